@@ -1,0 +1,86 @@
+//! Bytes on the host. Bulk data stays in JS memory, because wasm memory never shrinks.
+
+use crate::error;
+use crate::error::Result;
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub trait HostMemory: Any {
+    fn byte_length(&self) -> u64;
+    fn read_at(&self, offset: u64, into: &mut [u8]);
+    fn write_at(&self, offset: u64, from: &[u8]) -> Result<()>;
+    /// A copy that later changes do not reach.
+    fn snapshot(&self) -> Result<Bytes>;
+}
+
+/// A reference to host memory: cloning it shares the bytes.
+#[derive(Clone)]
+pub struct Bytes(pub Rc<dyn HostMemory>);
+
+impl Bytes {
+    pub fn zeroed(length: u64) -> Result<Bytes> {
+        zeroed_vec(length).map(Bytes::from)
+    }
+
+    /// Brings a range into wasm memory, or fails where that has no room.
+    pub fn range_to_vec(&self, offset: u64, length: u64) -> Result<Vec<u8>> {
+        let mut bytes = zeroed_vec(length)?;
+        self.read_at(offset, &mut bytes);
+        Ok(bytes)
+    }
+
+    pub fn to_vec(&self) -> Result<Vec<u8>> {
+        self.range_to_vec(0, self.byte_length())
+    }
+
+    pub fn downcast<T: HostMemory>(&self) -> Option<&T> {
+        (&*self.0 as &dyn Any).downcast_ref()
+    }
+}
+
+fn zeroed_vec(length: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let fits = usize::try_from(length).ok().filter(|&length| bytes.try_reserve_exact(length).is_ok());
+    bytes.resize(fits.ok_or_else(|| error!(OutOfMemory, "the host has no room for {length} more bytes"))?, 0);
+    Ok(bytes)
+}
+
+impl std::ops::Deref for Bytes {
+    type Target = dyn HostMemory;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl From<Vec<u8>> for Bytes {
+    fn from(bytes: Vec<u8>) -> Self {
+        Bytes(Rc::new(RefCell::new(bytes)))
+    }
+}
+
+impl std::fmt::Debug for Bytes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} bytes", self.byte_length())
+    }
+}
+
+impl HostMemory for RefCell<Vec<u8>> {
+    fn byte_length(&self) -> u64 {
+        self.borrow().len() as u64
+    }
+
+    fn read_at(&self, offset: u64, into: &mut [u8]) {
+        into.copy_from_slice(&self.borrow()[offset as usize..][..into.len()]);
+    }
+
+    fn write_at(&self, offset: u64, from: &[u8]) -> Result<()> {
+        self.borrow_mut()[offset as usize..][..from.len()].copy_from_slice(from);
+        Ok(())
+    }
+
+    fn snapshot(&self) -> Result<Bytes> {
+        Ok(self.borrow().clone().into())
+    }
+}

@@ -1,0 +1,53 @@
+//! How callers name GPU memory.
+
+use super::DType;
+use crate::error::Result;
+use crate::fail;
+
+/// A slot and its generation. Fits a JS number. A disposed handle's id never comes back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct HandleId(pub u64);
+
+/// A typed range of the memory that a handle owns. It borrows: it is valid until the handle is disposed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slice {
+    pub handle: HandleId,
+    pub dtype: DType,
+    /// In bytes from the start of the allocation; a multiple of 4.
+    pub offset: u64,
+    /// In elements.
+    pub length: u64,
+}
+
+impl Slice {
+    pub fn byte_length(&self) -> u64 {
+        self.length.saturating_mul(self.dtype.size())
+    }
+
+    /// `length` elements from `start`, or all that follow it.
+    pub fn view(&self, start: u64, length: Option<u64>) -> Result<Slice> {
+        let length = length.unwrap_or(self.length.saturating_sub(start));
+        if start.saturating_add(length) > self.length {
+            fail!(InvalidArgument, "{length} elements from {start} do not fit in a buffer of {}", self.length);
+        }
+        let skipped = start * self.dtype.size();
+        if !skipped.is_multiple_of(4) {
+            fail!(InvalidArgument, "element {start} is at byte {skipped}; a range must start on a multiple of 4 bytes");
+        }
+        Ok(Slice { offset: self.offset + skipped, length, ..*self })
+    }
+
+    /// The same bytes as another dtype.
+    pub fn cast(&self, dtype: DType) -> Result<Slice> {
+        Ok(Slice { dtype, length: dtype.elements_in(self.byte_length())?, ..*self })
+    }
+}
+
+impl DType {
+    pub fn elements_in(self, bytes: u64) -> Result<u64> {
+        if !bytes.is_multiple_of(self.size()) {
+            fail!(InvalidArgument, "{bytes} bytes are not a whole number of {} elements", self.name());
+        }
+        Ok(bytes / self.size())
+    }
+}

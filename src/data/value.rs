@@ -1,0 +1,166 @@
+//! What a caller passes: the JS data model, already read, so that no getter runs inside the runtime.
+
+use super::{Bytes, DType, Slice};
+use crate::error::{Error, Result};
+use crate::{error, fail};
+use std::any::Any;
+use std::fmt;
+use std::rc::Rc;
+
+pub type Fields = Vec<(Rc<str>, Value)>;
+
+#[derive(Clone, Debug, Default)]
+pub enum Value {
+    /// `undefined` or `null`.
+    #[default]
+    Nothing,
+    Bool(bool),
+    Number(f64),
+    Text(Rc<str>),
+    /// A flat array of numbers, or a small typed array.
+    Numbers(Vec<f64>),
+    /// A large typed array, left where it is.
+    Array(HostArray),
+    List(Vec<Value>),
+    Record(Fields),
+    Buffer(Slice),
+    Foreign(Rc<Foreign>),
+    /// Anything else, in words: "a function".
+    Other(Rc<str>),
+}
+
+#[derive(Clone, Debug)]
+pub struct HostArray {
+    pub dtype: DType,
+    pub bytes: Bytes,
+}
+
+/// One of the app's own WebGPU objects.
+#[derive(Debug)]
+pub struct Foreign {
+    /// The WebGPU interface, such as "GPUTexture".
+    pub class: Rc<str>,
+    /// Its attributes under their WebGPU names, and an `id` that is the same each time the object is passed.
+    pub attributes: Value,
+    pub object: Rc<dyn Any>,
+}
+
+const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+
+impl Value {
+    pub fn record<const N: usize>(fields: [(&str, Value); N]) -> Value {
+        Value::Record(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+    }
+
+    /// A record's field. Whatever is absent is `Nothing`.
+    pub fn get(&self, name: &str) -> &Value {
+        let fields = if let Value::Record(fields) = self { &fields[..] } else { &[] };
+        fields.iter().find(|(key, _)| &**key == name).map_or(&Value::Nothing, |(_, value)| value)
+    }
+
+    pub fn is_nothing(&self) -> bool {
+        matches!(self, Value::Nothing)
+    }
+
+    /// An "invalid-argument" error that says what came and what was expected.
+    #[cold]
+    pub fn mismatch(&self, expected: &str) -> Error {
+        error!(InvalidArgument, "expected {expected}, got {self}")
+    }
+
+    pub fn number(&self) -> Result<f64> {
+        if let Value::Number(number) = self { Ok(*number) } else { Err(self.mismatch("a number")) }
+    }
+
+    /// A length, a size or an index.
+    pub fn count(&self) -> Result<u64> {
+        match *self {
+            Value::Number(n) if (0.0..=MAX_SAFE_INTEGER).contains(&n) && n.trunc() == n => Ok(n as u64),
+            _ => Err(self.mismatch("a non-negative integer")),
+        }
+    }
+
+    pub fn flag(&self) -> Result<bool> {
+        if let Value::Bool(flag) = self { Ok(*flag) } else { Err(self.mismatch("true or false")) }
+    }
+
+    pub fn text(&self) -> Result<&str> {
+        if let Value::Text(text) = self { Ok(text) } else { Err(self.mismatch("a string")) }
+    }
+
+    pub fn buffer(&self) -> Result<Slice> {
+        if let Value::Buffer(slice) = self { Ok(*slice) } else { Err(self.mismatch("a DeviceBuffer")) }
+    }
+
+    pub fn list(&self) -> Result<&[Value]> {
+        match self {
+            Value::List(items) => Ok(items),
+            Value::Numbers(numbers) if numbers.is_empty() => Ok(&[]),
+            _ => Err(self.mismatch("an array")),
+        }
+    }
+
+    /// A record's fields. `Nothing` has none, so that options may be left out.
+    pub fn fields(&self) -> Result<&[(Rc<str>, Value)]> {
+        match self {
+            Value::Record(fields) => Ok(fields),
+            Value::Nothing => Ok(&[]),
+            _ => Err(self.mismatch("an object")),
+        }
+    }
+
+    /// Refuses a field that is not in `known`, so that a misspelt option is never ignored.
+    pub fn allow_only(&self, known: &[&str]) -> Result<()> {
+        match self.fields()?.iter().find(|(name, value)| !known.contains(&&**name) && !value.is_nothing()) {
+            Some((name, _)) => fail!(InvalidArgument, "unknown option \"{name}\"; expected {}", known.join(", ")),
+            None => Ok(()),
+        }
+    }
+
+    /// Reads a field with one of the accessors above, and names it in an error.
+    pub fn required<'a, T>(&'a self, name: &str, read: fn(&'a Value) -> Result<T>) -> Result<T> {
+        read(self.get(name)).map_err(|error| error.within(format_args!("{name}")))
+    }
+
+    pub fn optional<'a, T>(&'a self, name: &str, read: fn(&'a Value) -> Result<T>) -> Result<Option<T>> {
+        if self.get(name).is_nothing() { Ok(None) } else { self.required(name, read).map(Some) }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Nothing => f.write_str("nothing"),
+            Value::Bool(flag) => write!(f, "{flag}"),
+            Value::Number(number) => write!(f, "{number}"),
+            Value::Text(text) => write!(f, "the string \"{text:.40}\""),
+            Value::Numbers(numbers) => write!(f, "an array of {} numbers", numbers.len()),
+            Value::Array(array) => write!(f, "an array of {} numbers", array.bytes.byte_length() / array.dtype.size()),
+            Value::List(items) => write!(f, "an array of {} items", items.len()),
+            Value::Record(_) => f.write_str("an object"),
+            Value::Buffer(slice) => write!(f, "a buffer of {} {}", slice.length, slice.dtype.name()),
+            Value::Foreign(foreign) => write!(f, "a {}", foreign.class),
+            Value::Other(words) => f.write_str(words),
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => $convert:expr),* $(,)?) => {
+        $(impl From<$source> for Value {
+            fn from(source: $source) -> Value {
+                $convert(source)
+            }
+        })*
+    };
+}
+
+value_from! {
+    bool => Value::Bool,
+    f64 => Value::Number,
+    u32 => |n: u32| Value::Number(n.into()),
+    u64 => |n: u64| Value::Number(n as f64),
+    &str => |text: &str| Value::Text(text.into()),
+    Slice => Value::Buffer,
+    Vec<Value> => Value::List,
+}

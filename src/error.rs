@@ -1,0 +1,155 @@
+//! The one error type. Its codes are part of the public contract.
+
+use std::any::Any;
+use std::fmt;
+use std::rc::Rc;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
+    Unavailable,
+    Compile,
+    InvalidArgument,
+    Aliasing,
+    Limit,
+    Unsupported,
+    OutOfMemory,
+    Disposed,
+    NotExecuted,
+    DeviceLost,
+    Tuning,
+    Internal,
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        match self {
+            Code::Unavailable => "unavailable",
+            Code::Compile => "compile",
+            Code::InvalidArgument => "invalid-argument",
+            Code::Aliasing => "aliasing",
+            Code::Limit => "limit",
+            Code::Unsupported => "unsupported",
+            Code::OutOfMemory => "out-of-memory",
+            Code::Disposed => "disposed",
+            Code::NotExecuted => "not-executed",
+            Code::DeviceLost => "device-lost",
+            Code::Tuning => "tuning",
+            Code::Internal => "internal",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+}
+
+/// Positions are 1-based. Columns count UTF-16 units, as browsers and editors do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// A shared pointer, so that a `Result` stays small and one failure can reach many readers.
+#[derive(Clone, Debug)]
+pub struct Error(Rc<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    code: Code,
+    message: String,
+    diagnostics: Vec<Diagnostic>,
+    thrown: Option<Rc<dyn Any>>,
+}
+
+impl Error {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Error(Rc::new(Details { code, message: message.into(), diagnostics: Vec::new(), thrown: None }))
+    }
+
+    /// What the `fail!` macro calls. Out of line, because error paths would otherwise be most of the wasm.
+    #[cold]
+    #[inline(never)]
+    pub fn formatted(code: Code, message: fmt::Arguments<'_>) -> Self {
+        Error::new(code, fmt::format(message))
+    }
+
+    /// A "compile" error whose message quotes the first diagnostic that is an error.
+    pub fn compile(diagnostics: Vec<Diagnostic>) -> Self {
+        let message = match diagnostics.iter().find(|found| found.severity == Severity::Error) {
+            Some(first) => format!("WGSL error at line {}, column {}: {}", first.line, first.column, first.message),
+            None => "the WGSL did not compile".into(),
+        };
+        Error(Rc::new(Details { code: Code::Compile, message, diagnostics, thrown: None }))
+    }
+
+    pub fn limit(what: &str, request: u64, limit_name: &str, limit: u64) -> Self {
+        Error::formatted(Code::Limit, format_args!("{what} is {request}, over the limit {limit_name} of {limit}"))
+    }
+
+    /// Carries what a callback of the app's threw, so that the app gets that very object back.
+    pub fn thrown(code: Code, message: String, thrown: Rc<dyn Any>) -> Self {
+        Error(Rc::new(Details { code, message, diagnostics: Vec::new(), thrown: Some(thrown) }))
+    }
+
+    /// Says where the error arose, in front of its message.
+    #[cold]
+    #[inline(never)]
+    pub fn within(mut self, place: fmt::Arguments<'_>) -> Self {
+        let details = Rc::make_mut(&mut self.0);
+        details.message = format!("{place}: {}", details.message);
+        self
+    }
+
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.diagnostics
+    }
+
+    pub fn thrown_object(&self) -> Option<&dyn Any> {
+        self.0.thrown.as_deref()
+    }
+
+    /// Whether both stand for the same occurrence, not merely the same words.
+    pub fn is(&self, other: &Error) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Makes an error: `error!(Limit, "{n} is too many")`.
+#[macro_export]
+macro_rules! error {
+    ($code:ident, $($message:tt)*) => {
+        $crate::error::Error::formatted($crate::error::Code::$code, format_args!($($message)*))
+    };
+}
+
+/// Returns an error from the enclosing function.
+#[macro_export]
+macro_rules! fail {
+    ($($error:tt)*) => {
+        return Err($crate::error!($($error)*))
+    };
+}

@@ -1,0 +1,1 @@
+//! Scanning WGSL declarations, memory layout, packing values, and rewriting.
