@@ -1,0 +1,62 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Failure, outputOf, run, runNodeTool } from "../lib/command.js";
+import { root } from "../lib/paths.js";
+import { settings } from "../lib/settings.js";
+import { setUpRust, setUpWasmBindgen } from "../setup/toolchain.js";
+import { unlessCurrent } from "./step.js";
+
+const { rustTarget, bindgenTarget, outDir, outName } = settings;
+
+export const wasmFile = join(outDir, settings.wasmName);
+
+/** A profile of its own, so that quick and full builds do not evict each other's objects. */
+const QUICK_PROFILE = ['inherits="release"', 'lto="off"', "codegen-units=16", "incremental=true"];
+
+/** Builds the wasm, its JS glue and its base64 module. @param {{ quick: boolean }} options */
+export async function buildWasm({ quick }) {
+  setUpRust();
+  setUpWasmBindgen();
+  const compiled = compile(quick);
+  await unlessCurrent({ name: "wasm", inputs: [compiled], outputs: [wasmFile] }, () => {
+    rmSync(outDir, { recursive: true, force: true });
+    const output = ["--target", bindgenTarget, "--out-dir", outDir, "--out-name", outName];
+    run("wasm-bindgen", [compiled, ...output, "--omit-default-module-path"]);
+    if (!quick) runNodeTool("wasm-opt", [wasmFile, ...settings.wasmOptArgs, "--output", wasmFile]);
+    writeFileSync(join(outDir, "base64.js"), `export default "${readFileSync(wasmFile, "base64")}";\n`);
+    writeFileSync(join(outDir, "base64.d.ts"), "declare const base64: string;\nexport default base64;\n");
+  });
+}
+
+/** @param {boolean} quick @returns {string} the path of rustc's output */
+function compile(quick) {
+  const metadata = cargoMetadata();
+  const profile = quick ? "quick" : "release";
+  const definition = quick ? QUICK_PROFILE.flatMap((setting) => ["--config", `profile.quick.${setting}`]) : [];
+  run("cargo", ["build", "--lib", "--target", rustTarget, "--profile", profile, ...definition], {
+    env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: pathRemapping(metadata).join("\x1f") },
+  });
+  const crate = metadata.packages.find(({ id }) => id === metadata.resolve.root);
+  return join(metadata.target_directory, rustTarget, profile, `${crate.name}.wasm`);
+}
+
+function cargoMetadata() {
+  const args = ["metadata", "--format-version", "1", "--filter-platform", rustTarget];
+  const json = outputOf("cargo", args, { stdio: ["ignore", "pipe", "inherit"] });
+  if (json === undefined) throw new Failure("`cargo metadata` failed");
+  return JSON.parse(json);
+}
+
+/**
+ * Panic messages name source files. These flags keep the builder's folders out of them.
+ * @param {{ packages: { source: string | null, manifest_path: string }[] }} metadata
+ */
+function pathRemapping({ packages }) {
+  const downloaded = packages.filter(({ source }) => source !== null);
+  const crateFolders = new Set(downloaded.map(({ manifest_path }) => dirname(dirname(manifest_path))));
+  return [
+    `${root}=`,
+    `${outputOf("rustc", ["--print", "sysroot"])}=rust`,
+    ...[...crateFolders].map((folder) => `${folder}=crates`),
+  ].map((mapping) => `--remap-path-prefix=${mapping}`);
+}

@@ -1,0 +1,28 @@
+// npm run lint
+import { existsSync } from "node:fs";
+import { main, run, runNodeTool } from "./lib/command.js";
+import { rustfmt } from "./lib/rustfmt.js";
+import { runAll } from "./lib/steps.js";
+import { installNodeModules } from "./setup/node-modules.js";
+
+/** @param {string[]} args */
+const clippy = (...args) => run("cargo", ["clippy", "--quiet", "--all-targets", ...args, "--", "--deny", "warnings"]);
+
+await main(async () => {
+  installNodeModules();
+  const { settings } = await import("./lib/settings.js");
+  const { setUpRust } = await import("./setup/toolchain.js");
+  const { buildWasm, wasmFile } = await import("./build/wasm.js");
+  setUpRust();
+  // tsc needs the types of the glue.
+  if (!existsSync(wasmFile)) await buildWasm({ quick: true });
+
+  await runAll([
+    ["rustfmt", () => rustfmt(["--check"])],
+    ["clippy, native", () => clippy()],
+    ["clippy, wasm", () => clippy("--target", settings.rustTarget)],
+    ["eslint", () => runNodeTool("eslint", ["--max-warnings", "0", "."])],
+    ["prettier", () => runNodeTool("prettier", ["--check", "--log-level", "warn", "."])],
+    ["tsc", () => runNodeTool("tsc", ["--project", "tsconfig.json"])],
+  ]);
+});

@@ -1,0 +1,25 @@
+// node scripts/test-browser.js [--firefox] [--grep PATTERN] [--files a,b] [--repeat N] [--build-only]
+// Runs tests/browser/*.test.js against the last `npm run build`.
+import { parseArgs } from "node:util";
+import { runPage } from "./browser/run-page.js";
+import { announce, main } from "./lib/command.js";
+import { installNodeModules } from "./setup/node-modules.js";
+
+await main(async () => {
+  const { values } = parseArgs({
+    options: {
+      firefox: { type: "boolean" },
+      grep: { type: "string", default: "" },
+      files: { type: "string" },
+      repeat: { type: "string", default: "1" },
+      "build-only": { type: "boolean" },
+    },
+  });
+  installNodeModules();
+  const { bundleBrowserTests } = await import("./browser/bundle-tests.js");
+  const folder = await bundleBrowserTests(values.files?.split(","));
+  if (values["build-only"]) return announce(`built ${folder}`);
+
+  const page = `index.html?${new URLSearchParams({ grep: values.grep, repeat: values.repeat })}`;
+  process.exitCode = await runPage({ folder, page, browser: values.firefox ? "firefox" : "chromium" });
+});

@@ -1,0 +1,46 @@
+// npm test [-- STEP...]: builds, then runs the named steps, or all but the optional ones.
+import { parseArgs } from "node:util";
+import { Failure, main, run } from "./lib/command.js";
+import { filesUnder } from "./lib/files.js";
+import { inRoot } from "./lib/paths.js";
+import { runAll } from "./lib/steps.js";
+import { installNodeModules } from "./setup/node-modules.js";
+
+/** @param {string[]} args */
+const node = (...args) => run(process.execPath, args);
+
+/** @param {string} folder */
+function nodeTests(folder) {
+  const files = filesUnder(inRoot(folder), /\.test\.js$/);
+  if (files.length === 0) throw new Failure(`no tests in ${folder}`);
+  node("--test", "--test-reporter=spec", ...files);
+}
+
+/** @type {Record<string, () => unknown>} */
+const steps = {
+  lint: () => node("scripts/lint.js"),
+  cargo: () => run("cargo", ["test", "--quiet"]),
+  wasm: async () => (await import("./browser/wasm-pack-test.js")).wasmPackTest(),
+  node: () => nodeTests("tests/node"),
+  chromium: () => node("scripts/test-browser.js"),
+  package: () => nodeTests("tests/package"),
+};
+
+/** @type {typeof steps} */
+const optionalSteps = {
+  firefox: () => node("scripts/test-browser.js", "--firefox"),
+};
+
+await main(async () => {
+  const known = { ...steps, ...optionalSteps };
+  const { positionals } = parseArgs({ allowPositionals: true });
+  const unknown = positionals.find((name) => !Object.hasOwn(known, name));
+  if (unknown) throw new Failure(`no step "${unknown}"; the steps are ${Object.keys(known).join(", ")}`);
+
+  installNodeModules();
+  const { build } = await import("./build/index.js");
+  await build();
+  const chosen = positionals.length > 0 ? positionals : Object.keys(steps);
+  await runAll(chosen.map((name) => [name, known[name]]));
+  console.log(`passed: ${chosen.join(", ")}`);
+});
