@@ -1,1 +1,55 @@
-//! Scanning WGSL declarations, memory layout, packing values, and rewriting.
+//! Reads what a launch needs to know from WGSL's declarations, and leaves validation to the browser.
+//!
+//! `Module::scan` lexes and parses each declaration, and records the names that it uses. `Module::reflect`
+//! evaluates only the types and constants that one entry point needs, so what Sluice does not understand is
+//! harmless elsewhere in the module. Time and memory are linear in the text, and only nesting recurses.
+
+mod builtins;
+mod constant;
+mod evaluator;
+mod expression;
+mod fault;
+mod grid_offset;
+mod layout;
+mod lexer;
+mod module;
+mod pack;
+mod reflect;
+mod resource;
+mod scalar;
+mod scope;
+mod statements;
+mod syntax;
+mod tokens;
+mod types;
+mod words;
+
+pub use grid_offset::GridOffsetVariant;
+pub use layout::Layout;
+pub use module::Module;
+pub use reflect::{Binding, EntryPoint};
+pub use resource::{Access, Dimension, Resource, SampleType};
+pub use statements::{NameUse, scan_statements};
+pub use words::is_identifier;
+
+use crate::error::{Error, Result};
+
+pub const MAX_SOURCE_BYTES: usize = 16 << 20;
+/// How deep a type, or an expression that Sluice evaluates, may nest. Function bodies have no limit.
+pub const MAX_NESTING: usize = 128;
+
+fn check_length(text: &str) -> Result<()> {
+    if text.len() > MAX_SOURCE_BYTES {
+        return Err(Error::limit(
+            "the WGSL's length in bytes",
+            text.len() as u64,
+            "on source text",
+            MAX_SOURCE_BYTES as u64,
+        ));
+    }
+    Ok(())
+}
+
+fn too_deep() -> Error {
+    crate::error!(Limit, "types and constant expressions nest at most {MAX_NESTING} deep")
+}

@@ -1,0 +1,46 @@
+//! Errors that know their byte offset. Lines are counted only for the one that reaches the caller.
+
+use crate::error::{Code, Diagnostic, Error, Severity};
+
+pub type Outcome<T> = Result<T, Fault>;
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub offset: u32,
+    pub error: Error,
+}
+
+impl Fault {
+    pub fn locate(self, text: &str) -> Error {
+        let (mut line, mut column, mut previous) = (1, 1, ' ');
+        for c in text.get(..self.offset as usize).unwrap_or(text).chars() {
+            if is_line_break(c) {
+                line += u32::from((previous, c) != ('\r', '\n'));
+                column = 1;
+            } else {
+                column += c.len_utf16() as u32;
+            }
+            previous = c;
+        }
+        match self.error.code() {
+            Code::Compile => {
+                let message = self.error.message().into();
+                Error::compile(vec![Diagnostic { severity: Severity::Error, message, line, column }])
+            }
+            Code::InvalidArgument => self.error,
+            _ => self.error.within(format_args!("WGSL at line {line}, column {column}")),
+        }
+    }
+}
+
+pub fn is_line_break(c: char) -> bool {
+    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// Returns a fault at a token: `fail_at!(tokens, index, Compile, "...")`.
+macro_rules! fail_at {
+    ($tokens:expr, $index:expr, $($error:tt)*) => {
+        return Err($tokens.fault($index, $crate::error!($($error)*)))
+    };
+}
+pub(super) use fail_at;

@@ -1,0 +1,206 @@
+//! A module's declarations and what each refers to. Tokens are not kept: reflection reads again the few it needs.
+
+use super::fault::{Fault, Outcome, fail_at};
+use super::lexer::Lexer;
+use super::scope::free_names_of_declaration;
+use super::syntax::{Form, Syntax, parse};
+use super::tokens::{Tokens, kind::WORD};
+use crate::error;
+use crate::error::Result;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Type,
+    Const,
+    Override { has_default: bool },
+    Resource,
+    WorkgroupVariable,
+    PrivateVariable,
+    Function,
+    ComputeEntryPoint,
+}
+
+#[derive(Debug)]
+pub(super) struct Declaration {
+    pub name: Rc<str>,
+    pub role: Role,
+    start: u32,
+    name_offset: u32,
+    /// The declarations that this one names, each once.
+    uses: Vec<u32>,
+}
+
+impl Declaration {
+    pub fn fault(&self, error: error::Error) -> Fault {
+        Fault { offset: self.name_offset, error }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Visit {
+    NotYet,
+    Under,
+    Done,
+}
+
+#[derive(Debug, Default)]
+pub struct Module {
+    text: String,
+    enables: Vec<String>,
+    requires: Vec<String>,
+    pub(super) declarations: Vec<Declaration>,
+    by_name: FxHashMap<Rc<str>, u32>,
+}
+
+impl Module {
+    /// Checks the shape of declarations. Types wait for `reflect`, and function bodies for the browser.
+    pub fn scan(text: &str) -> Result<Module> {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        super::check_length(text)?;
+        let mut module = Module { text: text.into(), ..Module::default() };
+        module.read_declarations(text).map_err(|fault| fault.locate(text))?;
+        Ok(module)
+    }
+
+    /// What to give the browser.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The `@compute` functions, in source order.
+    pub fn entry_points(&self) -> Vec<&str> {
+        self.names_where(|role| role == Role::ComputeEntryPoint)
+    }
+
+    pub fn enables(&self) -> &[String] {
+        &self.enables
+    }
+
+    pub fn requires(&self) -> &[String] {
+        &self.requires
+    }
+
+    /// Whether a resource has this name, used or not.
+    pub fn declares_binding(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|index| self.declarations[index].role == Role::Resource)
+    }
+
+    /// Whether the entry point uses an override that has no default.
+    pub fn needs_constants(&self, entry_point: &str) -> bool {
+        let is_required = |&index: &usize| self.declarations[index].role == Role::Override { has_default: false };
+        self.find(entry_point).is_some_and(|entry| self.used_by(entry).iter().any(is_required))
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).map(|&index| index as usize)
+    }
+
+    pub(super) fn names_where(&self, wanted: fn(Role) -> bool) -> Vec<&str> {
+        self.declarations.iter().filter(|found| wanted(found.role)).map(|found| &*found.name).collect()
+    }
+
+    pub(super) fn syntax_of(&self, index: usize) -> Outcome<(Tokens<'_>, Syntax)> {
+        let tokens = Lexer::new(&self.text, self.declarations[index].start).declaration()?;
+        let syntax = parse(&tokens)?;
+        Ok((tokens, syntax))
+    }
+
+    pub(super) fn no_visits(&self) -> Vec<Visit> {
+        vec![Visit::NotYet; self.declarations.len()]
+    }
+
+    pub(super) fn used_by(&self, root: usize) -> Vec<usize> {
+        // `scan` has refused cycles.
+        self.visit(root, &mut self.no_visits()).unwrap_or_default()
+    }
+
+    /// The unvisited declarations that `root` reaches, each after all that it uses.
+    pub(super) fn visit(&self, root: usize, visits: &mut [Visit]) -> Outcome<Vec<usize>> {
+        let mut order = Vec::new();
+        let mut path = if visits[root] == Visit::NotYet { vec![(root, 0)] } else { Vec::new() };
+        while let Some((index, uses_seen)) = path.pop() {
+            let user = &self.declarations[index];
+            let Some(used) = user.uses.get(uses_seen).map(|&used| used as usize) else {
+                visits[index] = Visit::Done;
+                order.push(index);
+                continue;
+            };
+            visits[index] = Visit::Under;
+            path.push((index, uses_seen + 1));
+            match visits[used] {
+                Visit::NotYet => path.push((used, 0)),
+                Visit::Under => {
+                    let (name, used) = (&user.name, &self.declarations[used].name);
+                    return Err(user.fault(error!(Compile, "`{name}` depends on itself, through its use of `{used}`")));
+                }
+                Visit::Done => {}
+            }
+        }
+        Ok(order)
+    }
+
+    fn read_declarations(&mut self, text: &str) -> Outcome<()> {
+        let mut lexer = Lexer::new(text, 0);
+        // A name may be used before it is declared, so mentions are numbered now and resolved at the end.
+        let mut numbers = FxHashMap::<&str, u32>::default();
+        let mut mentions: Vec<(&str, usize)> = Vec::new();
+        loop {
+            let tokens = lexer.declaration()?;
+            if tokens.all().is_empty() {
+                break;
+            }
+            let syntax = parse(&tokens)?;
+            let Some(role) = role_of(&tokens, &syntax)? else {
+                let list = if syntax.form == Form::Enable { &mut self.enables } else { &mut self.requires };
+                let words = (syntax.words.start..syntax.words.end).filter(|&index| tokens.kind(index) == WORD);
+                words.for_each(|index| list.push(tokens.text(index).into()));
+                continue;
+            };
+            let (index, name) = (self.declarations.len(), Rc::<str>::from(tokens.text(syntax.name)));
+            if self.by_name.insert(name.clone(), index as u32).is_some() {
+                fail_at!(tokens, syntax.name, Compile, "`{name}` is declared twice");
+            }
+            let mut uses = Vec::new();
+            free_names_of_declaration(&tokens, &syntax, &mut |word| {
+                let number = numbers.entry(tokens.text(word)).or_default();
+                if *number == 0 {
+                    mentions.push((tokens.text(word), usize::MAX));
+                    *number = mentions.len() as u32;
+                }
+                let last_user = &mut mentions[*number as usize - 1].1;
+                if std::mem::replace(last_user, index) != index {
+                    uses.push(*number - 1);
+                }
+            });
+            let (start, name_offset) = (tokens.offset(0), tokens.offset(syntax.name));
+            self.declarations.push(Declaration { name, role, start, name_offset, uses });
+        }
+        let resolved: Vec<_> = mentions.iter().map(|(name, _)| self.by_name.get(*name).copied()).collect();
+        for declaration in &mut self.declarations {
+            declaration.uses.retain_mut(|used| resolved[*used as usize].map(|index| *used = index).is_some());
+        }
+        let mut visits = self.no_visits();
+        (0..self.declarations.len()).try_for_each(|root| self.visit(root, &mut visits).map(drop))
+    }
+}
+
+/// None for what declares no name.
+fn role_of(tokens: &Tokens, syntax: &Syntax) -> Outcome<Option<Role>> {
+    Ok(Some(match syntax.form {
+        Form::Ignored | Form::Enable | Form::Requires => return Ok(None),
+        Form::Alias | Form::Struct => Role::Type,
+        Form::Const => Role::Const,
+        Form::Override => Role::Override { has_default: !syntax.value.is_empty() },
+        Form::Function if tokens.find_attribute(syntax.attributes, "compute").is_some() => Role::ComputeEntryPoint,
+        Form::Function => Role::Function,
+        Form::Var if syntax.words.is_empty() => Role::Resource,
+        Form::Var => match tokens.text(syntax.words.start) {
+            "workgroup" => Role::WorkgroupVariable,
+            "private" => Role::PrivateVariable,
+            "function" => fail_at!(tokens, syntax.words.start, Compile, "`var<function>` belongs inside a function"),
+            _ => Role::Resource,
+        },
+    }))
+}

@@ -1,0 +1,168 @@
+//! What one entry point needs, given the values of its overrides.
+
+use super::evaluator::Evaluator;
+use super::fault::{Outcome, fail_at};
+use super::module::{Module, Role};
+use super::resource::{Resource, resource_of};
+use crate::data::Value;
+use crate::error::{Code, Error, Result};
+use crate::{error, fail};
+use std::collections::BinaryHeap;
+use std::rc::Rc;
+
+#[derive(Clone, Debug)]
+pub struct EntryPoint {
+    pub name: String,
+    pub workgroup_size: [u32; 3],
+    /// As WebGPU counts it: each variable rounded up to 16 bytes.
+    pub workgroup_memory_bytes: u64,
+    /// Those statically used, sorted by group and binding.
+    pub bindings: Vec<Binding>,
+    /// The given overrides, keyed by `@id` where they have one.
+    pub pipeline_constants: Vec<(String, f64)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub name: Rc<str>,
+    pub group: u32,
+    pub binding: u32,
+    pub resource: Resource,
+}
+
+impl Module {
+    /// `constants` are override values by name; `Value::Nothing` counts as not given.
+    pub fn reflect(&self, entry_point: &str, constants: &[(Rc<str>, Value)]) -> Result<EntryPoint> {
+        let entry = self.find_where(entry_point, "compute entry point", |role| role == Role::ComputeEntryPoint)?;
+        let mut evaluator = Evaluator::new(self);
+        for (name, value) in constants.iter().filter(|(_, value)| !value.is_nothing()) {
+            evaluator.given[self.find_where(name, "override", |role| matches!(role, Role::Override { .. }))?] =
+                Some(value);
+        }
+        let used = self.used_by(entry);
+        for &index in &used {
+            let declaration = &self.declarations[index];
+            if declaration.role == (Role::Override { has_default: false }) && evaluator.given[index].is_none() {
+                fail!(
+                    InvalidArgument,
+                    "the override \"{}\" has no default, so `constants` must give it",
+                    declaration.name
+                );
+            }
+        }
+        evaluator.entry_point(entry, &used).map_err(|fault| fault.locate(self.text()))
+    }
+
+    fn find_where(&self, name: &str, what: &str, wanted: fn(Role) -> bool) -> Result<usize> {
+        let found = self.find(name).filter(|&index| wanted(self.declarations[index].role));
+        found.ok_or_else(|| unknown_name(name, what, &self.names_where(wanted)))
+    }
+}
+
+fn unknown_name(name: &str, what: &str, known: &[&str]) -> Error {
+    let list = if known.is_empty() { "none".into() } else { known.join(", ") };
+    error!(InvalidArgument, "the module has no {what} \"{name}\"; it has {list:.1000}")
+}
+
+impl Evaluator<'_> {
+    fn entry_point(&mut self, entry: usize, used: &[usize]) -> Outcome<EntryPoint> {
+        Ok(EntryPoint {
+            name: (*self.module.declarations[entry].name).into(),
+            pipeline_constants: self.pipeline_constants()?,
+            workgroup_size: self.workgroup_size(entry)?,
+            workgroup_memory_bytes: self.workgroup_memory_bytes(used)?,
+            bindings: self.bindings(used)?,
+        })
+    }
+
+    fn pipeline_constants(&mut self) -> Outcome<Vec<(String, f64)>> {
+        let mut constants = Vec::new();
+        for index in 0..self.given.len() {
+            let Some(value) = self.given[index] else { continue };
+            // Evaluating it checks that the value fits.
+            self.meaning_of(index)?;
+            let (tokens, syntax) = self.module.syntax_of(index)?;
+            let id = self.attribute(&tokens, syntax.attributes, "id")?;
+            let key = id.map_or_else(|| tokens.text(syntax.name).into(), |id| id.to_string());
+            constants.push((
+                key,
+                if let Value::Number(number) = value { *number } else { matches!(value, Value::Bool(true)).into() },
+            ));
+        }
+        Ok(constants)
+    }
+
+    fn workgroup_size(&mut self, entry: usize) -> Outcome<[u32; 3]> {
+        let (tokens, syntax) = self.module.syntax_of(entry)?;
+        let attribute = tokens.find_attribute(syntax.attributes, "workgroup_size");
+        let arguments = attribute.map(|at| tokens.split(tokens.inside(at + 1))).unwrap_or_default();
+        if !(1..=3).contains(&arguments.len()) {
+            fail_at!(
+                tokens,
+                attribute.unwrap_or(syntax.name),
+                Compile,
+                "an entry point needs @workgroup_size with 1 to 3 sizes"
+            );
+        }
+        let mut size = [1; 3];
+        for (side, argument) in size.iter_mut().zip(arguments) {
+            *side = self.count(&tokens, argument, 1, "a workgroup size")?;
+        }
+        Ok(size)
+    }
+
+    fn workgroup_memory_bytes(&mut self, used: &[usize]) -> Outcome<u64> {
+        let (module, mut total) = (self.module, 0u64);
+        for &index in used.iter().filter(|&&index| module.declarations[index].role == Role::WorkgroupVariable) {
+            let (tokens, syntax) = module.syntax_of(index)?;
+            if !syntax.value.is_empty() {
+                fail_at!(tokens, syntax.value.start, Compile, "a workgroup variable cannot have an initializer");
+            }
+            match self.data_type(&tokens, syntax.ty) {
+                Ok(ty) if ty.runtime_array().is_some() => {
+                    fail_at!(tokens, syntax.ty.start, Compile, "an array in workgroup memory needs a length")
+                }
+                Ok(ty) => total = total.saturating_add(ty.size.next_multiple_of(16)),
+                // It may be valid, and a launch does not need its size. The browser checks the limit.
+                Err(fault) if fault.error.code() == Code::Unsupported => {}
+                Err(fault) => return Err(fault),
+            }
+        }
+        Ok(total)
+    }
+
+    /// A resource's group and binding.
+    pub fn slot(&mut self, index: usize) -> Outcome<(u32, u32)> {
+        let (tokens, syntax) = self.module.syntax_of(index)?;
+        let group = self.attribute(&tokens, syntax.attributes, "group")?;
+        match group.zip(self.attribute(&tokens, syntax.attributes, "binding")?) {
+            Some(slot) => Ok(slot),
+            None => fail_at!(tokens, syntax.name, Compile, "`{}` needs @group and @binding", tokens.text(syntax.name)),
+        }
+    }
+
+    fn bindings(&mut self, used: &[usize]) -> Outcome<Vec<Binding>> {
+        let module = self.module;
+        // A heap sorts in a small fraction of the code of the standard sorts.
+        let (mut slots, mut resources) = (BinaryHeap::new(), Vec::new());
+        for &index in used.iter().filter(|&&index| module.declarations[index].role == Role::Resource) {
+            let (tokens, syntax) = module.syntax_of(index)?;
+            resources.push(resource_of(self, &tokens, &syntax)?);
+            slots.push((self.slot(index)?, index, resources.len() - 1));
+        }
+        let mut bindings: Vec<Binding> = Vec::new();
+        for ((group, binding), index, position) in slots.into_sorted_vec() {
+            let declaration = &module.declarations[index];
+            let name = declaration.name.clone();
+            if let Some(other) = bindings.last().filter(|last| (last.group, last.binding) == (group, binding)) {
+                let error = error!(
+                    Compile,
+                    "`{}` and `{name}` are both used, and both at @group({group}) @binding({binding})", other.name
+                );
+                return Err(declaration.fault(error));
+            }
+            bindings.push(Binding { name, group, binding, resource: resources[position].clone() });
+        }
+        Ok(bindings)
+    }
+}
