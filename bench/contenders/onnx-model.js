@@ -1,0 +1,53 @@
+// Just enough of the protobuf wire format, and of onnx.proto's field numbers, to write a model.
+
+const IR_VERSION = 8;
+/** The last in which ReduceSum takes its axes as an attribute. */
+const OPSET = 12;
+const ELEMENT_TYPES = { float32: 1, int32: 6, float16: 10 };
+const ATTRIBUTE_TYPES = { int: 2, ints: 7 };
+
+/** @param {number} value @returns {number[]} */
+const varint = (value) => (value < 128 ? [value] : [(value % 128) | 128, ...varint(Math.floor(value / 128))]);
+const integer = (field, value) => [...varint(field * 8), ...varint(value)];
+const text = (field, value) => message(field, [...new TextEncoder().encode(value)]);
+
+function message(field, ...parts) {
+  const body = parts.flat(2);
+  return [...varint(field * 8 + 2), ...varint(body.length), ...body];
+}
+
+function valueInfo(field, { name, type, shape }) {
+  const dimensions = shape.map((extent) => message(1, integer(1, extent)));
+  return message(field, text(1, name), message(2, message(1, integer(1, ELEMENT_TYPES[type]), message(2, dimensions))));
+}
+
+function attribute([name, value]) {
+  const payload = Array.isArray(value)
+    ? [...value.map((item) => integer(8, item)), integer(20, ATTRIBUTE_TYPES.ints)]
+    : [integer(3, value), integer(20, ATTRIBUTE_TYPES.int)];
+  return message(5, text(1, name), payload);
+}
+
+function node({ op, inputs, output, attributes = {} }) {
+  const names = inputs.map((name) => text(1, name));
+  return message(1, names, text(2, output), text(4, op), Object.entries(attributes).map(attribute));
+}
+
+const int32Scalar = ([name, value]) => message(5, integer(2, ELEMENT_TYPES.int32), integer(5, value), text(8, name));
+
+/**
+ * @typedef {{ name: string, type: "float32" | "float16", shape: number[] }} Value
+ * @typedef {{ op: string, inputs: string[], output: string, attributes?: Record<string, number | number[]> }} Node
+ * @param {{ nodes: Node[], inputs: Value[], outputs: Value[], scalars?: Record<string, number> }} graph
+ */
+export function encodeModel({ nodes, inputs, outputs, scalars = {} }) {
+  const graph = message(
+    7,
+    nodes.map(node),
+    text(2, "chain"),
+    Object.entries(scalars).map(int32Scalar),
+    inputs.map((value) => valueInfo(11, value)),
+    outputs.map((value) => valueInfo(12, value)),
+  );
+  return new Uint8Array([integer(1, IR_VERSION), graph, message(8, integer(2, OPSET))].flat());
+}

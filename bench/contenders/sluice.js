@@ -1,0 +1,108 @@
+import * as sluice from "sluice-gpu/testing";
+import { addWgsl, COPY_WGSL } from "../work/kernels.js";
+import { eagerJob } from "./job.js";
+
+const BUILTINS = {
+  gemm: "gemm",
+  elementwise: "elementwise",
+  sum: "reduce",
+  scan: "scan",
+  sort: "sort",
+  sortPairs: "sort",
+};
+
+/**
+ * @param {{ mode?: "untuned" | "tuned" | "exhaustive", flush?: object }} options
+ * @returns {Promise<import("./job.js").Contender>}
+ */
+export async function open({ mode = "untuned", flush }) {
+  const gpu = await sluice.createRuntime({ persistTuning: false, flush });
+  return (work) => {
+    const builtin = BUILTINS[work.op];
+    if (mode === "untuned") return [{ prepare: (inputs) => prepare(gpu, work, inputs) }];
+    if (!builtin) return [];
+    if (mode === "tuned") return [{ prepare: (inputs) => prepare(gpu, work, inputs, { tune: true }) }];
+    return sluice.builtinConfigs(gpu, builtin).map((config, index) => ({
+      name: JSON.stringify(config),
+      prepare(inputs) {
+        sluice.forceConfig(gpu, builtin, index);
+        return prepare(gpu, work, inputs);
+      },
+    }));
+  };
+}
+
+async function prepare(gpu, work, hostInputs, { tune = false } = {}) {
+  const inputs = hostInputs.map(({ data }) => gpu.from(data));
+  if (work.op === "sortPairs") inputs.push(gpu.from(new Uint32Array(work.length).map((_, index) => index)));
+  const step = stepFor(gpu, work, inputs[1]);
+  const job = eagerJob(work, {
+    inputs,
+    step,
+    release: (buffer) => buffer.dispose(),
+    wait: () => gpu.sync(),
+    download: (buffer) => buffer.read(),
+  });
+  return {
+    ...job,
+    tuning: tune ? await tuneStep(gpu, () => step(inputs[0])) : undefined,
+    counters() {
+      const { buffersCreated, bindGroupsCreated, pipelinesCompiled } = gpu.stats();
+      return { buffersCreated, bindGroupsCreated, pipelinesCompiled };
+    },
+  };
+}
+
+async function tuneStep(gpu, body) {
+  await gpu.sync();
+  const start = performance.now();
+  // Two rows may share a key, and each is to be measured on its own shape.
+  const { tuned } = await gpu.rehearse(body, { tune: { force: true } });
+  return { ms: performance.now() - start, reports: JSON.parse(JSON.stringify(tuned)) };
+}
+
+/** @param {import("../work/inputs.js").Work} work */
+function stepFor(gpu, { op, length, segment, withNumber, gemm, dtype }, b) {
+  const into = (fill) => (x) => {
+    const y = gpu.empty(x.dtype, length);
+    fill(x, y);
+    return y;
+  };
+  // A sort is in place, so each one first copies the unsorted data. That copy is part of its time.
+  const copyOf = into((x, y) => y.copyFrom(x));
+
+  switch (op) {
+    case "launch": {
+      const kernel = gpu.kernel(addWgsl(withNumber));
+      return into((x, y) => kernel.launch(withNumber ? { a: 1, x, y, b } : { x, y, b }, { threads: length }));
+    }
+    case "copy": {
+      const kernel = gpu.kernel(COPY_WGSL);
+      return into((x, y) => kernel.launch({ x, y }, { threads: length / 4 }));
+    }
+    case "elementwise":
+      return into((x, y) => gpu.elementwise("y = x + b;", { x, y, b }));
+    case "sum":
+      return (x) => gpu.reduce(x, "sum", { segment });
+    case "scan":
+      return (x) => gpu.scan(x);
+    case "sort":
+      return (x) => {
+        const keys = copyOf(x);
+        gpu.sort(keys);
+        return keys;
+      };
+    case "sortPairs":
+      return (x) => {
+        const [keys, values] = [copyOf(x), copyOf(b)];
+        gpu.sort(keys, { values });
+        keys.dispose();
+        return values;
+      };
+    case "gemm": {
+      const { m, n, k, batch } = gemm;
+      const options = { ...gemm, dtype, ...(batch && { strideA: m * k, strideB: k * n, strideC: m * n }) };
+      return (x) => gpu.gemm(x, b, options);
+    }
+  }
+}

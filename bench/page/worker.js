@@ -1,0 +1,3 @@
+import { runTask } from "../tasks/index.js";
+
+addEventListener("message", async ({ data: { task, request } }) => postMessage(await runTask(task, request)));

@@ -1,0 +1,102 @@
+// The one method for every contender. A sample is the wall time of a chain of operations with one wait at its end,
+// divided by their number. The chain grows until the wait is a small part of it, and the length that suits the
+// contender best is then sampled. The figure is the median, and it counts only if the last chain's result is right.
+import { checkResult } from "../work/check.js";
+import { makeInputs } from "../work/inputs.js";
+import { median } from "./timing.js";
+
+const LIBRARIES = {
+  sluice: () => import("../contenders/sluice.js"),
+  webgpu: () => import("../contenders/webgpu.js"),
+  tfjs: () => import("../contenders/tfjs.js"),
+  ort: () => import("../contenders/ort.js"),
+  jax: () => import("../contenders/jax.js"),
+};
+
+const GROWTH = 8;
+/** Above this an operation hides the host's cost. */
+const HOST_BOUND_MS = 0.2;
+/** A slow contender gets fewer samples. */
+const SAMPLING_BUDGET_MS = 1000;
+
+/** A worker serves one contender. */
+let opened;
+
+/**
+ * @typedef {object} Effort
+ * @property {number} samples
+ * @property {number} [count] the chain's length; without it, one is sought that lasts `sampleMs`, up to `maxCount`
+ * @property {number} [sampleMs]
+ * @property {number} [maxCount]
+ * @property {boolean} [everyVariant]
+ */
+
+/**
+ * @param {{ library: string, options: object, work: import("../work/inputs.js").Work, effort: Effort }} request
+ * @returns the fastest variant's figures with a list of all, or `{}` if the contender lacks the operation
+ */
+export async function measure({ library, options, work, effort }) {
+  opened ??= LIBRARIES[library]().then(({ open }) => open(options));
+  const variants = (await opened)(work);
+  if (variants.length === 0) return {};
+
+  const inputs = makeInputs(work);
+  const tried = [];
+  let best;
+  for (const { name, hostOnly, prepare } of variants) {
+    if (hostOnly && best?.ms > HOST_BOUND_MS && !effort.everyVariant) continue;
+    const outcome = await measureVariant(prepare, work, inputs, effort).catch((error) => ({
+      error: String(error?.message ?? error),
+    }));
+    tried.push({ name, ...outcome });
+    if (outcome.ms < (best?.ms ?? Infinity)) best = tried.at(-1);
+  }
+  return { ...(best ?? tried[0]), tried };
+}
+
+async function measureVariant(prepare, work, inputs, effort) {
+  const job = await prepare(inputs);
+  try {
+    const count = effort.count ?? (await bestCount(job, effort));
+    await job.run(count);
+    await job.clearOutputs?.();
+
+    const before = job.counters?.() ?? {};
+    const samples = [];
+    const deadline = performance.now() + SAMPLING_BUDGET_MS;
+    do samples.push(await sample(job, count));
+    while (samples.length < effort.samples && performance.now() < deadline);
+    const created = Object.entries(job.counters?.() ?? {}).map(([name, total]) => [name, total - before[name]]);
+
+    checkResult(work, inputs, { ...(await job.read()), count });
+    return {
+      ms: median(samples.map(({ ms }) => ms)) / count,
+      callerMs: median(samples.map(({ callerMs }) => callerMs)) / count,
+      count,
+      created: Object.fromEntries(created),
+      tuning: job.tuning,
+    };
+  } finally {
+    await job.dispose();
+  }
+}
+
+async function sample(job, count) {
+  const start = performance.now();
+  const callerMs = await job.run(count);
+  return { ms: performance.now() - start, callerMs };
+}
+
+/** Longer is not always better: jax-js's cost for each operation grows with the chain. */
+async function bestCount(job, { sampleMs, maxCount }) {
+  const limit = Math.min(maxCount, job.maxCount ?? Infinity);
+  let best = { count: 1, msEach: Infinity };
+  for (let count = 1; ;) {
+    // The first run at a length compiles, and fills pools.
+    await job.run(count);
+    const { ms } = await sample(job, count);
+    if (ms / count < best.msEach) best = { count, msEach: ms / count };
+    if (ms >= 0.7 * sampleMs || count === limit) return best.count;
+    count = Math.min(limit, count * GROWTH, Math.ceil((count * sampleMs) / ms));
+  }
+}

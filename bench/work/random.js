@@ -1,0 +1,18 @@
+/** Numbers in (0, 1) from xorshift32, so that every contender gets the same data. @param {number} seed */
+export function seededRandom(seed) {
+  let state = Math.imul(seed, 0x9e3779b1) | 1;
+  return () => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return (state >>> 0) / 2 ** 32;
+  };
+}
+
+/** @param {number} length @param {number} seed @param {(unit: number) => number} shape */
+export function randomArray(length, seed, shape, ArrayType = Float32Array) {
+  const random = seededRandom(seed);
+  const array = new ArrayType(length);
+  for (let i = 0; i < length; i++) array[i] = shape(random());
+  return array;
+}
