@@ -70,14 +70,8 @@ function prepare(device, work, hostInputs, capture) {
     shape,
     buffer: uploaded(device, data),
   }));
-  const tensors = (values) =>
-    Object.fromEntries(
-      values.map(({ name, shape, buffer }) => [
-        name,
-        ort.Tensor.fromGpuBuffer(buffer, { dataType: type, dims: shape }),
-      ]),
-    );
-  const feeds = tensors(inputs);
+  const tensorOn = (buffer, dims) => ort.Tensor.fromGpuBuffer(buffer, { dataType: type, dims });
+  const feeds = Object.fromEntries(inputs.map(({ name, shape, buffer }) => [name, tensorOn(buffer, shape)]));
   let loaded;
 
   async function load(count) {
@@ -86,35 +80,35 @@ function prepare(device, work, hostInputs, capture) {
     const source = (i) => (isChained(work) && i > 0 ? names[i - 1] : "x");
     const nodes = names.flatMap((name, i) => NODES[work.op](source(i), name, inputs[0].shape.length));
     const kept = isChained(work) ? names.slice(needsLastInput(work) ? -2 : -1) : names;
-    const outputs = kept.map((name) => ({ name, type, shape, buffer: storageBuffer(device, bytes) }));
+    const outputs = kept.map((name) => ({ name, type, shape }));
     const scalars = work.op === "scan" ? { axis: 0 } : {};
     const session = await createSession({ nodes, inputs, outputs, scalars }, capture);
-    loaded = { count, session, outputs, fetches: tensors(outputs) };
+    // A captured graph owns its outputs: given ours, its second run throws.
+    const ours = capture ? [] : kept.map(() => storageBuffer(device, bytes));
+    const fetches = capture ? kept : Object.fromEntries(kept.map((name, i) => [name, tensorOn(ours[i], shape)]));
+    loaded = { count, session, kept, ours, fetches };
   }
 
   async function unload() {
     await loaded?.session.release();
-    for (const { buffer } of loaded?.outputs ?? []) buffer.destroy();
+    for (const buffer of loaded?.ours ?? []) buffer.destroy();
     loaded = undefined;
   }
 
-  const download = async (value) => value && new ArrayType(await readFresh(device, value.buffer, bytes));
+  const outputBuffers = () => loaded.kept.map((name) => loaded.results[name].gpuBuffer);
+  const download = async (buffer) => buffer && new ArrayType(await readFresh(device, buffer, bytes));
   return {
     maxCount: isChained(work) ? MAX_NODES : Math.min(MAX_NODES, countThatFits(work)),
     async run(count) {
       // This happens in the warm-up that precedes every new count.
       if (loaded?.count !== count) await load(count);
-      await loaded.session.run(feeds, loaded.fetches);
+      loaded.results = await loaded.session.run(feeds, loaded.fetches);
       await device.queue.onSubmittedWorkDone();
     },
-    clearOutputs: () =>
-      clear(
-        device,
-        loaded.outputs.map(({ buffer }) => buffer),
-      ),
+    clearOutputs: () => clear(device, outputBuffers()),
     read: async () => ({
-      output: await download(loaded.outputs.at(-1)),
-      lastInput: needsLastInput(work) ? await download(loaded.outputs.at(-2)) : undefined,
+      output: await download(outputBuffers().at(-1)),
+      lastInput: needsLastInput(work) ? await download(outputBuffers().at(-2)) : undefined,
     }),
     async dispose() {
       await unload();
