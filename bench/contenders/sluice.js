@@ -17,6 +17,7 @@ const BUILTINS = {
  */
 export async function open({ mode = "untuned", flush }) {
   const gpu = await sluice.createRuntime({ persistTuning: false, flush });
+  let forced;
   return (work) => {
     const builtin = BUILTINS[work.op];
     if (mode === "untuned") return [{ prepare: (inputs) => prepare(gpu, work, inputs) }];
@@ -25,7 +26,10 @@ export async function open({ mode = "untuned", flush }) {
     return sluice.builtinConfigs(gpu, builtin).map((config, index) => ({
       name: JSON.stringify(config),
       prepare(inputs) {
+        // One built-in may use another, which must not still be forced by an earlier row.
+        if (forced) sluice.forceConfig(gpu, forced, null);
         sluice.forceConfig(gpu, builtin, index);
+        forced = builtin;
         return prepare(gpu, work, inputs);
       },
     }));
@@ -33,6 +37,8 @@ export async function open({ mode = "untuned", flush }) {
 }
 
 async function prepare(gpu, work, hostInputs, { tune = false } = {}) {
+  // A pooled buffer could still hold the right answer from the previous configuration.
+  gpu.trim();
   const inputs = hostInputs.map(({ data }) => gpu.from(data));
   if (work.op === "sortPairs") inputs.push(gpu.from(new Uint32Array(work.length).map((_, index) => index)));
   const step = stepFor(gpu, work, inputs[1]);

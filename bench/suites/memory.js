@@ -27,7 +27,7 @@ function casesFor({ allocations, rounds, largestBytes, manyHandles, operations }
       "unusedAllocations",
       { count: allocations },
       ({ ms, objectMs, buffersCreated }) =>
-        `${microseconds(ms)} each, ${microseconds(ms - objectMs)} beyond a JS object; ${buffersCreated} buffers`,
+        `${microseconds(ms)} each, ${microseconds(ms - objectMs)} beyond an object with a finalizer; ${buffersCreated} buffers`,
     ],
     [`${counted(rounds)} × upload, copy, dispose: reserved at 10, 50, 100%`, "uploadLoop", loop, describeLoop],
     ["the same, lock thresholds out of reach", "uploadLoop", { ...loop, flush: LOCKS_OUT_OF_REACH }, describeLoop],

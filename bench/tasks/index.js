@@ -12,6 +12,6 @@ export async function runTask(task, request) {
   try {
     return await (await MODULES[module]())[name](request);
   } catch (error) {
-    return { error: String(error?.message ?? error) };
+    return { error: String(error?.message || error) };
   }
 }

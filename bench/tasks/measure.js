@@ -46,7 +46,7 @@ export async function measure({ library, options, work, effort }) {
   for (const { name, hostOnly, prepare } of variants) {
     if (hostOnly && best?.ms > HOST_BOUND_MS && !effort.everyVariant) continue;
     const outcome = await measureVariant(prepare, work, inputs, effort).catch((error) => ({
-      error: String(error?.message ?? error),
+      error: String(error?.message || error),
     }));
     tried.push({ name, ...outcome });
     if (outcome.ms < (best?.ms ?? Infinity)) best = tried.at(-1);

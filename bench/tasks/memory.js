@@ -58,7 +58,8 @@ export const worstPadding = ({ backend, largestBytes }) =>
     for (let length = 2048; 4 * length < largestBytes; length *= 2) lengths.push(length + 1);
 
     const word = gpu.from([1]);
-    gpu.empty("f32", 1).keep().copyFrom(word);
+    // Whatever a first copy reserves once is not padding.
+    gpu.scope(() => gpu.empty("f32", 1).copyFrom(word));
     let worst = 0;
     for (const length of lengths) {
       gpu.trim();
