@@ -19,6 +19,8 @@ pub enum Meaning {
     Type(Rc<Type>),
     /// A texture or sampler type.
     Handle(Resource),
+    /// `buffer<N>`: bytes that only the function bodies give a type.
+    Bytes(u64),
 }
 
 pub struct Evaluator<'a> {

@@ -45,6 +45,7 @@ impl Evaluator<'_> {
     pub fn data_type(&mut self, tokens: &Tokens, span: Span) -> Outcome<Rc<Type>> {
         match self.named(tokens, span)? {
             Meaning::Type(ty) => Ok(ty),
+            Meaning::Bytes(_) => fail_at!(tokens, span.start, Unsupported, "Sluice cannot bind an untyped `buffer`"),
             _ => Err(tokens.expected(span.start, "a data type")),
         }
     }
@@ -71,10 +72,12 @@ impl Evaluator<'_> {
                 return Ok(Meaning::Constant(Constant::Scalar(Scalar::flag(name == "true"))));
             }
             (_, Some(kind), _, []) => Ok(Type::scalar(kind)),
-            ("atomic", _, _, &[scalar]) => match self.scalar_kind(tokens, scalar)? {
-                kind if kind.is_integer() => Ok(Type::scalar(kind)),
-                _ => return Err(tokens.expected(scalar.start, "i32 or u32")),
+            ("atomic", _, _, &[inner]) => match self.data_type(tokens, inner)? {
+                ty if ty.kind.is_some_and(Kind::is_integer) => Ok(ty),
+                _ => return Err(tokens.expected(inner.start, "i32 or u32")),
             },
+            ("buffer", _, _, []) => return Ok(Meaning::Bytes(0)),
+            ("buffer", _, _, &[size]) => return Ok(Meaning::Bytes(self.count(tokens, size, 1, "a size")?.into())),
             ("array", _, _, &[element]) => Type::sequence(Class::Array, self.data_type(tokens, element)?, None),
             ("array", _, _, &[element, count]) => {
                 let element = self.data_type(tokens, element)?;

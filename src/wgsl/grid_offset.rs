@@ -146,7 +146,8 @@ impl<'a> Rewriter<'a> {
         self.input_count += 1;
         let Rewriter { grid, workgroup, invocation, .. } = &*self;
         let [x, y, _] = self.entry.workgroup_size;
-        let builtin = tokens.find_attribute(field.attributes, "builtin").map_or("", |at| tokens.text(at + 2));
+        let name_at = tokens.find_attribute(field.attributes, "builtin").map(|at| at + 2);
+        let builtin = name_at.filter(|&at| tokens.kind(at) == WORD).map_or("", |at| tokens.text(at));
         match builtin {
             "workgroup_id" => workgroup.clone(),
             "global_invocation_id" => invocation.clone(),

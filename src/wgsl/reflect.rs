@@ -1,6 +1,6 @@
 //! What one entry point needs, given the values of its overrides.
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Evaluator, Meaning};
 use super::fault::{Outcome, fail_at};
 use super::module::{Module, Role};
 use super::resource::{Resource, resource_of};
@@ -118,15 +118,15 @@ impl Evaluator<'_> {
             if !syntax.value.is_empty() {
                 fail_at!(tokens, syntax.value.start, Compile, "a workgroup variable cannot have an initializer");
             }
-            match self.data_type(&tokens, syntax.ty) {
-                Ok(ty) if ty.runtime_array().is_some() => {
-                    fail_at!(tokens, syntax.ty.start, Compile, "an array in workgroup memory needs a length")
-                }
-                Ok(ty) => total = total.saturating_add(ty.size.next_multiple_of(16)),
+            let size = match self.named(&tokens, syntax.ty) {
+                Ok(Meaning::Type(ty)) if ty.runtime_array().is_none() => ty.size,
+                Ok(Meaning::Bytes(size)) => size,
+                Ok(_) => return Err(tokens.expected(syntax.ty.start, "a type of fixed size")),
                 // It may be valid, and a launch does not need its size. The browser checks the limit.
-                Err(fault) if fault.error.code() == Code::Unsupported => {}
+                Err(fault) if fault.error.code() == Code::Unsupported => 0,
                 Err(fault) => return Err(fault),
-            }
+            };
+            total = total.saturating_add(size.next_multiple_of(16));
         }
         Ok(total)
     }
