@@ -1,0 +1,82 @@
+//! What must hold for any input. The mutation test and the fuzz targets both run this.
+
+use fastrand::Rng;
+use sluice::data::{DType, HostArray, Value};
+use sluice::error::{Code, Error};
+use sluice::wgsl::{Layout, Module, Resource, scan_statements};
+
+/// Keeps each run quick. Larger layouts still get values, which they must refuse or survive.
+const MAX_UNPACKED_BYTES: u64 = 1 << 14;
+
+pub fn scanner(text: &str) {
+    let check = |error: Error| {
+        assert!(matches!(error.code(), Code::Compile | Code::InvalidArgument | Code::Limit | Code::Unsupported));
+        assert!(error.diagnostics().iter().all(|found| found.line >= 1 && found.column >= 1));
+    };
+    scan_statements(text, &["a", "i", "world"]).map_or_else(check, drop);
+    let Ok(module) = Module::scan(text).map_err(check) else { return };
+    for name in module.entry_points().into_iter().take(4) {
+        module.reflect(name, &[("WIDTH".into(), 3.0.into())]).map_or_else(check, drop);
+        let Ok(entry) = module.reflect(name, &[]).map_err(check) else { continue };
+        assert!(!module.needs_constants(name));
+        let variant = module.with_grid_offset(&entry);
+        let rewritten = Module::scan(&variant.text).unwrap_or_else(|error| panic!("{error}\n{}", variant.text));
+        assert!(rewritten.entry_points().contains(&&*variant.entry_point));
+    }
+}
+
+pub fn packer(text: &str, seed: u64) {
+    let Ok(module) = Module::scan(text) else { return };
+    let Some(Ok(entry)) = module.entry_points().first().map(|name| module.reflect(name, &[])) else { return };
+    for binding in entry.bindings {
+        if let Resource::Buffer { layout, .. } = binding.resource {
+            round_trip(&layout, &mut Rng::with_seed(seed));
+        }
+    }
+}
+
+fn round_trip(layout: &Layout, rng: &mut Rng) {
+    let mut bytes = vec![0; (layout.min_bytes() + rng.u64(..200)).min(MAX_UNPACKED_BYTES) as usize];
+    rng.fill(&mut bytes);
+    let mut value = layout.unpack(&bytes).unwrap_or_default();
+    if !value.is_nothing() {
+        let (mut once, mut twice) = (Vec::new(), Vec::new());
+        layout.pack(&value, &mut once).unwrap();
+        layout.pack(&layout.unpack(&once).unwrap(), &mut twice).unwrap();
+        assert_eq!(once, twice);
+    }
+    for _ in 0..4 {
+        damage(&mut value, rng);
+        let mut out = vec![7];
+        match layout.pack(&value, &mut out) {
+            Ok(()) => assert!(out[0] == 7 && out.len() as u64 > layout.min_bytes()),
+            Err(_) => assert_eq!(out, [7]),
+        }
+    }
+}
+
+fn damage(value: &mut Value, rng: &mut Rng) {
+    let index = rng.usize(..1000);
+    match value {
+        Value::List(items) if !items.is_empty() && rng.u32(..4) != 0 => {
+            let index = index % items.len();
+            if rng.bool() { damage(&mut items[index], rng) } else { items.push(items[index].clone()) }
+        }
+        Value::Record(fields) if rng.u32(..8) != 0 => {
+            let index = index % fields.len();
+            if rng.bool() { damage(&mut fields[index].1, rng) } else { fields.push(fields[index].clone()) }
+        }
+        _ => {
+            let numbers = vec![f64::from(rng.u32(..3)); rng.usize(..20)];
+            let dtype = DType::ALL[index % DType::ALL.len()];
+            *value = match rng.u32(..6) {
+                0 => Value::Nothing,
+                1 => Value::Bool(true),
+                2 => Value::Number(f64::from_bits(rng.u64(..))),
+                3 => Value::List(numbers.into_iter().map(Value::Number).collect()),
+                4 => Value::Array(HostArray { dtype, bytes: dtype.encode_all(&numbers).into() }),
+                _ => Value::Numbers(numbers),
+            }
+        }
+    }
+}
