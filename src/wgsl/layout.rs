@@ -7,7 +7,7 @@ use crate::fail;
 use std::rc::Rc;
 
 /// Each unpacked number or container takes tens of bytes of wasm memory, and running out would abort.
-const MAX_UNPACKED_VALUES: u64 = 1 << 25;
+const MAX_UNPACKED_VALUES: u64 = 1 << 24;
 
 #[derive(Clone)]
 pub struct Layout {
