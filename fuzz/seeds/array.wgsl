@@ -1,0 +1,1 @@
+alias World = array<array<mat3x2f, 2>>;
