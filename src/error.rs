@@ -1,6 +1,7 @@
 //! The one error type. Its codes are part of the public contract.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::fmt;
 use std::rc::Rc;
 
@@ -67,11 +68,16 @@ struct Details {
     message: String,
     diagnostics: Vec<Diagnostic>,
     thrown: Option<Rc<dyn Any>>,
+    reported: Cell<bool>,
 }
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Error(Rc::new(Details { code, message: message.into(), diagnostics: Vec::new(), thrown: None }))
+        Error::with_details(code, message.into(), Vec::new(), None)
+    }
+
+    fn with_details(code: Code, message: String, diagnostics: Vec<Diagnostic>, thrown: Option<Rc<dyn Any>>) -> Self {
+        Error(Rc::new(Details { code, message, diagnostics, thrown, reported: Cell::new(false) }))
     }
 
     /// What the `fail!` macro calls. Out of line, because error paths would otherwise be most of the wasm.
@@ -87,7 +93,7 @@ impl Error {
             Some(first) => format!("WGSL error at line {}, column {}: {}", first.line, first.column, first.message),
             None => "the WGSL did not compile".into(),
         };
-        Error(Rc::new(Details { code: Code::Compile, message, diagnostics, thrown: None }))
+        Error::with_details(Code::Compile, message, diagnostics, None)
     }
 
     pub fn limit(what: &str, request: u64, limit_name: &str, limit: u64) -> Self {
@@ -96,7 +102,7 @@ impl Error {
 
     /// Carries what a callback of the app's threw, so that the app gets that very object back.
     pub fn thrown(code: Code, message: String, thrown: Rc<dyn Any>) -> Self {
-        Error(Rc::new(Details { code, message, diagnostics: Vec::new(), thrown: Some(thrown) }))
+        Error::with_details(code, message, Vec::new(), Some(thrown))
     }
 
     /// Says where the error arose, in front of its message.
@@ -122,6 +128,16 @@ impl Error {
 
     pub fn thrown_object(&self) -> Option<&dyn Any> {
         self.0.thrown.as_deref()
+    }
+
+    /// Notes that the app is being told, so that `sync` does not tell it again.
+    pub fn reported(self) -> Self {
+        self.0.reported.set(true);
+        self
+    }
+
+    pub fn is_reported(&self) -> bool {
+        self.0.reported.get()
     }
 
     /// Whether both stand for the same occurrence, not merely the same words.

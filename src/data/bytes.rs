@@ -19,31 +19,36 @@ pub trait HostMemory: Any {
 pub struct Bytes(pub Rc<dyn HostMemory>);
 
 impl Bytes {
-    pub fn zeroed(length: u64) -> Result<Bytes> {
-        zeroed_vec(length).map(Bytes::from)
-    }
-
-    /// Brings a range into wasm memory, or fails where that has no room.
-    pub fn range_to_vec(&self, offset: u64, length: u64) -> Result<Vec<u8>> {
-        let mut bytes = zeroed_vec(length)?;
-        self.read_at(offset, &mut bytes);
+    /// Room in wasm memory, or an error where a failed allocation would abort.
+    pub fn zeroed_vec(length: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let fits = usize::try_from(length).ok().filter(|&length| bytes.try_reserve_exact(length).is_ok());
+        bytes.resize(fits.ok_or_else(|| error!(OutOfMemory, "the host has no room for {length} more bytes"))?, 0);
         Ok(bytes)
     }
 
     pub fn to_vec(&self) -> Result<Vec<u8>> {
-        self.range_to_vec(0, self.byte_length())
+        let mut bytes = Bytes::zeroed_vec(self.byte_length())?;
+        self.read_at(0, &mut bytes);
+        Ok(bytes)
+    }
+
+    pub fn has_same_contents(&self, other: &Bytes) -> bool {
+        const PIECE: u64 = 32 << 10;
+        let length = self.byte_length();
+        let (mut ours, mut theirs) = (vec![0; length.min(PIECE) as usize], vec![0; length.min(PIECE) as usize]);
+        length == other.byte_length()
+            && (0..length.div_ceil(PIECE)).all(|index| {
+                let size = PIECE.min(length - index * PIECE) as usize;
+                self.read_at(index * PIECE, &mut ours[..size]);
+                other.read_at(index * PIECE, &mut theirs[..size]);
+                ours == theirs
+            })
     }
 
     pub fn downcast<T: HostMemory>(&self) -> Option<&T> {
         (&*self.0 as &dyn Any).downcast_ref()
     }
-}
-
-fn zeroed_vec(length: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let fits = usize::try_from(length).ok().filter(|&length| bytes.try_reserve_exact(length).is_ok());
-    bytes.resize(fits.ok_or_else(|| error!(OutOfMemory, "the host has no room for {length} more bytes"))?, 0);
-    Ok(bytes)
 }
 
 impl std::ops::Deref for Bytes {

@@ -1,7 +1,5 @@
 //! Element types of buffers.
 
-use crate::error::Result;
-use crate::fail;
 use half::f16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,13 +21,6 @@ impl DType {
 
     pub fn name(self) -> &'static str {
         ["f32", "f16", "i32", "u32", "i16", "u16", "i8", "u8"][self as usize]
-    }
-
-    pub fn named(name: &str) -> Result<DType> {
-        match DType::ALL.into_iter().find(|dtype| dtype.name() == name) {
-            Some(dtype) => Ok(dtype),
-            None => fail!(InvalidArgument, "\"{name}\" is not a dtype"),
-        }
     }
 
     /// Bytes in one element.

@@ -37,6 +37,11 @@ impl Slice {
         Ok(Slice { offset: self.offset + skipped, length, ..*self })
     }
 
+    /// The words that hold these elements, with the padding after them.
+    pub fn words(&self) -> Slice {
+        Slice { dtype: DType::U32, length: self.byte_length().div_ceil(4), ..*self }
+    }
+
     /// The same bytes as another dtype.
     pub fn cast(&self, dtype: DType) -> Result<Slice> {
         Ok(Slice { dtype, length: dtype.elements_in(self.byte_length())?, ..*self })

@@ -35,6 +35,16 @@ pub struct HostArray {
     pub bytes: Bytes,
 }
 
+impl HostArray {
+    pub fn of_numbers(dtype: DType, numbers: &[f64]) -> HostArray {
+        HostArray { dtype, bytes: Bytes::from(dtype.encode_all(numbers)) }
+    }
+
+    pub fn numbers(&self) -> Result<Vec<f64>> {
+        Ok(self.dtype.decode_all(&self.bytes.to_vec()?))
+    }
+}
+
 /// One of the app's own WebGPU objects.
 #[derive(Debug)]
 pub struct Foreign {
@@ -45,11 +55,21 @@ pub struct Foreign {
     pub object: Rc<dyn Any>,
 }
 
+impl Foreign {
+    pub fn id(&self) -> u64 {
+        self.attributes.get("id").count().unwrap_or(0)
+    }
+}
+
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 impl Value {
     pub fn record<const N: usize>(fields: [(&str, Value); N]) -> Value {
         Value::Record(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+    }
+
+    pub fn texts(texts: &[Rc<str>]) -> Value {
+        Value::List(texts.iter().cloned().map(Value::Text).collect())
     }
 
     /// A record's field. Whatever is absent is `Nothing`.
@@ -60,6 +80,10 @@ impl Value {
 
     pub fn is_nothing(&self) -> bool {
         matches!(self, Value::Nothing)
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self, Value::Other(words) if &**words == "a function")
     }
 
     /// An "invalid-argument" error that says what came and what was expected.
@@ -80,12 +104,30 @@ impl Value {
         }
     }
 
+    /// A count, or `Infinity` for none.
+    pub fn ceiling(&self) -> Result<u64> {
+        match *self {
+            Value::Number(n) if n > MAX_SAFE_INTEGER => Ok(u64::MAX),
+            _ => self.count(),
+        }
+    }
+
     pub fn flag(&self) -> Result<bool> {
         if let Value::Bool(flag) = self { Ok(*flag) } else { Err(self.mismatch("true or false")) }
     }
 
     pub fn text(&self) -> Result<&str> {
         if let Value::Text(text) = self { Ok(text) } else { Err(self.mismatch("a string")) }
+    }
+
+    /// The place of this string among `choices`.
+    pub fn one_of(&self, choices: &[&str]) -> Result<usize> {
+        let place = choices.iter().position(|choice| self.text().is_ok_and(|text| text == *choice));
+        place.ok_or_else(|| self.mismatch(&format!("\"{}\"", choices.join("\" or \""))))
+    }
+
+    pub fn dtype(&self) -> Result<DType> {
+        self.one_of(&DType::ALL.map(DType::name)).map(|place| DType::ALL[place])
     }
 
     pub fn buffer(&self) -> Result<Slice> {
@@ -120,6 +162,14 @@ impl Value {
     /// Reads a field with one of the accessors above, and names it in an error.
     pub fn required<'a, T>(&'a self, name: &str, read: fn(&'a Value) -> Result<T>) -> Result<T> {
         read(self.get(name)).map_err(|error| error.within(format_args!("{name}")))
+    }
+
+    /// The place of a field's string among `choices`. The first is the default.
+    pub fn choice(&self, name: &str, choices: &[&str]) -> Result<usize> {
+        match self.get(name) {
+            Value::Nothing => Ok(0),
+            given => given.one_of(choices).map_err(|error| error.within(format_args!("{name}"))),
+        }
     }
 
     pub fn optional<'a, T>(&'a self, name: &str, read: fn(&'a Value) -> Result<T>) -> Result<Option<T>> {
@@ -161,6 +211,7 @@ value_from! {
     u32 => |n: u32| Value::Number(n.into()),
     u64 => |n: u64| Value::Number(n as f64),
     &str => |text: &str| Value::Text(text.into()),
+    [u32; 3] => |counts: [u32; 3]| Value::Numbers(counts.map(f64::from).to_vec()),
     Slice => Value::Buffer,
     Vec<Value> => Value::List,
 }

@@ -1,0 +1,107 @@
+//! A dry buffer's bytes. Only what was written takes memory: fills are kept as a word, and copies share their source.
+
+use crate::error::Result;
+use std::rc::Rc;
+
+/// Sorted and disjoint. Whatever no extent covers is zero. Every boundary is a multiple of 4.
+#[derive(Default)]
+pub struct Contents(Vec<Extent>);
+
+#[derive(Clone)]
+struct Extent {
+    start: u64,
+    end: u64,
+    source: Source,
+}
+
+#[derive(Clone)]
+enum Source {
+    Repeated([u8; 4]),
+    Written { bytes: Rc<Vec<u8>>, skip: usize },
+}
+
+impl Extent {
+    fn clipped(&self, start: u64, end: u64) -> Option<Extent> {
+        let mut part = Extent { start: self.start.max(start), end: self.end.min(end), source: self.source.clone() };
+        if part.start >= part.end {
+            return None;
+        }
+        if let Source::Written { skip, .. } = &mut part.source {
+            *skip += (part.start - self.start) as usize;
+        }
+        Some(part)
+    }
+}
+
+impl Contents {
+    fn touching(&self, start: u64, end: u64) -> std::ops::Range<usize> {
+        self.0.partition_point(|extent| extent.end <= start)..self.0.partition_point(|extent| extent.start < end)
+    }
+
+    fn within(&self, start: u64, end: u64) -> impl Iterator<Item = Extent> {
+        self.0[self.touching(start, end)].iter().filter_map(move |extent| extent.clipped(start, end))
+    }
+
+    fn replace(&mut self, start: u64, end: u64, mut extents: Vec<Extent>) {
+        let touched = self.touching(start, end);
+        if let Some(head) = self.0[touched.clone()].first().and_then(|first| first.clipped(0, start)) {
+            extents.insert(0, head);
+        }
+        extents.extend(self.0[touched.clone()].last().and_then(|last| last.clipped(end, u64::MAX)));
+        self.0.splice(touched, extents);
+    }
+
+    pub fn fill(&mut self, start: u64, size: u64, word: [u8; 4]) {
+        let extent = (word != [0; 4]).then_some(Extent { start, end: start + size, source: Source::Repeated(word) });
+        self.replace(start, start + size, extent.into_iter().collect());
+    }
+
+    pub fn write(&mut self, start: u64, bytes: Vec<u8>) {
+        let end = start + bytes.len() as u64;
+        self.replace(start, end, vec![Extent { start, end, source: Source::Written { bytes: bytes.into(), skip: 0 } }]);
+    }
+
+    pub fn copy(&mut self, start: u64, from: &Contents, from_start: u64, size: u64) {
+        let moved = from.within(from_start, from_start + size).map(|extent| Extent {
+            start: extent.start - from_start + start,
+            end: extent.end - from_start + start,
+            source: match extent.source {
+                // A few bytes must not keep a whole parameter page alive.
+                Source::Written { bytes, skip } if (extent.end - extent.start) * 4 < bytes.len() as u64 => {
+                    let part = bytes[skip..][..(extent.end - extent.start) as usize].to_vec();
+                    Source::Written { bytes: part.into(), skip: 0 }
+                }
+                shared => shared,
+            },
+        });
+        self.replace(start, start + size, moved.collect());
+    }
+
+    pub fn word_at(&self, start: u64) -> [u8; 4] {
+        match self.within(start, start + 4).next().map(|extent| extent.source) {
+            Some(Source::Repeated(word)) => word,
+            Some(Source::Written { bytes, skip }) => std::array::from_fn(|index| bytes[skip + index]),
+            None => [0; 4],
+        }
+    }
+
+    /// Hands `sink` consecutive pieces of the range, each with its offset in the range.
+    pub fn read(&self, start: u64, size: u64, sink: &mut dyn FnMut(u64, &[u8]) -> Result<()>) -> Result<()> {
+        const PIECE: u64 = 64 << 10;
+        let end = start + size;
+        let mut piece = Vec::new();
+        for piece_start in (0..size.div_ceil(PIECE)).map(|index| start + index * PIECE) {
+            piece.clear();
+            piece.resize(PIECE.min(end - piece_start) as usize, 0);
+            for extent in self.within(piece_start, piece_start + piece.len() as u64) {
+                let part = &mut piece[(extent.start - piece_start) as usize..(extent.end - piece_start) as usize];
+                match extent.source {
+                    Source::Repeated(word) => part.iter_mut().zip(word.iter().cycle()).for_each(|(to, by)| *to = *by),
+                    Source::Written { bytes, skip } => part.copy_from_slice(&bytes[skip..][..part.len()]),
+                }
+            }
+            sink(piece_start - start, &piece)?;
+        }
+        Ok(())
+    }
+}

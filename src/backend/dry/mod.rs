@@ -1,0 +1,153 @@
+//! A device with no GPU. It keeps WebGPU's ordering and refuses what WebGPU refuses, so that a broken lock shows
+//! here too. Writes, fills and copies take effect; a dispatch leaves zeros where it could have written.
+
+mod contents;
+mod validate;
+
+use super::{Backend, Interval, ScratchTexture, Timing, Upload, Urgency};
+use crate::cause::{Task, Verdict};
+use crate::command::{Bound, Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
+use crate::data::{Bytes, Foreign};
+use crate::device::Limits;
+use crate::error::{Diagnostic, Result};
+use crate::wgsl::{Access, Dimension, Resource};
+use crate::{error, fail};
+use contents::Contents;
+use std::any::Any;
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
+
+pub struct DryBackend {
+    limits: Limits,
+    /// A real device says whether a pipeline is valid only once the app waits. Batching depends on that.
+    unanswered: Rc<RefCell<Vec<Verdict>>>,
+}
+
+#[derive(Default)]
+struct DryBuffer {
+    contents: Contents,
+    is_destroyed: bool,
+    is_mapped: bool,
+}
+
+fn state(buffer: &GpuBuffer) -> Result<RefMut<'_, DryBuffer>> {
+    match buffer.raw.downcast_ref::<RefCell<DryBuffer>>().map(RefCell::borrow_mut) {
+        Some(state) if !state.is_destroyed && buffer.creation.failure().is_none() => Ok(state),
+        _ => fail!(Internal, "a buffer that is destroyed or invalid was used"),
+    }
+}
+
+impl DryBackend {
+    pub fn new(limits: Limits) -> Self {
+        DryBackend { limits, unanswered: Rc::default() }
+    }
+
+    fn after_a_wait<T: 'static>(&self, result: T) -> Task<T> {
+        let unanswered = self.unanswered.clone();
+        Box::pin(async move {
+            unanswered.take().into_iter().for_each(|verdict| verdict.settle(Ok(())));
+            result
+        })
+    }
+}
+
+fn execute(command: &Command) -> Result<()> {
+    let fill = |span: &Span, word| state(&span.buffer).map(|mut to| to.contents.fill(span.offset, span.size, word));
+    match command {
+        Command::Clear(span) => fill(span, [0; 4]),
+        Command::Repeat(span) => {
+            let word = state(&span.buffer)?.contents.word_at(span.offset);
+            fill(span, word)
+        }
+        Command::Copy { from, to } => {
+            state(&to.buffer)?.contents.copy(to.offset, &state(&from.buffer)?.contents, from.offset, from.size);
+            Ok(())
+        }
+        Command::Import { to, .. } => fill(to, [0; 4]),
+        Command::Dispatch(dispatch) => {
+            dispatch.pipeline.slots.iter().zip(&dispatch.resources).try_for_each(|(slot, bound)| {
+                match (&slot.resource, bound) {
+                    (Resource::Buffer { access: Access::ReadWrite, .. }, Bound::Buffer(span)) => fill(span, [0; 4]),
+                    _ => Ok(()),
+                }
+            })
+        }
+    }
+}
+
+impl Backend for DryBackend {
+    fn create_buffer(&mut self, _size: u64, _usage: Usage, verdict: Verdict) -> Box<dyn Any> {
+        verdict.settle(Ok(()));
+        Box::new(RefCell::new(DryBuffer::default()))
+    }
+
+    fn destroy_buffer(&mut self, buffer: &GpuBuffer) {
+        if let Ok(mut state) = state(buffer) {
+            *state = DryBuffer { is_destroyed: true, ..DryBuffer::default() };
+        }
+    }
+
+    fn write_buffer(&mut self, to: &Span, data: Upload<'_>) -> Result<()> {
+        validate::span(to)?;
+        let mut padded = Bytes::zeroed_vec(to.size)?;
+        data.read_rest(0, &mut padded);
+        state(&to.buffer)?.contents.write(to.offset, padded);
+        Ok(())
+    }
+
+    fn create_shader(&mut self, _text: &str) -> Box<dyn Any> {
+        Box::new(())
+    }
+
+    fn diagnostics(&mut self, _shader: &Shader) -> Task<Vec<Diagnostic>> {
+        self.after_a_wait(Vec::new())
+    }
+
+    fn create_pipeline(&mut self, _spec: &PipelineSpec<'_>, urgency: Urgency, verdict: Verdict) -> Box<dyn Any> {
+        const MOST_UNANSWERED: usize = 4096;
+        if urgency == Urgency::Now && self.unanswered.borrow().len() < MOST_UNANSWERED {
+            self.unanswered.borrow_mut().push(verdict);
+        } else {
+            verdict.settle(Ok(()));
+        }
+        Box::new(())
+    }
+
+    fn submit(&mut self, commands: &[Command], _timing: Timing, verdict: Verdict) -> Option<Task<Vec<Interval>>> {
+        let validity = commands.iter().try_for_each(|command| validate::command(command, &self.limits));
+        verdict.settle(validity.and_then(|()| commands.iter().try_for_each(execute)));
+        None
+    }
+
+    fn finished(&mut self) -> Task<()> {
+        self.after_a_wait(())
+    }
+
+    fn map(&mut self, staging: &Span) -> Task<Result<()>> {
+        let mapped = validate::span(staging).and_then(|()| state(&staging.buffer).map(|mut it| it.is_mapped = true));
+        self.after_a_wait(mapped)
+    }
+
+    fn read_mapped(&mut self, from: &Span, into: &Bytes, offset: u64) -> Result<()> {
+        let size = from.size.min(into.byte_length() - offset);
+        state(&from.buffer)?.contents.read(from.offset, size, &mut |at, bytes| into.write_at(offset + at, bytes))
+    }
+
+    fn unmap(&mut self, staging: &GpuBuffer) {
+        if let Ok(mut state) = state(staging) {
+            *state = DryBuffer::default();
+        }
+    }
+
+    fn now(&self) -> f64 {
+        0.0
+    }
+
+    fn bind_groups_created(&self) -> u64 {
+        0
+    }
+
+    fn scratch_texture(&mut self, _: &Foreign, _: &str, _: Dimension) -> Task<Result<ScratchTexture>> {
+        self.after_a_wait(Err(error!(Unsupported, "a dry runtime has no textures")))
+    }
+}

@@ -1,0 +1,94 @@
+//! The one interface to a GPU, and its two implementations.
+
+pub mod dry;
+#[cfg(target_arch = "wasm32")]
+pub mod webgpu;
+
+use crate::cause::{Task, Verdict};
+use crate::command::{Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
+use crate::data::{Bytes, Foreign};
+use crate::error::{Diagnostic, Result};
+use crate::wgsl::Dimension;
+use std::any::Any;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    Off,
+    /// One interval for each dispatch.
+    EachDispatch,
+    /// One interval for each run of consecutive dispatches.
+    EachPass,
+}
+
+/// The most dispatches that one timed submit may hold: a query set has 4,096 entries.
+pub const MAX_TIMED_DISPATCHES: usize = 2048;
+
+/// Start and end on the GPU's clock, in milliseconds.
+pub type Interval = (f64, f64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Urgency {
+    /// A launch is waiting; the GPU may stall on it.
+    Now,
+    Background,
+}
+
+/// A backend decides nothing and never calls back into the runtime. Its tasks have begun before they are polled.
+pub trait Backend {
+    /// The buffer is zeroed.
+    fn create_buffer(&mut self, size: u64, usage: Usage, verdict: Verdict) -> Box<dyn Any>;
+    fn destroy_buffer(&mut self, buffer: &GpuBuffer);
+    /// Overtakes every command that has not been submitted. `data` is as long as `to`, or is padded with zeros.
+    fn write_buffer(&mut self, to: &Span, data: Upload<'_>) -> Result<()>;
+
+    fn create_shader(&mut self, text: &str) -> Box<dyn Any>;
+    fn diagnostics(&mut self, shader: &Shader) -> Task<Vec<Diagnostic>>;
+    fn create_pipeline(&mut self, spec: &PipelineSpec<'_>, urgency: Urgency, verdict: Verdict) -> Box<dyn Any>;
+
+    /// All the commands take effect, or none. Gives the intervals asked for, if it can measure them.
+    fn submit(&mut self, commands: &[Command], timing: Timing, verdict: Verdict) -> Option<Task<Vec<Interval>>>;
+    fn finished(&mut self) -> Task<()>;
+
+    fn map(&mut self, staging: &Span) -> Task<Result<()>>;
+    /// Copies as much of a mapped span as fits. A dry backend reads any buffer so.
+    fn read_mapped(&mut self, from: &Span, into: &Bytes, offset: u64) -> Result<()>;
+    fn unmap(&mut self, staging: &GpuBuffer);
+
+    /// Milliseconds on the host's clock.
+    fn now(&self) -> f64;
+    fn bind_groups_created(&self) -> u64;
+    /// A zeroed texture to write in place of the app's.
+    fn scratch_texture(&mut self, like: &Foreign, format: &str, dimension: Dimension) -> Task<Result<ScratchTexture>>;
+}
+
+#[derive(Clone, Copy)]
+pub enum Upload<'a> {
+    Borrowed(&'a [u8]),
+    Host(&'a Bytes),
+}
+
+impl Upload<'_> {
+    pub fn byte_length(self) -> u64 {
+        match self {
+            Upload::Borrowed(bytes) => bytes.len() as u64,
+            Upload::Host(bytes) => bytes.byte_length(),
+        }
+    }
+
+    /// Copies from `offset` to the end, and leaves the rest of `into` as it is.
+    pub fn read_rest(self, offset: u64, into: &mut [u8]) {
+        let into = &mut into[..(self.byte_length() - offset) as usize];
+        match self {
+            Upload::Borrowed(bytes) => into.copy_from_slice(&bytes[offset as usize..]),
+            Upload::Host(bytes) => bytes.read_at(offset, into),
+        }
+    }
+}
+
+/// Destroyed when dropped.
+pub struct ScratchTexture {
+    pub texture: Rc<Foreign>,
+    /// Gives the texels as a `GPUBuffer`, after the work submitted so far, and zeroes the texture for its next use.
+    pub take_texels: Box<dyn Fn() -> Rc<Foreign>>,
+}

@@ -1,0 +1,130 @@
+//! A list of commands as one command buffer.
+
+use super::bind_groups::buffer_binding;
+use super::bridge::settled;
+use super::pipelines::{RawPipeline, bare_descriptor};
+use super::{WebGpuBackend, js_of, raw, wgpu_buffer};
+use crate::backend::{Interval, MAX_TIMED_DISPATCHES, Timing};
+use crate::cause::Task;
+use crate::command::{Command, Span, Workgroups};
+use std::rc::Rc;
+use wasm_bindgen::JsCast;
+use wgpu::BufferUsages;
+
+fn is_dispatch(command: &Command) -> bool {
+    matches!(command, Command::Dispatch(_))
+}
+
+impl WebGpuBackend {
+    pub(super) fn encode_and_submit(&mut self, commands: &[Command], timing: Timing) -> Option<Task<Vec<Interval>>> {
+        self.bind_groups.evict();
+        let runs = commands.chunk_by(|a, b| timing != Timing::EachDispatch && is_dispatch(a) && is_dispatch(b));
+        let timed_passes =
+            if timing == Timing::Off { 0 } else { runs.clone().filter(|run| is_dispatch(&run[0])).count() };
+        let queries = (1..=MAX_TIMED_DISPATCHES).contains(&timed_passes).then(|| {
+            let count = 2 * timed_passes as u32;
+            self.device.create_query_set(&wgpu::QuerySetDescriptor {
+                label: None,
+                ty: wgpu::QueryType::Timestamp,
+                count,
+            })
+        });
+
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut passes = 0;
+        for run in runs {
+            match &run[0] {
+                Command::Clear(span) => encoder.clear_buffer(wgpu_buffer(&span.buffer), span.offset, Some(span.size)),
+                Command::Repeat(span) => self.encode_repeat(&mut encoder, span),
+                Command::Copy { from, to } => copy(&mut encoder, wgpu_buffer(&from.buffer), from.offset, to),
+                Command::Import { from, to } => {
+                    self.bridge.lend(raw(&*from.object));
+                    copy(&mut encoder, &self.new_buffer(to.size, BufferUsages::COPY_SRC), 0, to);
+                }
+                Command::Dispatch(_) => {
+                    let timestamp_writes = queries.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
+                        query_set,
+                        beginning_of_pass_write_index: Some(2 * passes),
+                        end_of_pass_write_index: Some(2 * passes + 1),
+                    });
+                    let pass =
+                        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+                    self.encode_dispatches(pass, run);
+                    passes += 1;
+                }
+            }
+        }
+        match queries {
+            Some(queries) => Some(self.submit_timed(encoder, &queries)),
+            None => {
+                self.queue.submit([encoder.finish()]);
+                None
+            }
+        }
+    }
+
+    fn encode_dispatches(&mut self, mut pass: wgpu::ComputePass<'_>, run: &[Command]) {
+        let (mut current_pipeline, mut current_groups) = (0, Vec::new());
+        for command in run {
+            let Command::Dispatch(dispatch) = command else { continue };
+            let group_count = raw::<RawPipeline>(&*dispatch.pipeline.raw).layouts.len();
+            if std::mem::replace(&mut current_pipeline, dispatch.pipeline.id) != dispatch.pipeline.id {
+                pass.set_pipeline(self.wgpu_pipeline(&dispatch.pipeline));
+                current_groups.resize(group_count, None);
+            }
+            for (index, current) in (0..).zip(&mut current_groups) {
+                let group = self.bind_group(dispatch, index);
+                let offsets = &self.bind_groups.dynamic_offsets;
+                if !offsets.is_empty() || !current.as_ref().is_some_and(|current| Rc::ptr_eq(current, &group)) {
+                    pass.set_bind_group(index, &*group, offsets);
+                }
+                *current = Some(group);
+            }
+            match &dispatch.workgroups {
+                Workgroups::Direct([x, y, z]) => pass.dispatch_workgroups(*x, *y, *z),
+                Workgroups::Indirect(counts) => {
+                    pass.dispatch_workgroups_indirect(wgpu_buffer(&counts.buffer), counts.offset)
+                }
+            }
+        }
+    }
+
+    fn encode_repeat(&mut self, encoder: &mut wgpu::CommandEncoder, span: &Span) {
+        const BYTES_PER_WORKGROUP: u64 = 128 * 4 * 8;
+        let pipeline = self.repeater.take().unwrap_or_else(|| {
+            let shader = self.new_shader(include_str!("repeat.wgsl"));
+            drop(self.device.create_compute_pipeline(&bare_descriptor(&shader.module)));
+            self.bridge.lend(&self.bridge.pipeline_of(&self.bridge.take_compilation()));
+            self.device.create_compute_pipeline(&bare_descriptor(&shader.module))
+        });
+        let entries = &[wgpu::BindGroupEntry { binding: 0, resource: buffer_binding(span, span.offset) }];
+        let layout = &pipeline.get_bind_group_layout(0);
+        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        self.bind_groups.created += 1;
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.dispatch_workgroups(span.size.div_ceil(BYTES_PER_WORKGROUP) as u32, 1, 1);
+        self.repeater = Some(pipeline);
+    }
+
+    fn submit_timed(&self, mut encoder: wgpu::CommandEncoder, queries: &wgpu::QuerySet) -> Task<Vec<Interval>> {
+        let size = u64::from(queries.count()) * 8;
+        let resolved = self.new_buffer(size, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
+        let staging = self.new_buffer(size, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        encoder.resolve_query_set(queries, 0..queries.count(), &resolved, 0);
+        encoder.copy_buffer_to_buffer(&resolved, 0, &staging, 0, size);
+        self.queue.submit([encoder.finish()]);
+        resolved.destroy();
+        queries.destroy();
+        let times = settled(self.bridge.read_timestamps(&js_of(&staging)));
+        Box::pin(async {
+            let times = times.await.map(|times| times.unchecked_into::<js_sys::Float64Array>().to_vec());
+            times.unwrap_or_default().chunks_exact(2).map(|pair| (pair[0], pair[1])).collect()
+        })
+    }
+}
+
+fn copy(encoder: &mut wgpu::CommandEncoder, from: &wgpu::Buffer, offset: u64, to: &Span) {
+    encoder.copy_buffer_to_buffer(from, offset, wgpu_buffer(&to.buffer), to.offset, to.size);
+}

@@ -1,0 +1,246 @@
+// What wgpu's browser backend cannot do: adopt an existing device, compile in the background, wrap the app's texture
+// views and buffers, and keep bulk data out of wasm memory. wgpu is given a facade of the device, through which it
+// can be lent an object in place of the one that it would create.
+
+/** @typedef {{ kind: "memory" | "invalid", message: string }} Failure */
+/** @typedef {{ descriptor: GPUComputePipelineDescriptor, pipeline?: GPUComputePipeline }} Compilation */
+
+export class Bridge {
+  /** @type {GPUDevice} */
+  #device;
+  /** @type {unknown} */
+  #lent;
+  /** @type {GPUComputePipelineDescriptor | undefined} */
+  #described;
+  #waits = 0;
+  #isNudging = false;
+  #needsNudging = globalThis.navigator?.userAgent?.includes("Firefox") ?? false;
+
+  /** @param {GPUDevice} device */
+  constructor(device) {
+    this.#device = device;
+  }
+
+  /** @returns {GPUDevice} */
+  get device() {
+    return this.#device;
+  }
+
+  /**
+   * Runs wgpu's `Instance::new`, which reads `navigator.gpu` once, and panics where there is neither a `Window` nor a
+   * worker scope. Both are stand-ins only during this synchronous call.
+   * @param {() => void} createInstance
+   */
+  withStandInGpu(createInstance) {
+    const facade = this.#facade();
+    const adapter = { features: facade.features, limits: facade.limits, requestDevice: async () => facade };
+    const gpu = { requestAdapter: async () => adapter };
+    const restorers = [
+      globalThis.navigator ? replace(globalThis.navigator, "gpu", gpu) : replace(globalThis, "navigator", { gpu }),
+    ];
+    if (!("Window" in globalThis || "WorkerGlobalScope" in globalThis))
+      restorers.push(replace(globalThis, "Window", {}));
+    try {
+      createInstance();
+    } finally {
+      for (const restore of restorers) restore();
+    }
+  }
+
+  /** @returns {Record<string, unknown>} */
+  #facade() {
+    const device = /** @type {any} */ (this.#device);
+    /** @type {Record<string, unknown>} */
+    const facade = { queue: device.queue, features: device.features, limits: device.limits, destroy() {} };
+    for (const kind of "Buffer ShaderModule BindGroupLayout PipelineLayout BindGroup Sampler QuerySet CommandEncoder".split(
+      " ",
+    )) {
+      facade[`create${kind}`] = (/** @type {unknown} */ descriptor) =>
+        this.#takeLent() ?? device[`create${kind}`](descriptor);
+    }
+    facade.createComputePipeline = (/** @type {GPUComputePipelineDescriptor} */ descriptor) =>
+      this.#takeLent() ?? (this.#described = descriptor);
+    return facade;
+  }
+
+  /** @returns {unknown} */
+  #takeLent() {
+    const lent = this.#lent;
+    this.#lent = undefined;
+    return lent;
+  }
+
+  /** @param {unknown} object What wgpu's next `create` call gets. */
+  lend(object) {
+    this.#lent = object;
+  }
+
+  pushScopes() {
+    this.#device.pushErrorScope("validation");
+    this.#device.pushErrorScope("out-of-memory");
+  }
+
+  /** @returns {Promise<Failure | undefined>} */
+  async popScopes() {
+    const scopes = [this.#popScope(), this.#popScope()];
+    const [memory, invalid] = await this.#wait(Promise.all(scopes));
+    if (memory) return { kind: "memory", message: memory.message };
+    return invalid ? { kind: "invalid", message: invalid.message } : undefined;
+  }
+
+  /** @returns {Promise<GPUError | null>} */
+  #popScope() {
+    return this.#device.popErrorScope().catch(() => null);
+  }
+
+  /**
+   * @param {string} code
+   * @returns {GPUShaderModule}
+   */
+  createShader(code) {
+    this.#device.pushErrorScope("validation");
+    const module = this.#device.createShaderModule({ code });
+    void this.#popScope();
+    return module;
+  }
+
+  /**
+   * @param {GPUShaderModule} module
+   * @returns {Promise<readonly GPUCompilationMessage[]>}
+   */
+  diagnostics(module) {
+    return this.#wait(module.getCompilationInfo()).then(
+      (info) => [...info.messages],
+      () => [],
+    );
+  }
+
+  /** @returns {Compilation} The pipeline that wgpu has just described, not yet created. */
+  takeCompilation() {
+    const descriptor = /** @type {GPUComputePipelineDescriptor} */ (this.#described);
+    this.#described = undefined;
+    return { descriptor };
+  }
+
+  /**
+   * @param {Compilation} compilation
+   * @param {boolean} isUrgent
+   * @returns {Promise<string | undefined>} Why it failed.
+   */
+  async compile(compilation, isUrgent) {
+    if (isUrgent) {
+      this.#device.pushErrorScope("internal");
+      this.pipelineOf(compilation);
+      return (await this.#popScope())?.message;
+    }
+    try {
+      const pipeline = await this.#wait(this.#device.createComputePipelineAsync(compilation.descriptor));
+      compilation.pipeline ??= pipeline;
+    } catch (error) {
+      return String(/** @type {Error} */ (error).message);
+    }
+  }
+
+  /**
+   * @param {Compilation} compilation
+   * @returns {GPUComputePipeline} Made now, if a launch cannot wait for the background.
+   */
+  pipelineOf(compilation) {
+    return (compilation.pipeline ??= this.#device.createComputePipeline(compilation.descriptor));
+  }
+
+  /**
+   * @param {GPUTexture | GPUTextureView} source
+   * @param {GPUTextureViewDimension} dimension
+   * @param {boolean} isStorage
+   * @returns {{ createView(): GPUTextureView }} What wgpu can import as a texture.
+   */
+  viewSource(source, dimension, isStorage) {
+    if (!("createView" in source)) return { createView: () => source };
+    const aspect = /^depth.*stencil/.test(source.format) ? "depth-only" : "all";
+    return { createView: () => source.createView({ dimension, aspect, mipLevelCount: isStorage ? 1 : undefined }) };
+  }
+
+  /**
+   * @param {GPUBuffer} buffer
+   * @param {number} offset
+   * @param {Uint8Array<ArrayBuffer>} bytes
+   * @param {number} size
+   */
+  writeBuffer(buffer, offset, bytes, size) {
+    this.#device.queue.writeBuffer(buffer, offset, bytes, 0, size);
+  }
+
+  /** @returns {Promise<void>} */
+  async finished() {
+    await this.#wait(this.#device.queue.onSubmittedWorkDone()).catch(() => {});
+  }
+
+  /**
+   * @param {GPUBuffer} buffer
+   * @param {number} size
+   * @returns {Promise<string | undefined>} Why it failed.
+   */
+  async map(buffer, size) {
+    try {
+      await this.#wait(buffer.mapAsync(1, 0, size));
+    } catch (error) {
+      // Where the device is lost, that news must arrive first.
+      await this.finished();
+      return String(/** @type {Error} */ (error).message);
+    }
+  }
+
+  /**
+   * @param {GPUBuffer} buffer
+   * @param {number} size
+   * @returns {Uint8Array}
+   */
+  mappedBytes(buffer, size) {
+    return new Uint8Array(buffer.getMappedRange(0, Math.ceil(size / 4) * 4), 0, size);
+  }
+
+  /**
+   * @param {GPUBuffer} buffer Resolved timestamps, which this destroys.
+   * @returns {Promise<Float64Array>} Milliseconds.
+   */
+  async readTimestamps(buffer) {
+    const failed = await this.map(buffer, buffer.size);
+    const nanoseconds = failed === undefined ? new BigUint64Array(buffer.getMappedRange()) : [];
+    const times = Float64Array.from(nanoseconds, (time) => Number(time) / 1e6);
+    buffer.destroy();
+    return times;
+  }
+
+  /**
+   * Firefox looks for finished work only every 100 ms, or when something is submitted.
+   * @template T
+   * @param {Promise<T>} promise
+   * @returns {Promise<T>}
+   */
+  #wait(promise) {
+    if (!this.#needsNudging) return promise;
+    this.#waits++;
+    if (!this.#isNudging) this.#nudge();
+    return promise.finally(() => this.#waits--);
+  }
+
+  #nudge() {
+    this.#isNudging = this.#waits > 0;
+    if (!this.#isNudging) return;
+    this.#device.queue.submit([]);
+    setTimeout(() => this.#nudge(), 1);
+  }
+}
+
+/**
+ * @param {object} owner
+ * @param {string} name
+ * @param {unknown} value
+ * @returns {() => void} Puts back what was there.
+ */
+function replace(owner, name, value) {
+  const original = Object.getOwnPropertyDescriptor(owner, name);
+  Object.defineProperty(owner, name, { value, configurable: true });
+  return () => void (original ? Object.defineProperty(owner, name, original) : Reflect.deleteProperty(owner, name));
+}

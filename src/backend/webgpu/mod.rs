@@ -1,0 +1,236 @@
+//! The real device, through wgpu.
+
+mod bind_groups;
+mod bridge;
+mod encode;
+mod layout;
+mod pipelines;
+mod scratch;
+
+pub use bridge::{JsBytes, message_of};
+
+use super::{Backend, Interval, ScratchTexture, Timing, Upload, Urgency};
+use crate::cause::{Task, Verdict};
+use crate::command::{Bound, Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
+use crate::data::{Bytes, Foreign};
+use crate::error;
+use crate::error::{Code, Diagnostic, Error, Result};
+use crate::wgsl::Dimension;
+use bind_groups::BindGroups;
+use bridge::{Bridge, field, settled};
+use js_sys::Promise;
+use std::any::Any;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::spawn_local;
+
+pub struct WebGpuBackend {
+    bridge: Bridge,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    has_timestamps: bool,
+    clock: web_sys::Performance,
+    bind_groups: BindGroups,
+    repeater: Option<wgpu::ComputePipeline>,
+}
+
+/// Every object that reaches a backend was made by it.
+fn raw<T: 'static>(object: &dyn Any) -> &T {
+    object.downcast_ref().expect("an object of this backend")
+}
+
+fn wgpu_buffer(buffer: &GpuBuffer) -> &wgpu::Buffer {
+    raw(&*buffer.raw)
+}
+
+fn js_of(buffer: &wgpu::Buffer) -> JsValue {
+    buffer.as_webgpu().map(JsValue::from).unwrap_or_default()
+}
+
+pub fn js_buffer(buffer: &GpuBuffer) -> JsValue {
+    js_of(wgpu_buffer(buffer))
+}
+
+impl WebGpuBackend {
+    /// Takes over a `GPUDevice` that JS has requested. wgpu never destroys it.
+    pub async fn adopt(device: &JsValue, has_timestamps: bool) -> Result<WebGpuBackend> {
+        let refused = || error!(Unavailable, "the GPUDevice could not be adopted; is `navigator.gpu` locked?");
+        let bridge = Bridge::new(device);
+        let mut instance = None;
+        let mut create =
+            || instance = Some(wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle()));
+        bridge.with_stand_in_gpu(&mut create).map_err(|_| refused())?;
+        let adapter =
+            instance.ok_or_else(refused)?.request_adapter(&Default::default()).await.map_err(|_| refused())?;
+        let (device, queue) = adapter.request_device(&Default::default()).await.map_err(|_| refused())?;
+        let clock = field(&js_sys::global(), "performance").unchecked_into();
+        Ok(WebGpuBackend {
+            bridge,
+            device,
+            queue,
+            has_timestamps,
+            clock,
+            bind_groups: BindGroups::default(),
+            repeater: None,
+        })
+    }
+
+    fn new_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let buffer =
+            self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+        // wgpu lists its buffers and scans the list at every drop. This empties the list; the facade ignores the rest.
+        self.device.destroy();
+        buffer
+    }
+
+    /// Keeps errors about a buffer that the device may have refused away from the app's own error handlers.
+    fn quietly<T>(&self, buffer: &GpuBuffer, work: impl FnOnce() -> T) -> T {
+        let is_doubtful = !buffer.creation.succeeded();
+        if is_doubtful {
+            self.bridge.push_scopes();
+        }
+        let result = work();
+        if is_doubtful {
+            drop(self.bridge.pop_scopes());
+        }
+        result
+    }
+}
+
+async fn scope_outcome(scopes: Promise, invalid: Code) -> Result<()> {
+    let failure = settled(scopes).await.unwrap_or_default();
+    match (field(&failure, "kind").as_string().as_deref(), message_of(&failure)) {
+        (None, _) => Ok(()),
+        (Some("memory"), message) => Err(error!(OutOfMemory, "the device refused memory: {message}")),
+        (_, message) => Err(Error::new(invalid, format!("the device refused the work: {message}"))),
+    }
+}
+
+fn uses_foreign_objects(command: &Command) -> bool {
+    match command {
+        Command::Dispatch(dispatch) => dispatch.resources.iter().any(|bound| matches!(bound, Bound::Texture(_))),
+        other => matches!(other, Command::Import { .. }),
+    }
+}
+
+impl Backend for WebGpuBackend {
+    fn create_buffer(&mut self, size: u64, usage: Usage, verdict: Verdict) -> Box<dyn Any> {
+        use wgpu::BufferUsages as U;
+        let bindable = U::STORAGE | U::UNIFORM | U::COPY_SRC | U::COPY_DST;
+        self.bridge.push_scopes();
+        let buffer = self.new_buffer(
+            size,
+            match usage {
+                // An allocation keeps its buffer, and may be exposed at any time.
+                Usage::Storage => bindable | U::INDIRECT | U::VERTEX | U::INDEX,
+                Usage::Parameters => bindable,
+                Usage::Staging => U::MAP_READ | U::COPY_DST,
+            },
+        );
+        // The size has been checked, so whatever the device calls a refusal, it is one of memory.
+        let outcome = scope_outcome(self.bridge.pop_scopes(), Code::OutOfMemory);
+        spawn_local(async move {
+            verdict.settle(outcome.await.map_err(|error| error.within(format_args!("a buffer of {size} bytes"))));
+        });
+        Box::new(buffer)
+    }
+
+    fn destroy_buffer(&mut self, buffer: &GpuBuffer) {
+        self.bind_groups.forget(buffer.id);
+        wgpu_buffer(buffer).destroy();
+    }
+
+    fn write_buffer(&mut self, to: &Span, data: Upload<'_>) -> Result<()> {
+        let (buffer, whole_words) = (wgpu_buffer(&to.buffer), data.byte_length() & !3);
+        self.quietly(&to.buffer, || {
+            match data {
+                _ if whole_words == 0 => {}
+                Upload::Borrowed(bytes) => self.queue.write_buffer(buffer, to.offset, &bytes[..whole_words as usize]),
+                Upload::Host(bytes) => match bytes.downcast::<JsBytes>() {
+                    Some(js) => self
+                        .bridge
+                        .write_buffer(&js_of(buffer), to.offset as f64, &js.array, whole_words as f64)
+                        .map_err(|error| error!(OutOfMemory, "the upload failed: {}", message_of(&error)))?,
+                    None => self.queue.write_buffer(buffer, to.offset, &bytes.to_vec()?[..whole_words as usize]),
+                },
+            }
+            if whole_words < to.size {
+                let mut last_word = [0; 4];
+                data.read_rest(whole_words, &mut last_word);
+                self.queue.write_buffer(buffer, to.offset + whole_words, &last_word);
+            }
+            Ok(())
+        })
+    }
+
+    fn create_shader(&mut self, text: &str) -> Box<dyn Any> {
+        Box::new(self.new_shader(text))
+    }
+
+    fn diagnostics(&mut self, shader: &Shader) -> Task<Vec<Diagnostic>> {
+        Box::pin(pipelines::diagnostics(&self.bridge, shader))
+    }
+
+    fn create_pipeline(&mut self, spec: &PipelineSpec<'_>, urgency: Urgency, verdict: Verdict) -> Box<dyn Any> {
+        Box::new(self.new_pipeline(spec, urgency, verdict))
+    }
+
+    fn submit(&mut self, commands: &[Command], timing: Timing, verdict: Verdict) -> Option<Task<Vec<Interval>>> {
+        if commands.is_empty() {
+            self.queue.submit([]);
+            verdict.settle(Ok(()));
+            return None;
+        }
+        self.bridge.push_scopes();
+        let intervals = self.encode_and_submit(commands, if self.has_timestamps { timing } else { Timing::Off });
+        let invalid = if commands.iter().any(uses_foreign_objects) { Code::InvalidArgument } else { Code::Internal };
+        let (outcome, suspect) = (scope_outcome(self.bridge.pop_scopes(), invalid), self.bind_groups.suspicion());
+        spawn_local(async move {
+            let outcome = outcome.await;
+            suspect.set(suspect.get() || outcome.is_err());
+            verdict.settle(outcome);
+        });
+        intervals
+    }
+
+    fn finished(&mut self) -> Task<()> {
+        let finished = settled(self.bridge.finished());
+        Box::pin(async { drop(finished.await) })
+    }
+
+    fn map(&mut self, staging: &Span) -> Task<Result<()>> {
+        let mapping =
+            self.quietly(&staging.buffer, || self.bridge.map(&js_buffer(&staging.buffer), staging.size as f64));
+        Box::pin(async {
+            match settled(mapping).await.map_or_else(Some, |failure| failure.as_string()) {
+                Some(reason) => Err(error!(Internal, "the result could not be read back: {reason}")),
+                None => Ok(()),
+            }
+        })
+    }
+
+    fn read_mapped(&mut self, from: &Span, into: &Bytes, offset: u64) -> Result<()> {
+        let size = from.size.min(into.byte_length() - offset);
+        let mapped = self.bridge.mapped_bytes(&js_buffer(&from.buffer), size as f64);
+        let mapped = mapped.map_err(|error| error!(DeviceLost, "the result was gone: {}", message_of(&error)))?;
+        match into.downcast::<JsBytes>() {
+            Some(js) => js.write_array_at(offset, &mapped),
+            None => into.write_at(offset, &mapped.to_vec()),
+        }
+    }
+
+    fn unmap(&mut self, staging: &GpuBuffer) {
+        wgpu_buffer(staging).unmap();
+    }
+
+    fn now(&self) -> f64 {
+        self.clock.now()
+    }
+
+    fn bind_groups_created(&self) -> u64 {
+        self.bind_groups.created
+    }
+
+    fn scratch_texture(&mut self, like: &Foreign, format: &str, dimension: Dimension) -> Task<Result<ScratchTexture>> {
+        Box::pin(scratch::texture(&self.bridge, like, format, dimension))
+    }
+}

@@ -1,0 +1,160 @@
+//! Outcomes that arrive later. WebGPU reports a failure long after the call, so whatever depends on a call holds
+//! its `Cause`, and whoever learns the outcome settles it through the `Verdict`.
+
+use crate::error;
+use crate::error::{Code, Error, Result};
+use std::cell::{Cell, RefCell};
+use std::pin::Pin;
+use std::rc::{Rc, Weak};
+use std::task::{Poll, Waker};
+
+pub type Task<T> = Pin<Box<dyn Future<Output = T>>>;
+
+/// Settles when everything it depends on has. Outcomes are pushed to dependents, so asking costs one load.
+#[derive(Clone)]
+pub struct Cause(Rc<Node>);
+
+#[derive(Default)]
+struct Node {
+    unsettled: Cell<u32>,
+    failure: RefCell<Option<Error>>,
+    dependents: RefCell<Vec<Cause>>,
+    wakers: RefCell<Vec<Waker>>,
+    joined: Vec<Weak<Node>>,
+}
+
+/// The right to settle a cause. Dropping it unused fails the cause, so nothing waits for ever.
+pub struct Verdict(Option<Cause>);
+
+impl Cause {
+    pub fn pending() -> (Cause, Verdict) {
+        let cause = Cause(Rc::new(Node { unsettled: Cell::new(1), ..Node::default() }));
+        (cause.clone(), Verdict(Some(cause)))
+    }
+
+    /// One cause that stands for all of `causes`. Reuses one of them where it can, as every link of a chain does.
+    pub fn join<'a>(causes: impl Iterator<Item = &'a Cause> + Clone) -> Option<Cause> {
+        let open = causes.filter(|cause| !cause.succeeded());
+        let widest = open.clone().reduce(|widest, cause| if cause.covers(widest) { cause } else { widest })?;
+        if open.clone().all(|cause| widest.covers(cause)) {
+            return Some(widest.clone());
+        }
+        let joined = open.clone().map(|cause| Rc::downgrade(&cause.0)).collect();
+        let all = Cause(Rc::new(Node { joined, ..Node::default() }));
+        open.for_each(|cause| all.depend_on(cause));
+        Some(all)
+    }
+
+    pub fn is(&self, other: &Cause) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
+    fn covers(&self, other: &Cause) -> bool {
+        self.is(other) || self.0.joined.iter().any(|part| part.as_ptr() == Rc::as_ptr(&other.0))
+    }
+
+    /// Only for a cause that has not settled, or that nobody has seen yet.
+    pub fn depend_on(&self, other: &Cause) {
+        if other.is_pending() {
+            self.0.unsettled.set(self.0.unsettled.get() + 1);
+            other.0.dependents.borrow_mut().push(self.clone());
+        } else {
+            self.note(other.failure());
+        }
+    }
+
+    /// An invalid buffer or pipeline makes its whole submit invalid too; the original failure says more.
+    fn note(&self, failure: Option<Error>) {
+        let is_root = |error: &Error| matches!(error.code(), Code::Compile | Code::OutOfMemory);
+        let mut known = self.0.failure.borrow_mut();
+        if let Some(failure) = failure
+            && known.as_ref().is_none_or(|known| !is_root(known) && is_root(&failure))
+        {
+            *known = Some(failure);
+        }
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.0.unsettled.get() > 0
+    }
+
+    pub fn succeeded(&self) -> bool {
+        !self.is_pending() && self.0.failure.borrow().is_none()
+    }
+
+    pub fn failure(&self) -> Option<Error> {
+        if self.is_pending() { None } else { self.0.failure.borrow().clone() }
+    }
+
+    pub async fn outcome(&self) -> Result<()> {
+        std::future::poll_fn(|context| {
+            if self.is_pending() {
+                self.0.wakers.borrow_mut().push(context.waker().clone());
+                return Poll::Pending;
+            }
+            Poll::Ready(self.failure().map_or(Ok(()), Err))
+        })
+        .await
+    }
+}
+
+impl Verdict {
+    pub fn settle(mut self, outcome: Result<()>) {
+        self.spread(outcome.err());
+    }
+
+    /// A worklist, because a chain of dependents is as long as the app's loop.
+    fn spread(&mut self, failure: Option<Error>) {
+        let mut told: Vec<_> = self.0.take().map(|cause| (cause, failure)).into_iter().collect();
+        while let Some((cause, failure)) = told.pop() {
+            cause.note(failure);
+            cause.0.unsettled.set(cause.0.unsettled.get() - 1);
+            if !cause.is_pending() {
+                told.extend(cause.0.dependents.take().into_iter().map(|dependent| (dependent, cause.failure())));
+                cause.0.wakers.take().into_iter().for_each(Waker::wake);
+            }
+        }
+    }
+}
+
+impl Drop for Verdict {
+    fn drop(&mut self) {
+        if self.0.is_some() {
+            self.spread(Some(error!(DeviceLost, "the device was gone before this work ended")));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_join_fails_with_the_root_failure_whichever_arrives_first() {
+        let ((buffer, allocated), (batch, submitted)) = (Cause::pending(), Cause::pending());
+        let both = Cause::join([&buffer, &batch].into_iter()).unwrap();
+        submitted.settle(Err(error!(Internal, "invalid command buffer")));
+        assert!(both.is_pending());
+        allocated.settle(Err(error!(OutOfMemory, "no room")));
+        assert_eq!(both.failure().unwrap().code(), Code::OutOfMemory);
+    }
+
+    #[test]
+    fn causes_that_succeeded_drop_out_of_a_join() {
+        let (cause, verdict) = Cause::pending();
+        verdict.settle(Ok(()));
+        assert!(Cause::join([&cause].into_iter()).is_none());
+    }
+
+    #[test]
+    fn a_failure_reaches_the_end_of_a_very_long_chain() {
+        let (mut last, first) = Cause::pending();
+        for _ in 0..200_000 {
+            let (batch, verdict) = Cause::pending();
+            last = Cause::join([&last, &batch].into_iter()).unwrap();
+            verdict.settle(Ok(()));
+        }
+        drop(first);
+        assert_eq!(last.failure().unwrap().code(), Code::DeviceLost);
+    }
+}

@@ -1,0 +1,111 @@
+//! WebGPU's limits, under their WebGPU names.
+
+use crate::error::{Error, Result};
+use std::rc::Rc;
+
+macro_rules! limits {
+    ($($variant:ident $name:literal $default:expr),* $(,)?) => {
+        /// The limits that the runtime itself consults.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Limit { $($variant),* }
+
+        const CONSULTED: &[(&str, u64)] = &[$(($name, $default)),*];
+    };
+}
+
+limits! {
+    BufferSize "maxBufferSize" 256 << 20,
+    StorageBindingSize "maxStorageBufferBindingSize" 128 << 20,
+    UniformBindingSize "maxUniformBufferBindingSize" 64 << 10,
+    StorageAlignment "minStorageBufferOffsetAlignment" 256,
+    UniformAlignment "minUniformBufferOffsetAlignment" 256,
+    BindGroups "maxBindGroups" 4,
+    BindingsPerGroup "maxBindingsPerBindGroup" 1000,
+    DynamicUniforms "maxDynamicUniformBuffersPerPipelineLayout" 8,
+    StorageBuffers "maxStorageBuffersPerShaderStage" 8,
+    UniformBuffers "maxUniformBuffersPerShaderStage" 12,
+    SampledTextures "maxSampledTexturesPerShaderStage" 16,
+    StorageTextures "maxStorageTexturesPerShaderStage" 4,
+    Samplers "maxSamplersPerShaderStage" 16,
+    WorkgroupMemory "maxComputeWorkgroupStorageSize" 16 << 10,
+    Invocations "maxComputeInvocationsPerWorkgroup" 256,
+    WorkgroupSizeX "maxComputeWorkgroupSizeX" 256,
+    WorkgroupSizeY "maxComputeWorkgroupSizeY" 256,
+    WorkgroupSizeZ "maxComputeWorkgroupSizeZ" 64,
+    WorkgroupsPerDimension "maxComputeWorkgroupsPerDimension" 65535,
+}
+
+const OTHERS: &[(&str, u64)] = &[
+    ("maxTextureDimension1D", 8192),
+    ("maxTextureDimension2D", 8192),
+    ("maxTextureDimension3D", 2048),
+    ("maxTextureArrayLayers", 256),
+    ("maxBindGroupsPlusVertexBuffers", 24),
+    ("maxDynamicStorageBuffersPerPipelineLayout", 4),
+    ("maxStorageBuffersInVertexStage", 8),
+    ("maxStorageBuffersInFragmentStage", 8),
+    ("maxStorageTexturesInVertexStage", 4),
+    ("maxStorageTexturesInFragmentStage", 4),
+    ("maxVertexBuffers", 8),
+    ("maxVertexAttributes", 16),
+    ("maxVertexBufferArrayStride", 2048),
+    ("maxInterStageShaderVariables", 16),
+    ("maxColorAttachments", 8),
+    ("maxColorAttachmentBytesPerSample", 32),
+    ("maxImmediateSize", 64),
+];
+
+impl Limit {
+    /// Those that decide which configurations fit. Stored tuning is keyed by them, so the list must not change.
+    pub const TUNED: [Limit; 4] =
+        [Limit::WorkgroupMemory, Limit::Invocations, Limit::StorageBuffers, Limit::StorageBindingSize];
+}
+
+/// Every limit of a device, those that only a newer browser knows included. Begins with the `Limit`s, in order.
+#[derive(Clone, Debug)]
+pub struct Limits(Vec<(Rc<str>, u64)>);
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits(CONSULTED.iter().chain(OTHERS).map(|&(name, value)| (name.into(), value)).collect())
+    }
+}
+
+impl std::ops::Index<Limit> for Limits {
+    type Output = u64;
+
+    fn index(&self, limit: Limit) -> &u64 {
+        &self.0[limit as usize].1
+    }
+}
+
+impl Limits {
+    pub fn check(&self, limit: Limit, what: &str, request: u64) -> Result<()> {
+        let (name, allowed) = &self.0[limit as usize];
+        if request > *allowed { Err(Error::limit(what, request, name, *allowed)) } else { Ok(()) }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.0.iter().map(|(name, value)| (&**name, *value))
+    }
+
+    pub fn named(&self, name: &str) -> Option<u64> {
+        self.iter().find(|(known, _)| *known == name).map(|(_, value)| value)
+    }
+
+    pub(super) fn set(&mut self, name: &str, value: u64) {
+        match self.0.iter_mut().find(|(known, _)| &**known == name) {
+            Some(entry) => entry.1 = value,
+            None => self.0.push((name.into(), value)),
+        }
+    }
+
+    /// For each limit, the weaker of the two.
+    pub(super) fn weakened_to(mut self, other: &Limits) -> Limits {
+        for (name, value) in &mut self.0 {
+            let theirs = other.named(name).unwrap_or(*value);
+            *value = if name.starts_with("min") { theirs.max(*value) } else { theirs.min(*value) };
+        }
+        self
+    }
+}

@@ -1,0 +1,173 @@
+//! A module's entry point with its constants, and the pipelines made from it.
+
+use crate::backend::{Backend, Urgency};
+use crate::cause::Cause;
+use crate::command::{Pipeline, PipelineSpec, Shader, Slot, UserText};
+use crate::device::{Limit, Limits};
+use crate::error::{Error, Result};
+use crate::wgsl::{self, Access, Binding, EntryPoint, Resource};
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+pub struct Module {
+    pub text: Rc<str>,
+    pub wgsl: wgsl::Module,
+    pub fingerprint: u64,
+    pub user_text: UserText,
+    pub(super) id: u64,
+    pub(super) shader: OnceCell<Rc<Shader>>,
+}
+
+impl Module {
+    pub fn shader(&self, backend: &mut dyn Backend) -> Rc<Shader> {
+        self.shader.get_or_init(|| self.shader_of(backend, self.wgsl.text())).clone()
+    }
+
+    fn shader_of(&self, backend: &mut dyn Backend, text: &str) -> Rc<Shader> {
+        Rc::new(Shader { user_text: self.user_text, raw: backend.create_shader(text) })
+    }
+}
+
+pub struct Program {
+    pub module: Rc<Module>,
+    pub entry: EntryPoint,
+    pipelines: RefCell<Vec<(Variant, Rc<Pipeline>)>>,
+}
+
+#[derive(Clone)]
+pub struct Kernel {
+    pub program: Rc<Program>,
+    pub label: Rc<str>,
+}
+
+/// What a launch may need that the plain pipeline cannot give.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Variant {
+    /// Adds a base to the built-in ids, for a grid that takes several dispatches.
+    pub offsets_grid: bool,
+    /// A bit for each binding that is a texture which cannot be filtered, or a sampler that must then not filter.
+    pub unfiltered: u64,
+}
+
+/// Stands for the uniform that a grid-offset variant adds.
+const GRID_OFFSET_WGSL: &str = "@group(0) @binding(0) var<uniform> grid: array<vec4u, 2>;
+@compute @workgroup_size(1) fn main() { _ = grid[0].x; }";
+
+impl Program {
+    pub(super) fn new(module: Rc<Module>, entry: EntryPoint, limits: &Limits) -> Result<Program> {
+        let program = Program { module, entry, pipelines: RefCell::default() };
+        program.check_workgroup(limits)?;
+        program.check_bindings(limits)?;
+        Ok(program)
+    }
+
+    fn check_workgroup(&self, limits: &Limits) -> Result<()> {
+        let [x, y, z] = self.entry.workgroup_size.map(u64::from);
+        limits.check(Limit::WorkgroupSizeX, "the workgroup's x size", x)?;
+        limits.check(Limit::WorkgroupSizeY, "the workgroup's y size", y)?;
+        limits.check(Limit::WorkgroupSizeZ, "the workgroup's z size", z)?;
+        limits.check(Limit::Invocations, "the number of threads in a workgroup", (x * y).saturating_mul(z))?;
+        limits.check(Limit::WorkgroupMemory, "workgroup memory in bytes", self.entry.workgroup_memory_bytes)
+    }
+
+    fn check_bindings(&self, limits: &Limits) -> Result<()> {
+        for Binding { group, binding, resource, .. } in &self.entry.bindings {
+            limits.check(Limit::BindGroups, "the number of bind groups", u64::from(*group) + 1)?;
+            limits.check(Limit::BindingsPerGroup, "the number of bindings in a group", u64::from(*binding) + 1)?;
+            if let Resource::Buffer { access, layout } = resource {
+                limits.check(size_limit(*access), "a binding's least size in bytes", layout.min_bytes())?;
+            }
+        }
+        [
+            (Limit::StorageBuffers, "the number of storage buffers"),
+            (Limit::UniformBuffers, "the number of uniform buffers"),
+            (Limit::SampledTextures, "the number of textures"),
+            (Limit::StorageTextures, "the number of storage textures"),
+            (Limit::Samplers, "the number of samplers"),
+        ]
+        .into_iter()
+        .try_for_each(|(limit, what)| limits.check(limit, what, self.count(limit)))
+    }
+
+    /// How many bindings count against a limit.
+    pub(super) fn count(&self, limit: Limit) -> u64 {
+        let limit_of = |binding: &Binding| match binding.resource {
+            Resource::Buffer { access: Access::Uniform, .. } => Limit::UniformBuffers,
+            Resource::Buffer { .. } => Limit::StorageBuffers,
+            Resource::Texture { .. } => Limit::SampledTextures,
+            Resource::StorageTexture { .. } => Limit::StorageTextures,
+            Resource::Sampler { .. } => Limit::Samplers,
+        };
+        self.entry.bindings.iter().filter(|binding| limit_of(binding) == limit).count() as u64
+    }
+
+    pub fn existing_pipeline(&self, variant: Variant) -> Option<Rc<Pipeline>> {
+        self.pipelines.borrow().iter().find(|(made, _)| *made == variant).map(|(_, pipeline)| pipeline.clone())
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        self.pipelines.borrow().iter().any(|(_, pipeline)| pipeline.compilation.succeeded())
+    }
+
+    pub fn known_failure(&self, variant: Variant) -> Option<Error> {
+        self.existing_pipeline(variant)?.compilation.failure()
+    }
+}
+
+pub(super) fn size_limit(access: Access) -> Limit {
+    if access == Access::Uniform { Limit::UniformBindingSize } else { Limit::StorageBindingSize }
+}
+
+impl Kernel {
+    pub(super) fn create_pipeline(
+        &self,
+        id: u64,
+        variant: Variant,
+        urgency: Urgency,
+        backend: &mut dyn Backend,
+        limits: &Limits,
+    ) -> Result<Rc<Pipeline>> {
+        let Program { module, entry, pipelines } = &*self.program;
+        let mut slots = self.slots(variant, limits);
+        let (shader, entry_point, constants) = if variant.offsets_grid {
+            let rewritten = module.wgsl.with_grid_offset(entry);
+            let uniform = wgsl::Module::scan(GRID_OFFSET_WGSL)?.reflect("main", &[])?.bindings;
+            slots.extend(uniform.into_iter().map(|Binding { resource, .. }| Slot {
+                group: 0,
+                binding: rewritten.binding,
+                resource,
+                has_dynamic_offset: false,
+                filters: false,
+            }));
+            (module.shader_of(backend, &rewritten.text), rewritten.entry_point, rewritten.pipeline_constants)
+        } else {
+            (module.shader(backend), entry.name.clone(), entry.pipeline_constants.clone())
+        };
+        let constants = &constants;
+        let spec =
+            PipelineSpec { label: &self.label, shader: &shader, entry_point: &entry_point, constants, slots: &slots };
+        let (compilation, verdict) = Cause::pending();
+        let raw = backend.create_pipeline(&spec, urgency, verdict);
+        let pipeline = Rc::new(Pipeline { id, slots, shader, compilation, raw });
+        pipelines.borrow_mut().push((variant, pipeline.clone()));
+        Ok(pipeline)
+    }
+
+    fn slots(&self, variant: Variant, limits: &Limits) -> Vec<Slot> {
+        // With no sampler, a layout for unfilterable textures takes every float format.
+        let has_sampler = self.program.count(Limit::Samplers) > 0;
+        let mut uniforms = 0;
+        let slot = |(index, Binding { group, binding, resource, .. }): (usize, &Binding)| {
+            let is_uniform = matches!(resource, Resource::Buffer { access: Access::Uniform, .. });
+            uniforms += u64::from(is_uniform);
+            Slot {
+                group: *group,
+                binding: *binding,
+                resource: resource.clone(),
+                has_dynamic_offset: is_uniform && uniforms <= limits[Limit::DynamicUniforms],
+                filters: has_sampler && variant.unfiltered.unbounded_shr(index as u32) & 1 == 0,
+            }
+        };
+        self.program.entry.bindings.iter().enumerate().map(slot).collect()
+    }
+}

@@ -1,0 +1,86 @@
+//! An allocation, and what its contents depend on.
+
+use crate::cause::Cause;
+use crate::command::{GpuBuffer, round_to_word};
+use crate::data::DType;
+use crate::error;
+use crate::error::Error;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AllocationId(pub(super) u64);
+
+pub struct Allocation {
+    pub bytes: u64,
+    /// Handles. The allocation is unique when there is one.
+    pub owners: u32,
+    /// Work that is recorded but not yet in the stream, and the runtime's private uses. Work in the stream holds
+    /// the GPU buffer by its lock instead.
+    pub bindings: u32,
+    /// Taken when work first refers to the allocation.
+    pub buffer: Option<Rc<GpuBuffer>>,
+    /// It must read as zeros when it gets its buffer.
+    pub starts_zeroed: bool,
+    pub is_exposed: bool,
+    /// Its place in the order in which handles and allocations were made.
+    pub serial: u64,
+    pub lineage: Lineage,
+}
+
+/// The reasons that contents may be wrong. Outputs take over those of their inputs.
+#[derive(Clone, Default)]
+pub struct Lineage {
+    /// Work that has not yet succeeded.
+    pub cause: Option<Cause>,
+    pub unexecuted: Option<Unexecuted>,
+}
+
+impl Lineage {
+    pub fn add(&mut self, cause: &Cause) {
+        self.cause = Cause::join(self.cause.iter().chain([cause]));
+    }
+}
+
+/// The labels of the first and the latest kernel that a dry run skipped on the way to some contents.
+#[derive(Clone)]
+pub struct Unexecuted {
+    pub first: Rc<str>,
+    pub latest: Rc<str>,
+}
+
+impl Unexecuted {
+    pub fn error(&self) -> Error {
+        let Unexecuted { first, latest } = self;
+        let advice = "Give it a stand-in, or set the option `builtins` or `unexecuted`";
+        if first == latest {
+            return error!(NotExecuted, "this dry run did not execute kernel \"{first}\". {advice}");
+        }
+        error!(NotExecuted, "this dry run did not execute kernel \"{first}\", nor \"{latest}\" after it. {advice}")
+    }
+}
+
+/// A range of an allocation, as an operation refers to it. It outlives the handle that it came from.
+#[derive(Clone, Debug)]
+pub struct Region {
+    pub allocation: AllocationId,
+    pub offset: u64,
+    /// Not padded.
+    pub bytes: u64,
+    pub dtype: DType,
+    pub label: Option<Rc<str>>,
+}
+
+impl Region {
+    pub fn padded_bytes(&self) -> u64 {
+        round_to_word(self.bytes)
+    }
+
+    pub fn overlaps(&self, other: &Region) -> bool {
+        self.allocation == other.allocation
+            && self.offset.max(other.offset) < (self.offset + self.bytes).min(other.offset + other.bytes)
+    }
+
+    pub fn is_same_range(&self, other: &Region) -> bool {
+        (self.allocation, self.offset, self.bytes) == (other.allocation, other.offset, other.bytes)
+    }
+}

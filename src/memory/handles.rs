@@ -1,0 +1,214 @@
+//! The tables of handles and allocations. They know no GPU: a freed allocation's buffer is handed to the caller.
+
+use super::slab::Slab;
+use super::{Allocation, AllocationId, Lineage, Region};
+use crate::command::round_to_word;
+use crate::data::{DType, HandleId, Slice};
+use crate::error::{Error, Result};
+use crate::{error, fail};
+use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+/// Far above real use, and well inside what wasm memory holds.
+const MAX_LIVE: usize = 1 << 22;
+const REMEMBERED_LABELS: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ownership {
+    /// The app's: counted, listed, and subject to scopes.
+    Owner,
+    /// The runtime's own. It holds a binding, and the app never sees it.
+    Private,
+}
+
+pub struct Handle {
+    pub allocation: AllocationId,
+    pub ownership: Ownership,
+    pub serial: u64,
+    pub is_kept: bool,
+    /// Disposed inside a recording that may yet be undone.
+    pub is_hidden: bool,
+    range: Slice,
+    /// The handle's own, and those that its views were given.
+    labels: Vec<(Slice, Rc<str>)>,
+}
+
+impl Handle {
+    fn label(&self, slice: &Slice) -> Option<Rc<str>> {
+        let of = |range: &Slice| self.labels.iter().find(|(labelled, _)| labelled == range);
+        of(slice).or_else(|| of(&self.range)).map(|(_, label)| label.clone())
+    }
+}
+
+#[derive(Default)]
+pub struct Memory {
+    handles: Slab<Handle>,
+    allocations: Slab<Allocation>,
+    /// The labels of the handles disposed last, for the error that a later use gets.
+    last_labels: VecDeque<(HandleId, Rc<str>)>,
+    pub next_serial: u64,
+    /// Allocations older than this were on a device that is gone.
+    pub first_serial_of_device: u64,
+    pub owner_count: u64,
+    pub bytes_in_use: u64,
+}
+
+impl Memory {
+    pub fn allocate(&mut self, dtype: DType, length: u64, zeroed: bool, ownership: Ownership) -> Result<Slice> {
+        let live = self.allocations.occupied().max(self.handles.occupied());
+        if live >= MAX_LIVE {
+            return Err(Error::limit("the number of live buffers", live as u64 + 1, "on handles", MAX_LIVE as u64));
+        }
+        let allocation = AllocationId(self.allocations.insert(Allocation {
+            bytes: length * dtype.size(),
+            owners: 0,
+            bindings: 0,
+            buffer: None,
+            starts_zeroed: zeroed,
+            is_exposed: false,
+            serial: self.next_serial,
+            lineage: Lineage::default(),
+        }));
+        Ok(self.add_handle(allocation, Slice { handle: HandleId(0), dtype, offset: 0, length }, ownership))
+    }
+
+    pub fn add_handle(&mut self, id: AllocationId, mut range: Slice, ownership: Ownership) -> Slice {
+        let allocation = &mut self[id];
+        if ownership == Ownership::Private {
+            allocation.bindings += 1;
+        } else {
+            allocation.owners += 1;
+            self.bytes_in_use += if allocation.owners == 1 { allocation.bytes } else { 0 };
+            self.owner_count += 1;
+        }
+        let serial = self.next_serial;
+        self.next_serial += 1;
+        let labels = Vec::new();
+        let handle = Handle { allocation: id, ownership, serial, is_kept: false, is_hidden: false, range, labels };
+        range.handle = HandleId(self.handles.insert(handle));
+        if let Some(handle) = self.handle_mut(range.handle) {
+            handle.range = range;
+        }
+        range
+    }
+
+    pub fn handle(&self, id: HandleId) -> Option<&Handle> {
+        self.handles.get(id.0).filter(|handle| !handle.is_hidden)
+    }
+
+    /// Hidden handles too.
+    pub fn handle_mut(&mut self, id: HandleId) -> Option<&mut Handle> {
+        self.handles.get_mut(id.0)
+    }
+
+    /// Returns the allocation if nothing refers to it any more.
+    pub fn remove_handle(&mut self, id: HandleId) -> Option<Allocation> {
+        let handle = self.handles.remove(id.0)?;
+        if handle.ownership == Ownership::Private {
+            return self.unbind(handle.allocation);
+        }
+        if let Some(label) = handle.label(&handle.range) {
+            self.last_labels.truncate(REMEMBERED_LABELS);
+            self.last_labels.push_front((id, label));
+        }
+        let allocation = &mut self[handle.allocation];
+        allocation.owners -= 1;
+        self.bytes_in_use -= if allocation.owners == 0 { allocation.bytes } else { 0 };
+        self.owner_count -= 1;
+        self.remove_if_unused(handle.allocation)
+    }
+
+    pub fn bind(&mut self, id: AllocationId) {
+        self[id].bindings += 1;
+    }
+
+    /// Returns the allocation if nothing refers to it any more.
+    pub fn unbind(&mut self, id: AllocationId) -> Option<Allocation> {
+        self[id].bindings -= 1;
+        self.remove_if_unused(id)
+    }
+
+    fn remove_if_unused(&mut self, id: AllocationId) -> Option<Allocation> {
+        if self[id].owners == 0 && self[id].bindings == 0 { self.allocations.remove(id.0) } else { None }
+    }
+
+    pub fn is_of_current_device(&self, allocation: &Allocation) -> bool {
+        allocation.serial >= self.first_serial_of_device
+    }
+
+    pub fn resolve(&self, slice: &Slice) -> Result<Region> {
+        let handle = self.handle(slice.handle).ok_or_else(|| error!(Disposed, "{} is disposed", self.name(slice)))?;
+        let allocation = &self[handle.allocation];
+        if !self.is_of_current_device(allocation) {
+            fail!(DeviceLost, "{} was on a device that is gone; upload its data again", self.name(slice));
+        }
+        let bytes = slice.byte_length();
+        if slice.offset.saturating_add(bytes) > round_to_word(allocation.bytes) || !slice.offset.is_multiple_of(4) {
+            fail!(InvalidArgument, "the range is not one of {}", self.name(slice));
+        }
+        let label = handle.label(slice);
+        Ok(Region { allocation: handle.allocation, offset: slice.offset, bytes, dtype: slice.dtype, label })
+    }
+
+    /// The GPU writes whole words, so a range to be written may end inside one only where the rest is padding.
+    pub fn resolve_writable(&self, slice: &Slice) -> Result<Region> {
+        let region = self.resolve(slice)?;
+        let end = region.offset + region.bytes;
+        if !end.is_multiple_of(4) && end != self[region.allocation].bytes {
+            let name = self.name(slice);
+            fail!(
+                InvalidArgument,
+                "writing up to byte {end} of {name} would split a 4-byte word shared with other data"
+            );
+        }
+        Ok(region)
+    }
+
+    fn label(&self, slice: &Slice) -> Option<Rc<str>> {
+        match self.handles.get(slice.handle.0) {
+            Some(handle) => handle.label(slice),
+            None => self.last_labels.iter().find(|(id, _)| *id == slice.handle).map(|(_, label)| label.clone()),
+        }
+    }
+
+    pub fn set_label(&mut self, slice: &Slice, label: &str) {
+        const MOST_LABELLED_VIEWS: usize = 256;
+        let Some(handle) = self.handle_mut(slice.handle) else { return };
+        handle.labels.retain(|(labelled, _)| labelled != slice);
+        if !label.is_empty() && (handle.labels.len() < MOST_LABELLED_VIEWS || *slice == handle.range) {
+            handle.labels.push((*slice, label.into()));
+        }
+    }
+
+    /// For error messages.
+    pub fn name(&self, slice: &Slice) -> String {
+        self.label(slice).map_or_else(|| "the buffer".into(), |label| format!("buffer \"{label}\""))
+    }
+
+    /// The ids of the GPU buffers that are behind an allocation.
+    pub fn buffers_in_use(&self) -> FxHashSet<u64> {
+        self.allocations.values().filter_map(|allocation| Some(allocation.buffer.as_ref()?.id)).collect()
+    }
+
+    /// The app's handles, with their labels.
+    pub fn owners(&self) -> impl Iterator<Item = (Slice, Option<Rc<str>>)> {
+        let visible = self.handles.values().filter(|handle| handle.ownership == Ownership::Owner && !handle.is_hidden);
+        visible.map(|handle| (handle.range, handle.label(&handle.range)))
+    }
+}
+
+/// An id comes from a handle or a binding, and either keeps its allocation in the table.
+impl std::ops::Index<AllocationId> for Memory {
+    type Output = Allocation;
+
+    fn index(&self, id: AllocationId) -> &Allocation {
+        self.allocations.get(id.0).expect("a counted allocation")
+    }
+}
+
+impl std::ops::IndexMut<AllocationId> for Memory {
+    fn index_mut(&mut self, id: AllocationId) -> &mut Allocation {
+        self.allocations.get_mut(id.0).expect("a counted allocation")
+    }
+}

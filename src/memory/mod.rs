@@ -1,0 +1,13 @@
+//! Who owns GPU memory, and when it may be used again. Handles own allocations; an allocation gets a GPU buffer from
+//! the pool when work first refers to it.
+
+mod allocation;
+mod handles;
+mod pool;
+mod shelf;
+mod size_class;
+mod slab;
+
+pub use allocation::{Allocation, AllocationId, Lineage, Region, Unexecuted};
+pub use handles::{Memory, Ownership};
+pub use pool::{Need, Pool};

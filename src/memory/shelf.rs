@@ -1,0 +1,107 @@
+//! The idle buffers of one usage, by size class.
+
+use super::size_class;
+use crate::command::GpuBuffer;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+/// Idle bytes that are always worth keeping.
+const LEAST_ALLOWANCE: u64 = 256 << 10;
+
+#[derive(Default)]
+pub struct Shelf {
+    classes: Vec<Class>,
+    pub bytes_reserved: u64,
+    pub bytes_in_use: u64,
+    /// Idle, but locked: only recorded work may reuse them before the submit.
+    pub bytes_stranded: u64,
+    peak_in_use: u64,
+    /// Bytes that were evicted and then asked for again.
+    bytes_missed: u64,
+    /// Counts arrivals, to order buffers by how long they have been idle.
+    pub clock: u64,
+}
+
+#[derive(Default)]
+struct Class {
+    /// Oldest first, each with the `clock` at its arrival.
+    ready: VecDeque<(Rc<GpuBuffer>, u64)>,
+    stranded: Vec<Rc<GpuBuffer>>,
+    evicted: u32,
+}
+
+impl Shelf {
+    fn class(&mut self, size: u64) -> &mut Class {
+        let index = size_class::index(size);
+        if index >= self.classes.len() {
+            self.classes.resize_with(index + 1, Class::default);
+        }
+        &mut self.classes[index]
+    }
+
+    pub fn bytes_idle(&self) -> u64 {
+        self.bytes_reserved - self.bytes_in_use
+    }
+
+    pub fn lend(&mut self, size: u64) {
+        self.bytes_in_use += size;
+        self.peak_in_use = self.peak_in_use.max(self.bytes_in_use);
+    }
+
+    /// How many idle bytes may stay when the pool has to grow: as much as the app has used at once, and whatever
+    /// it has shown that it comes back for. Sizes that only ever grow earn nothing.
+    pub fn allowance(&self) -> u64 {
+        self.peak_in_use.max(LEAST_ALLOWANCE) + self.bytes_missed
+    }
+
+    pub fn forget_history(&mut self) {
+        self.peak_in_use = self.bytes_in_use;
+        self.bytes_missed /= 2;
+    }
+
+    pub fn note_miss(&mut self, size: u64) {
+        let class = self.class(size);
+        if class.evicted > 0 {
+            class.evicted -= 1;
+            self.bytes_missed += size;
+        }
+    }
+
+    pub fn put(&mut self, buffer: Rc<GpuBuffer>) {
+        if buffer.is_locked.get() {
+            self.bytes_stranded += buffer.size;
+            self.class(buffer.size).stranded.push(buffer);
+        } else {
+            self.clock += 1;
+            let clock = self.clock;
+            self.class(buffer.size).ready.push_back((buffer, clock));
+        }
+    }
+
+    /// The newest comes first, so that a loop meets the same buffers again, and their cached bind groups.
+    pub fn take(&mut self, size: u64, may_be_locked: bool) -> Option<Rc<GpuBuffer>> {
+        let class = self.class(size);
+        if may_be_locked && let Some(buffer) = class.stranded.pop() {
+            self.bytes_stranded -= buffer.size;
+            return Some(buffer);
+        }
+        class.ready.pop_back().map(|(buffer, _)| buffer)
+    }
+
+    /// After a submit, when no buffer is locked.
+    pub fn free_stranded(&mut self, size: u64) {
+        for buffer in std::mem::take(&mut self.class(size).stranded) {
+            self.bytes_stranded -= buffer.size;
+            self.put(buffer);
+        }
+    }
+
+    /// The unlocked buffer that has been idle longest, if it arrived no later than `clock`.
+    pub fn evict(&mut self, clock: u64, remember: bool) -> Option<Rc<GpuBuffer>> {
+        let arrival = |class: &Class| class.ready.front().map_or(u64::MAX, |(_, arrival)| *arrival);
+        let class = self.classes.iter_mut().min_by_key(|class| arrival(class)).filter(|it| arrival(it) <= clock)?;
+        let (buffer, _) = class.ready.pop_front()?;
+        class.evicted = if remember { class.evicted.saturating_add(1) } else { 0 };
+        Some(buffer)
+    }
+}

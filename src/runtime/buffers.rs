@@ -1,0 +1,234 @@
+//! Making, changing and disposing buffers.
+
+use super::{Op, Runtime, State};
+use crate::command::{Span, round_to_word};
+use crate::data::{DType, Foreign, HandleId, HostArray, Slice, Value};
+use crate::device::Limit;
+use crate::error::Result;
+use crate::fail;
+use crate::memory::{Allocation, AllocationId, Need, Ownership, Region};
+use crate::stream::FlushCause;
+use std::rc::Rc;
+
+const COPY_SRC: u64 = 4;
+
+/// Memory for the runtime's own use, let go when this is dropped.
+pub struct Private {
+    runtime: Runtime,
+    pub slice: Slice,
+    pub allocation: AllocationId,
+}
+
+impl Private {
+    /// The words here that stand where `region` does in its own allocation.
+    pub fn words_at(&self, region: &Region) -> Slice {
+        Slice { dtype: DType::U32, offset: region.offset, length: region.bytes.div_ceil(4), ..self.slice }
+    }
+}
+
+impl Drop for Private {
+    fn drop(&mut self) {
+        self.runtime.state().remove_handle(self.slice.handle);
+    }
+}
+
+impl State {
+    fn allocate(&mut self, dtype: DType, length: u64, zeroed: bool, ownership: Ownership) -> Result<Slice> {
+        let bytes = length.saturating_mul(dtype.size());
+        self.properties.limits.check(Limit::BufferSize, "the buffer's size in bytes", round_to_word(bytes))?;
+        self.memory.allocate(dtype, length, zeroed, ownership)
+    }
+
+    fn note_new_handle(&mut self, handle: HandleId, new_bytes: u64) {
+        self.scopes.note(handle);
+        if let Some(frame) = self.frames.last_mut() {
+            frame.note_new_handle(handle, new_bytes);
+        }
+    }
+
+    pub(super) fn dispose_handle(&mut self, id: HandleId) {
+        let Some(handle) = self.memory.handle(id) else { return };
+        if let Some(frame) = self.frames.last_mut()
+            && !frame.admits_disposal(id, handle.serial, &mut self.memory)
+        {
+            return;
+        }
+        self.remove_handle(id);
+    }
+
+    /// Where `length` elements at `offset` go.
+    fn destination(&self, to: &Slice, offset: u64, dtype: DType, length: u64) -> Result<Region> {
+        self.memory.resolve(to)?;
+        if dtype != to.dtype {
+            fail!(
+                InvalidArgument,
+                "{} holds {}, but the source holds {}",
+                self.memory.name(to),
+                to.dtype.name(),
+                dtype.name()
+            );
+        }
+        let range =
+            to.view(offset, Some(length)).map_err(|error| error.within(format_args!("{}", self.memory.name(to))))?;
+        self.memory.resolve_writable(&range)
+    }
+
+    fn perform_unless_empty(&mut self, bytes: u64, op: Op) -> Result<()> {
+        if bytes == 0 { Ok(()) } else { self.perform(op) }
+    }
+}
+
+impl Runtime {
+    /// Takes no GPU memory. Unless `zeroed`, the contents are unspecified.
+    pub fn allocate(&self, dtype: DType, length: u64, zeroed: bool) -> Result<Slice> {
+        let mut state = self.alive()?;
+        let slice = state.allocate(dtype, length, zeroed, Ownership::Owner)?;
+        state.note_new_handle(slice.handle, slice.byte_length());
+        Ok(slice)
+    }
+
+    /// As whole words.
+    pub fn allocate_private(&self, bytes: u64, zeroed: bool) -> Result<Private> {
+        let mut state = self.alive()?;
+        let slice = state.allocate(DType::U32, bytes.div_ceil(4), zeroed, Ownership::Private)?;
+        Ok(Private { runtime: self.clone(), slice, allocation: state.memory.resolve(&slice)?.allocation })
+    }
+
+    /// Keeps alive an allocation that something still holds.
+    pub fn hold(&self, allocation: AllocationId) -> Private {
+        let mut state = self.state();
+        let whole = Slice { handle: HandleId(0), dtype: DType::U8, offset: 0, length: state.memory[allocation].bytes };
+        Private {
+            runtime: self.clone(),
+            slice: state.memory.add_handle(allocation, whole, Ownership::Private),
+            allocation,
+        }
+    }
+
+    pub fn upload(&self, data: &HostArray) -> Result<Slice> {
+        let slice = self.allocate(data.dtype, data.dtype.elements_in(data.bytes.byte_length())?, false)?;
+        self.write(&slice, 0, data).inspect_err(|_| self.state().dispose_handle(slice.handle))?;
+        Ok(slice)
+    }
+
+    pub fn write(&self, to: &Slice, offset: u64, data: &HostArray) -> Result<()> {
+        let mut state = self.alive()?;
+        let to = state.destination(to, offset, data.dtype, data.dtype.elements_in(data.bytes.byte_length())?)?;
+        state.perform_unless_empty(to.bytes, Op::Write { to, data: data.bytes.clone() })
+    }
+
+    pub fn fill(&self, to: &Slice, value: f64) -> Result<()> {
+        let lanes = [0x0101_0101, 0x0001_0001, 0, 1][to.dtype.size() as usize - 1];
+        self.fill_words(to, to.dtype.encode(value) * lanes)
+    }
+
+    pub fn fill_words(&self, to: &Slice, word: u32) -> Result<()> {
+        let mut state = self.alive()?;
+        let to = state.memory.resolve_writable(to)?;
+        state.perform_unless_empty(to.bytes, Op::Fill { to, word })
+    }
+
+    pub fn copy(&self, from: &Slice, to: &Slice, offset: u64) -> Result<()> {
+        let mut state = self.alive()?;
+        let (from, to) = (state.memory.resolve(from)?, state.destination(to, offset, from.dtype, from.length)?);
+        state.perform_unless_empty(to.bytes, Op::Copy { from, to })
+    }
+
+    /// Copies all of one of the app's `GPUBuffer`s.
+    pub fn import(&self, from: &Rc<Foreign>, to: &Slice, offset: u64) -> Result<()> {
+        let mut state = self.alive()?;
+        if &*from.class != "GPUBuffer" {
+            fail!(InvalidArgument, "expected a DeviceBuffer or a GPUBuffer, got a {}", from.class);
+        }
+        if state.properties.is_dry {
+            fail!(Unsupported, "a dry runtime cannot copy from a GPUBuffer");
+        }
+        let bytes = from.attributes.required("size", Value::count)?;
+        if from.attributes.required("usage", Value::count)? & COPY_SRC == 0 || !bytes.is_multiple_of(4) {
+            fail!(InvalidArgument, "the GPUBuffer needs the usage COPY_SRC, and a size that is a multiple of 4");
+        }
+        if from.attributes.get("mapState").text().is_ok_and(|map_state| map_state != "unmapped") {
+            fail!(InvalidArgument, "the GPUBuffer is mapped; unmap it first");
+        }
+        let to = state.destination(to, offset, to.dtype, bytes / to.dtype.size())?;
+        state.perform_unless_empty(bytes, Op::Import { from: from.clone(), to })
+    }
+
+    /// Promises that the launches which follow overwrite all of `slice` without reading it, so that an earlier
+    /// failure there does not spoil their result.
+    pub fn discard(&self, slice: &Slice) -> Result<()> {
+        let mut state = self.alive()?;
+        let region = state.memory.resolve_writable(slice)?;
+        state.perform_unless_empty(region.bytes, Op::Discard(region))
+    }
+
+    pub fn region(&self, slice: &Slice) -> Result<Region> {
+        self.alive()?.memory.resolve(slice)
+    }
+
+    pub fn writable_region(&self, slice: &Slice) -> Result<Region> {
+        self.alive()?.memory.resolve_writable(slice)
+    }
+
+    /// A second owner.
+    pub fn clone_handle(&self, slice: &Slice) -> Result<Slice> {
+        let mut state = self.alive()?;
+        let Region { allocation, label, .. } = state.memory.resolve(slice)?;
+        let clone = state.memory.add_handle(allocation, *slice, Ownership::Owner);
+        state.memory.set_label(&clone, label.as_deref().unwrap_or(""));
+        state.note_new_handle(clone.handle, 0);
+        Ok(clone)
+    }
+
+    /// Returns whether the handle is gone for good, as it is not where a recording may bring it back.
+    pub fn dispose_handle(&self, handle: HandleId) -> bool {
+        let mut state = self.state();
+        state.dispose_handle(handle);
+        state.frames.is_empty()
+    }
+
+    /// The garbage collector's backstop. It cannot see the app's own use of an exposed buffer.
+    pub fn collect(&self, id: HandleId) {
+        let mut state = self.state();
+        if state.memory.handle(id).is_some_and(|handle| !state.memory[handle.allocation].is_exposed) {
+            state.collected += 1;
+            state.remove_handle(id);
+        }
+    }
+
+    /// How many handles own the allocation; 0 for a disposed handle.
+    pub fn owners(&self, id: HandleId) -> u32 {
+        let memory = &self.state().memory;
+        memory.handle(id).map_or(0, |handle| memory[handle.allocation].owners)
+    }
+
+    /// Only for an allocation that something holds.
+    pub fn inspect<T>(&self, id: AllocationId, look: impl FnOnce(&Allocation) -> T) -> T {
+        look(&self.state().memory[id])
+    }
+
+    pub fn set_label(&self, slice: &Slice, label: &str) {
+        self.state().memory.set_label(slice, label);
+    }
+
+    pub fn expose(&self, slice: &Slice) -> Result<Span> {
+        let state = &mut *self.alive()?;
+        let region = state.memory.resolve(slice)?;
+        if state.properties.is_dry {
+            fail!(Unsupported, "a dry runtime has no GPUBuffer to expose");
+        }
+        state.check_not_recording("expose")?;
+        let allocation = &state.memory[region.allocation];
+        if let Some(failure) = allocation.lineage.cause.as_ref().and_then(|cause| cause.failure()) {
+            return Err(failure.reported());
+        }
+        if allocation.buffer.is_none() {
+            state.make_room(state.stream.pool.size_for(allocation.bytes))?;
+        }
+        let span = state.back(&region, Need::Any);
+        state.memory[region.allocation].is_exposed = true;
+        state.stream.watch(span.buffer.creation.clone());
+        state.stream.submit(FlushCause::Expose);
+        Ok(span)
+    }
+}

@@ -1,0 +1,122 @@
+//! Turning operations into commands: allocations get their buffers, and outputs take on their inputs' lineage.
+
+use super::{Op, State};
+use crate::backend::Upload;
+use crate::cause::Cause;
+use crate::command::{Command, Span, round_to_word};
+use crate::data::HandleId;
+use crate::error::Result;
+use crate::memory::{Allocation, AllocationId, Lineage, Need, Region};
+use crate::stream::{Company, Event};
+
+impl State {
+    pub(super) fn perform(&mut self, op: Op) -> Result<()> {
+        if let Some(frame) = self.frames.last_mut() {
+            return frame.capture(op, &mut self.memory);
+        }
+        self.check_budget(std::slice::from_ref(&op), false)?;
+        self.execute(&op)
+    }
+
+    /// Past the checks and the budget, only a dry device that has run out of host memory fails here.
+    pub(super) fn execute(&mut self, op: &Op) -> Result<()> {
+        match op {
+            Op::Write { to, data } => {
+                self.stream.trace(|| Event::Transfer("write", to.bytes));
+                let span = self.back_for_overwrite(to, Need::Unlocked);
+                let cause = self.stream.write(span, Upload::Host(data))?;
+                self.overwritten(to, cause, Lineage::default());
+            }
+            Op::Fill { to, word } => {
+                self.stream.trace(|| Event::Transfer("fill", to.bytes));
+                let span = self.back_for_overwrite(to, Need::Any);
+                let cause = self.stream.fill(span, to.bytes, *word);
+                self.overwritten(to, cause, Lineage::default());
+            }
+            Op::Copy { from, to } => {
+                self.stream.trace(|| Event::Transfer("copy", to.bytes));
+                let spans = (self.back(from, Need::Any), self.back_for_overwrite(to, Need::Any));
+                let cause = self.stream.copy(spans.0, spans.1);
+                self.overwritten(to, cause, self.memory[from.allocation].lineage.clone());
+            }
+            Op::Import { from, to } => {
+                self.stream.trace(|| Event::Transfer("copy", to.bytes));
+                let span = self.back_for_overwrite(to, Need::Any);
+                self.stream.enter(Company::Foreign);
+                self.stream.record(Command::Import { from: from.clone(), to: span });
+                let cause = self.stream.batch().clone();
+                self.overwritten(to, cause, Lineage::default());
+            }
+            Op::Launch(launch) => self.dispatch(launch)?,
+            Op::Discard(region) if self.is_whole(region) => {
+                let allocation = &mut self.memory[region.allocation];
+                (allocation.lineage, allocation.starts_zeroed) = (Lineage::default(), false);
+            }
+            Op::Discard(_) => {}
+            Op::ComputeOnHost(work) => self.compute_on_host(work)?,
+            Op::StoreFromHost(work) => self.store_from_host(work)?,
+        }
+        self.stream.end_operation();
+        Ok(())
+    }
+
+    pub(super) fn is_whole(&self, region: &Region) -> bool {
+        region.bytes >= self.memory[region.allocation].bytes
+    }
+
+    /// Gives the allocation a GPU buffer if it has none. This may submit.
+    pub(super) fn back(&mut self, region: &Region, need: Need) -> Span {
+        let allocation = &mut self.memory[region.allocation];
+        let span = |buffer| Span { buffer, offset: region.offset, size: region.padded_bytes() };
+        match &allocation.buffer {
+            Some(buffer) if allocation.is_exposed || buffer.creation.failure().is_none() => {
+                return span(buffer.clone());
+            }
+            // A buffer that the device refused would void every batch that it enters. The lineage keeps the failure.
+            Some(refused) => self.stream.release(refused.clone(), false),
+            None => {}
+        }
+        let must_zero = std::mem::take(&mut allocation.starts_zeroed) && allocation.bytes > 0;
+        let (buffer, is_new) = self.stream.acquire(allocation.bytes, if must_zero { Need::Any } else { need });
+        if must_zero && !is_new {
+            let whole = Span { buffer: buffer.clone(), offset: 0, size: round_to_word(allocation.bytes) };
+            allocation.lineage.add(&self.stream.clear(whole));
+        }
+        allocation.lineage.add(&buffer.creation);
+        allocation.buffer = Some(buffer.clone());
+        span(buffer)
+    }
+
+    fn back_for_overwrite(&mut self, region: &Region, need: Need) -> Span {
+        if self.is_whole(region) {
+            self.memory[region.allocation].starts_zeroed = false;
+        }
+        self.back(region, need)
+    }
+
+    fn overwritten(&mut self, region: &Region, cause: Cause, mut lineage: Lineage) {
+        lineage.add(&cause);
+        if !self.is_whole(region) {
+            let before = &self.memory[region.allocation].lineage;
+            lineage.unexecuted = lineage.unexecuted.or_else(|| before.unexecuted.clone());
+            before.cause.iter().for_each(|cause| lineage.add(cause));
+        }
+        self.memory[region.allocation].lineage = lineage;
+    }
+
+    pub(super) fn remove_handle(&mut self, handle: HandleId) {
+        let freed = self.memory.remove_handle(handle);
+        self.free(freed);
+    }
+
+    pub(super) fn unbind(&mut self, allocation: AllocationId) {
+        let freed = self.memory.unbind(allocation);
+        self.free(freed);
+    }
+
+    fn free(&mut self, allocation: Option<Allocation>) {
+        if let Some(Allocation { buffer: Some(buffer), is_exposed, .. }) = allocation {
+            self.stream.release(buffer, !is_exposed);
+        }
+    }
+}

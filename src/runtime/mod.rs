@@ -1,0 +1,166 @@
+//! The Rust API. It joins memory, the stream and kernels, and holds no borrow across a callback or an `await`.
+
+mod budget;
+mod buffers;
+mod dispatch;
+mod execute;
+mod host;
+mod kernels;
+mod op;
+mod options;
+mod reading;
+mod recording;
+mod scope;
+mod stats;
+
+pub use buffers::Private;
+pub use host::StandIn;
+pub use op::Op;
+pub use options::Options;
+pub use reading::Timed;
+pub use recording::{KernelUse, Ops, Purpose, Recording};
+pub use stats::Stats;
+
+use crate::backend::Backend;
+use crate::device::{Limit, Properties};
+use crate::error;
+use crate::error::{Code, Error, Result};
+use crate::kernel::Library;
+use crate::memory::Memory;
+use crate::stream::{Chore, FlushCause, Stream};
+use recording::Frame;
+use scope::Scopes;
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
+
+/// A shared reference: clones are the same runtime.
+#[derive(Clone)]
+pub struct Runtime(Rc<RefCell<State>>);
+
+struct State {
+    options: Options,
+    properties: Rc<Properties>,
+    memory: Memory,
+    stream: Stream,
+    library: Library,
+    scopes: Scopes,
+    /// The recordings under way, innermost last. While there is one, operations go to it and not to the stream.
+    frames: Vec<Frame>,
+    /// Why nothing works: the device is lost, or the runtime disposed.
+    end: Option<Error>,
+    epoch: Epoch,
+    collected: u64,
+    earlier_bind_groups: u64,
+}
+
+/// Which of the runtime's successive devices something belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Epoch(u32);
+
+impl State {
+    fn check_alive(&self) -> Result<()> {
+        self.end.clone().map_or(Ok(()), Err)
+    }
+
+    fn shut_down(&mut self, why: Error) {
+        self.end = Some(why);
+        self.stream.abandon();
+        self.library.clear();
+    }
+}
+
+impl Runtime {
+    /// `properties` are those after the profile. `ask` must not call back into the runtime.
+    pub fn new(backend: Box<dyn Backend>, properties: Properties, options: Options, ask: Rc<dyn Fn(Chore)>) -> Runtime {
+        let mut stream = Stream::new(backend, options.flush, options.memory_limit, ask);
+        stream.pool.set_largest_buffer(properties.limits[Limit::BufferSize]);
+        Runtime(Rc::new(RefCell::new(State {
+            options,
+            properties: properties.into(),
+            memory: Memory::default(),
+            stream,
+            library: Library::default(),
+            scopes: Scopes::default(),
+            frames: Vec::new(),
+            end: None,
+            epoch: Epoch(0),
+            collected: 0,
+            earlier_bind_groups: 0,
+        })))
+    }
+
+    fn state(&self) -> RefMut<'_, State> {
+        self.0.borrow_mut()
+    }
+
+    fn alive(&self) -> Result<RefMut<'_, State>> {
+        let state = self.state();
+        state.check_alive()?;
+        Ok(state)
+    }
+
+    pub fn properties(&self) -> Rc<Properties> {
+        self.state().properties.clone()
+    }
+
+    pub fn epoch(&self) -> Result<Epoch> {
+        Ok(self.alive()?.epoch)
+    }
+
+    /// For work that has waited: whether the device that it began on is still there.
+    pub fn check_epoch(&self, epoch: Epoch) -> Result<()> {
+        if self.epoch()? == epoch { Ok(()) } else { Err(error!(DeviceLost, "the runtime has moved to another device")) }
+    }
+
+    pub fn ask(&self, chore: Chore) {
+        (self.state().stream.ask)(chore);
+    }
+
+    pub fn flush(&self) -> Result<()> {
+        self.alive()?.stream.submit(FlushCause::Flush);
+        Ok(())
+    }
+
+    /// Answers `Chore::Flush`.
+    pub fn flush_later(&self) {
+        self.state().stream.flush_later();
+    }
+
+    /// Answers `Chore::Age`.
+    pub fn age(&self) {
+        self.state().stream.age();
+    }
+
+    pub fn trim(&self) {
+        self.state().stream.trim(FlushCause::Trim);
+    }
+
+    pub fn lose(&self, why: &str) {
+        if let Ok(mut state) = self.alive() {
+            state.shut_down(error!(DeviceLost, "the GPU device was lost ({why}); `recover()` moves to a new one"));
+        }
+    }
+
+    /// Handles stay, so that they can be disposed, but their memory is gone.
+    pub fn recover(&self, backend: Box<dyn Backend>, properties: Properties) -> Result<()> {
+        self.lose("it was replaced");
+        let state = &mut *self.state();
+        if state.end.as_ref().is_some_and(|end| end.code() == Code::Disposed) {
+            return state.check_alive();
+        }
+        state.earlier_bind_groups += std::mem::replace(&mut state.stream.backend, backend).bind_groups_created();
+        state.stream.pool.set_largest_buffer(properties.limits[Limit::BufferSize]);
+        state.properties = properties.into();
+        state.memory.first_serial_of_device = state.memory.next_serial;
+        state.epoch.0 += 1;
+        state.end = None;
+        Ok(())
+    }
+
+    pub fn dispose(&self) {
+        let mut state = self.state();
+        state.shut_down(error!(Disposed, "the runtime is disposed"));
+        let owners: Vec<_> = state.memory.owners().map(|(slice, _)| slice.handle).collect();
+        owners.into_iter().for_each(|handle| state.remove_handle(handle));
+    }
+}

@@ -1,0 +1,84 @@
+//! An operation that has passed its checks, as data. It goes to the stream at once, or into a recording.
+
+use super::host::HostWork;
+use crate::data::{Bytes, Foreign};
+use crate::error::Result;
+use crate::kernel::{Argument, Grid, Launch};
+use crate::memory::Region;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum Op {
+    Write {
+        to: Region,
+        data: Bytes,
+    },
+    Fill {
+        to: Region,
+        word: u32,
+    },
+    Copy {
+        from: Region,
+        to: Region,
+    },
+    Import {
+        from: Rc<Foreign>,
+        to: Region,
+    },
+    Launch(Launch),
+    /// What follows overwrites the region without reading it.
+    Discard(Region),
+    /// Dry mode computes a built-in on the host before its launches, and stores the results after them.
+    ComputeOnHost(Rc<HostWork>),
+    StoreFromHost(Rc<HostWork>),
+}
+
+impl Op {
+    /// Visits each region, and says whether it is written.
+    pub fn for_each_region(&self, visit: &mut dyn FnMut(&Region, bool)) {
+        match self {
+            Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } | Op::Discard(to) => visit(to, true),
+            Op::Copy { from, to } => {
+                visit(from, false);
+                visit(to, true);
+            }
+            Op::Launch(launch) => launch.regions().for_each(|(_, region, is_written)| visit(region, is_written)),
+            Op::ComputeOnHost(work) => work.inputs.iter().chain(&work.outputs).for_each(|region| visit(region, false)),
+            Op::StoreFromHost(work) => work.outputs.iter().for_each(|region| visit(region, true)),
+        }
+    }
+
+    /// For replaying on other memory. Host work is never replayed.
+    pub fn redirect(&mut self, change: &mut dyn FnMut(&mut Region)) {
+        match self {
+            Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } | Op::Discard(to) => change(to),
+            Op::Copy { from, to } => {
+                change(from);
+                change(to);
+            }
+            Op::Launch(launch) => {
+                for argument in &mut launch.arguments {
+                    if let Argument::Buffer { region, .. } = argument {
+                        change(region);
+                    }
+                }
+                if let Grid::Indirect(counts) = &mut launch.grid {
+                    change(counts);
+                }
+            }
+            Op::ComputeOnHost(_) | Op::StoreFromHost(_) => {}
+        }
+    }
+
+    /// Visits the host data that the operation refers to.
+    pub fn for_each_payload(&mut self, visit: &mut dyn FnMut(&mut Bytes) -> Result<()>) -> Result<()> {
+        match self {
+            Op::Write { data, .. } => visit(data),
+            Op::Launch(launch) => launch.arguments.iter_mut().try_for_each(|argument| match argument {
+                Argument::Bulk(data) => visit(data),
+                _ => Ok(()),
+            }),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! What waits for the GPU: reads, `sync`, traces and timed batches.
+
+use super::{Epoch, Runtime};
+use crate::backend::{Interval, ScratchTexture};
+use crate::cause::{Cause, Task};
+use crate::command::{GpuBuffer, Span};
+use crate::data::{Bytes, Foreign, HostArray, Slice};
+use crate::error::{Error, Result};
+use crate::fail;
+use crate::stream::{Event, FlushCause, PrivateWork, Readback, TraceEntry};
+use crate::wgsl::Dimension;
+use std::rc::Rc;
+
+/// How long a batch of the tuner's took, in milliseconds.
+pub struct Timed {
+    pub wall: f64,
+    pub on_gpu: Option<f64>,
+}
+
+impl Runtime {
+    /// The contents as of this call. A read that is known to fail leaves `into` as it was.
+    pub fn read(&self, from: &Slice, into: &HostArray) -> Result<Task<Result<()>>> {
+        let state = &mut *self.alive()?;
+        let region = state.memory.resolve(from)?;
+        if into.dtype != from.dtype || into.bytes.byte_length() != region.bytes {
+            let (dtype, length) = (into.dtype.name(), into.bytes.byte_length() / into.dtype.size());
+            fail!(InvalidArgument, "expected an array of {} {}, got {length} {dtype}", from.length, from.dtype.name());
+        }
+        state.check_not_recording("read")?;
+        state.stream.trace(|| Event::Transfer("read", region.bytes));
+        let allocation = &state.memory[region.allocation];
+        let lineage = if region.bytes > 0 { allocation.lineage.clone() } else { Default::default() };
+        let unexecuted = lineage.unexecuted.filter(|_| !state.options.reads_unexecuted_as_zeros).map(|it| it.error());
+        let has_failed = lineage.cause.as_ref().is_some_and(|cause| cause.failure().is_some());
+        let is_readable =
+            |buffer: &Rc<GpuBuffer>| region.bytes > 0 && !has_failed && buffer.creation.failure().is_none();
+        let readback = allocation.buffer.clone().filter(is_readable).map(|buffer| {
+            state.stream.start_read(&Span { buffer, offset: region.offset, size: region.padded_bytes() })
+        });
+        state.stream.submit(FlushCause::Read);
+
+        let cause = Cause::join(lineage.cause.iter().chain(readback.as_ref().map(|readback| &readback.batch)));
+        let (runtime, epoch, into) = (self.clone(), state.epoch, into.bytes.clone());
+        Ok(Box::pin(async move {
+            let checked = async {
+                let outcome = outcome_of(cause).await;
+                runtime.check_epoch(epoch)?;
+                outcome.map_err(Error::reported)?;
+                unexecuted.map_or(Ok(()), Err)
+            };
+            let Some(mut readback) = readback else { return checked.await.and_then(|()| write_zeros(&into)) };
+            let outcome = runtime.drain(&mut readback, checked, epoch, &into).await;
+            runtime.state().stream.end_read(readback);
+            outcome
+        }))
+    }
+
+    async fn drain(
+        &self,
+        readback: &mut Readback,
+        checked: impl Future<Output = Result<()>>,
+        epoch: Epoch,
+        into: &Bytes,
+    ) -> Result<()> {
+        let mut checked = Some(checked);
+        while let Some(mapping) = readback.next_mapping() {
+            let mapped = mapping.await;
+            if let Some(checked) = checked.take() {
+                checked.await?;
+            }
+            self.check_epoch(epoch)?;
+            mapped?;
+            self.state().stream.drain_piece(readback, into)?;
+        }
+        Ok(())
+    }
+
+    /// For small results that the runtime itself looks at.
+    pub fn read_numbers(&self, from: &Slice) -> Result<Task<Result<Vec<f64>>>> {
+        let into = HostArray { dtype: from.dtype, bytes: Bytes::zeroed_vec(from.byte_length())?.into() };
+        let read = self.read(from, &into)?;
+        Ok(Box::pin(async move { read.await.and_then(|()| into.numbers()) }))
+    }
+
+    /// Waits for all work, and fails with the first failure that nothing has reported.
+    pub fn sync(&self) -> Result<Task<Result<()>>> {
+        let mut state = self.alive()?;
+        state.stream.submit(FlushCause::Sync);
+        let (finished, outstanding) = (state.stream.backend.finished(), state.stream.failures.outstanding());
+        let (runtime, epoch) = (self.clone(), state.epoch);
+        Ok(Box::pin(async move {
+            finished.await;
+            for cause in outstanding {
+                cause.outcome().await.ok();
+            }
+            runtime.check_epoch(epoch)?;
+            runtime.state().stream.failures.report_first().map_or(Ok(()), Err)
+        }))
+    }
+
+    pub fn begin_trace(&self) -> Result<u32> {
+        let stream = &mut self.alive()?.stream;
+        stream.submit(FlushCause::Trace);
+        Ok(stream.traces.start())
+    }
+
+    pub fn end_trace(&self, id: u32) -> Task<Vec<Rc<TraceEntry>>> {
+        let stream = &mut self.state().stream;
+        stream.submit(FlushCause::Trace);
+        stream.traces.end(id)
+    }
+
+    pub fn now(&self) -> f64 {
+        self.state().stream.backend.now()
+    }
+
+    /// Submits `body`'s work as a batch of its own, apart from the app's traces and its `sync`.
+    pub fn privately<T>(&self, body: impl FnOnce() -> Result<T>) -> Result<(T, Task<Result<Timed>>)> {
+        self.begin_private()?;
+        let result = body();
+        let timed = self.end_private();
+        Ok((result?, timed))
+    }
+
+    fn begin_private(&self) -> Result<()> {
+        let stream = &mut self.alive()?.stream;
+        stream.submit(FlushCause::Tuning);
+        stream.private = Some(PrivateWork::default());
+        Ok(())
+    }
+
+    fn end_private(&self) -> Task<Result<Timed>> {
+        let state = &mut *self.state();
+        let stream = &mut state.stream;
+        let start = stream.backend.now();
+        stream.submit(FlushCause::Tuning);
+        let (work, finished) = (stream.private.take().unwrap_or_default(), stream.backend.finished());
+        let (runtime, epoch) = (self.clone(), state.epoch);
+        Box::pin(async move {
+            finished.await;
+            let wall = runtime.now() - start;
+            let mut on_gpu = None;
+            for intervals in work.timings {
+                let intervals: Vec<Interval> = intervals.await;
+                if let (Some((start, _)), Some((_, end))) = (intervals.first(), intervals.last()) {
+                    *on_gpu.get_or_insert(0.0) += end - start;
+                }
+            }
+            let outcome = outcome_of(Cause::join(work.outcomes.iter())).await;
+            runtime.check_epoch(epoch)?;
+            outcome.map(|()| Timed { wall, on_gpu })
+        })
+    }
+
+    pub fn scratch_texture(&self, like: &Foreign, format: &str, dimension: Dimension) -> Task<Result<ScratchTexture>> {
+        self.state().stream.backend.scratch_texture(like, format, dimension)
+    }
+}
+
+async fn outcome_of(cause: Option<Cause>) -> Result<()> {
+    if let Some(cause) = cause { cause.outcome().await } else { Ok(()) }
+}
+
+/// An allocation with no GPU buffer reads as zeros.
+fn write_zeros(into: &Bytes) -> Result<()> {
+    const PIECE: u64 = 64 << 10;
+    let length = into.byte_length();
+    let zeros = vec![0; length.min(PIECE) as usize];
+    (0..length.div_ceil(PIECE))
+        .try_for_each(|index| into.write_at(index * PIECE, &zeros[..PIECE.min(length - index * PIECE) as usize]))
+}

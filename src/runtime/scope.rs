@@ -1,0 +1,57 @@
+//! Scopes: handles that end with a block of code.
+
+use super::Runtime;
+use crate::data::{HandleId, Slice};
+use crate::error::Result;
+use rustc_hash::FxHashSet;
+
+#[derive(Default)]
+pub struct Scopes {
+    /// The handles made since the outermost scope began.
+    made: Vec<HandleId>,
+    /// Where each scope under way begins in `made`.
+    starts: Vec<usize>,
+}
+
+impl Scopes {
+    pub fn note(&mut self, handle: HandleId) {
+        if !self.starts.is_empty() {
+            self.made.push(handle);
+        }
+    }
+}
+
+impl Runtime {
+    pub fn begin_scope(&self) {
+        let scopes = &mut self.state().scopes;
+        scopes.starts.push(scopes.made.len());
+    }
+
+    /// Disposes the scope's handles, but for `survivors`, which pass to the enclosing scope.
+    pub fn end_scope(&self, survivors: &[HandleId]) {
+        let mut state = self.state();
+        let Some(start) = state.scopes.starts.pop() else { return };
+        let survivors: FxHashSet<u64> = survivors.iter().map(|handle| handle.0).collect();
+        for id in state.scopes.made.split_off(start) {
+            if survivors.contains(&id.0) {
+                state.scopes.note(id);
+            } else if state.memory.handle(id).is_some_and(|handle| !handle.is_kept) {
+                state.dispose_handle(id);
+            }
+        }
+    }
+
+    /// Only the buffer that `body` returns outlives it.
+    pub fn scope(&self, body: &mut dyn FnMut() -> Result<Option<Slice>>) -> Result<Option<Slice>> {
+        self.begin_scope();
+        let result = body();
+        self.end_scope(result.as_ref().ok().and_then(|kept| kept.map(|slice| slice.handle)).as_slice());
+        result
+    }
+
+    pub fn keep(&self, id: HandleId) {
+        if let Some(handle) = self.state().memory.handle_mut(id) {
+            handle.is_kept = true;
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! The batch of commands on its way to the backend.
+
+mod failures;
+mod parameters;
+mod policy;
+mod readback;
+mod trace;
+mod transfer;
+
+pub use parameters::MAX_STAGED_BYTES;
+pub use policy::{FlushCause, FlushPolicy};
+pub use readback::Readback;
+pub use trace::{Event, TraceEntry};
+
+use crate::backend::{Backend, Interval, Timing};
+use crate::cause::{Cause, Task, Verdict};
+use crate::command::{Command, GpuBuffer, Usage};
+use crate::memory::{Need, Pool};
+use failures::Failures;
+use parameters::Parameters;
+use policy::Load;
+use std::rc::Rc;
+use trace::Traces;
+
+/// So that idle buffers age in a loop that never yields to a timer.
+const SUBMITS_PER_AGEING: u64 = 1024;
+
+/// What the runtime asks its host to do later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Chore {
+    /// Call `flush_later` in a later task.
+    Flush,
+    /// Call `age` in a few seconds.
+    Age,
+    /// Store the changes to the tuning cache.
+    StoreTuning,
+}
+
+/// One invalid command voids its whole submit, so work that may be invalid shares one only with its like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Company {
+    Any,
+    /// Launches of one pipeline that is not yet known to be valid.
+    Pipeline(u64),
+    /// One use of the app's own textures or buffers.
+    Foreign,
+}
+
+/// The tuner's work is timed, and stays out of the app's traces and out of `sync`.
+#[derive(Default)]
+pub struct PrivateWork {
+    pub timings: Vec<Task<Vec<Interval>>>,
+    pub outcomes: Vec<Cause>,
+}
+
+pub struct Stream {
+    pub backend: Box<dyn Backend>,
+    pub pool: Pool,
+    pub failures: Failures,
+    pub traces: Traces,
+    pub private: Option<PrivateWork>,
+    pub memory_limit: u64,
+    pub launches: u64,
+    pub flushes: [u64; FlushCause::ALL.len()],
+    pub ask: Rc<dyn Fn(Chore)>,
+    policy: FlushPolicy,
+    commands: Vec<Command>,
+    /// The batch's outcome, from its first command on.
+    batch: Option<(Cause, Verdict)>,
+    company: Company,
+    load: Load,
+    parameters: Parameters,
+    has_asked_to_flush: bool,
+    has_asked_to_age: bool,
+}
+
+impl Stream {
+    pub fn new(backend: Box<dyn Backend>, policy: FlushPolicy, memory_limit: u64, ask: Rc<dyn Fn(Chore)>) -> Stream {
+        Stream {
+            backend,
+            pool: Pool::default(),
+            failures: Failures::default(),
+            traces: Traces::default(),
+            private: None,
+            memory_limit,
+            launches: 0,
+            flushes: Default::default(),
+            ask,
+            policy,
+            commands: Vec::new(),
+            batch: None,
+            company: Company::Any,
+            load: Load::default(),
+            parameters: Parameters::default(),
+            has_asked_to_flush: false,
+            has_asked_to_age: false,
+        }
+    }
+
+    pub fn pending_launches(&self) -> u64 {
+        self.load.launches
+    }
+
+    /// A storage buffer, and whether it is new and so holds zeros. It may submit, so it comes before `stage`.
+    pub fn acquire(&mut self, bytes: u64, need: Need) -> (Rc<GpuBuffer>, bool) {
+        let size = self.pool.size_for(bytes);
+        loop {
+            if let Some(buffer) = self.pool.reuse(&mut *self.backend, Usage::Storage, size, need) {
+                return (buffer, false);
+            }
+            let shelf = self.pool.shelf(Usage::Storage);
+            if self.pool.locked_count() > 0 && shelf.bytes_reserved + size > self.memory_limit {
+                self.submit(FlushCause::Memory);
+            } else if self.policy.has_stranded_too_much(shelf.bytes_stranded, shelf.allowance()) {
+                self.submit(FlushCause::LockedBytes);
+            } else {
+                return (self.pool.create(&mut *self.backend, Usage::Storage, size, self.memory_limit), true);
+            }
+        }
+    }
+
+    /// Parameter and staging memory, which is never refused.
+    fn acquire_auxiliary(&mut self, usage: Usage, bytes: u64) -> Rc<GpuBuffer> {
+        let size = self.pool.size_for(bytes);
+        let reused = self.pool.reuse(&mut *self.backend, usage, size, Need::Unlocked);
+        reused.unwrap_or_else(|| self.pool.create(&mut *self.backend, usage, size, u64::MAX))
+    }
+
+    pub fn release(&mut self, buffer: Rc<GpuBuffer>, is_reusable: bool) {
+        self.pool.release(&mut *self.backend, buffer, is_reusable);
+        if !std::mem::replace(&mut self.has_asked_to_age, true) {
+            (self.ask)(Chore::Age);
+        }
+    }
+
+    /// Comes before the commands that it is for, and before their parameters are staged.
+    pub fn enter(&mut self, company: Company) {
+        if company != self.company && self.batch.is_some() {
+            self.submit(if company == Company::Foreign { FlushCause::Foreign } else { FlushCause::NewPipeline });
+        }
+        self.company = company;
+    }
+
+    /// The outcome of the batch being recorded.
+    pub fn batch(&mut self) -> &Cause {
+        &self.batch.get_or_insert_with(Cause::pending).0
+    }
+
+    pub fn record(&mut self, command: Command) {
+        let batch = &self.batch.get_or_insert_with(Cause::pending).0;
+        command.for_each_span(|span| {
+            if span.buffer.usage == Usage::Storage && self.pool.lock(&span.buffer) {
+                batch.depend_on(&span.buffer.creation);
+            }
+        });
+        if let Command::Dispatch(dispatch) = &command {
+            batch.depend_on(&dispatch.pipeline.compilation);
+        }
+        self.commands.push(command);
+    }
+
+    pub fn count_launch(&mut self) {
+        self.launches += 1;
+        self.load.launches += 1;
+    }
+
+    /// Lists an operation in the traces under way. A launch is listed before its dispatches are recorded.
+    pub fn trace(&mut self, event: impl FnOnce() -> Event) {
+        if self.traces.is_active() && self.private.is_none() {
+            self.traces.add(event(), self.backend.now(), self.commands.len());
+        }
+    }
+
+    /// Thresholds are checked between operations, never inside one.
+    pub fn end_operation(&mut self) {
+        if self.company == Company::Foreign {
+            self.submit(FlushCause::Foreign);
+        } else if self.private.is_some() {
+            // A measurement is one submit, and the tuner makes it.
+        } else if let Some(cause) = self.threshold_reached() {
+            self.submit(cause);
+        } else if self.has_work() && !std::mem::replace(&mut self.has_asked_to_flush, true) {
+            (self.ask)(Chore::Flush);
+        }
+    }
+
+    fn has_work(&self) -> bool {
+        self.batch.is_some() || self.load.uploaded_bytes > 0
+    }
+
+    pub fn submit(&mut self, cause: FlushCause) {
+        if !self.has_work() {
+            return;
+        }
+        self.hand_over();
+        self.pool.unlock_all(&mut *self.backend);
+        for page in self.parameters.take_pages() {
+            self.release(page, true);
+        }
+        if let Some((batch, verdict)) = self.batch.take() {
+            verdict.settle(Ok(()));
+            self.watch(batch);
+        }
+        self.load = Load::default();
+        self.company = Company::Any;
+        self.flushes[cause as usize] += 1;
+        self.trace(|| Event::Submit(cause));
+        if self.flushes.iter().sum::<u64>().is_multiple_of(SUBMITS_PER_AGEING) {
+            self.pool.age(&mut *self.backend);
+        }
+    }
+
+    /// Gives the backend the commands so far. Alone, this lets a dry run look at contents while the batch, its locks
+    /// and its counts go on as they would on a GPU.
+    pub fn hand_over(&mut self) {
+        let written = self.parameters.write_out(&mut *self.backend);
+        let timing = match self.private {
+            Some(_) => Timing::EachPass,
+            None if self.traces.is_active() => Timing::EachDispatch,
+            None => Timing::Off,
+        };
+        let (execution, verdict) = Cause::pending();
+        if let Some((batch, _)) = &self.batch {
+            batch.depend_on(&execution);
+        }
+        if written.is_err() {
+            verdict.settle(written);
+        } else if let Some(intervals) = self.backend.submit(&self.commands, timing, verdict) {
+            match &mut self.private {
+                Some(work) => work.timings.push(intervals),
+                None => self.traces.expect(intervals, &self.commands),
+            }
+        }
+        self.traces.forget_positions();
+        self.commands.clear();
+    }
+
+    pub fn watch(&mut self, cause: Cause) {
+        match &mut self.private {
+            Some(work) => work.outcomes.push(cause),
+            None => self.failures.watch(cause),
+        }
+    }
+
+    pub fn flush_later(&mut self) {
+        self.has_asked_to_flush = false;
+        self.submit(FlushCause::Task);
+    }
+
+    pub fn age(&mut self) {
+        self.pool.age(&mut *self.backend);
+        self.has_asked_to_age = self.pool.has_idle();
+        if self.has_asked_to_age {
+            (self.ask)(Chore::Age);
+        }
+    }
+
+    pub fn trim(&mut self, cause: FlushCause) {
+        self.submit(cause);
+        self.pool.trim(&mut *self.backend);
+    }
+
+    /// Drops recorded work and destroys every buffer.
+    pub fn abandon(&mut self) {
+        self.commands.clear();
+        self.batch = None;
+        self.company = Company::Any;
+        self.load = Load::default();
+        self.parameters = Parameters::default();
+        self.failures = Failures::default();
+        self.traces.forget_positions();
+        self.pool.clear(&mut *self.backend);
+    }
+}

@@ -1,0 +1,76 @@
+//! The parameter ring: small values gathered in pages, each uploaded once, just ahead of its batch.
+
+use super::Stream;
+use crate::backend::{Backend, Upload};
+use crate::command::{GpuBuffer, Span, Usage, round_to_word};
+use crate::error::{Error, Result};
+use std::rc::Rc;
+
+const PAGE_BYTES: u64 = 64 << 10;
+/// Anything larger gets a buffer of its own.
+pub const MAX_STAGED_BYTES: u64 = 16 << 10;
+
+#[derive(Default)]
+pub struct Parameters {
+    /// The batch's pages. They go back to the pool only after its submit.
+    pages: Vec<Rc<GpuBuffer>>,
+    /// The last page so far.
+    contents: Vec<u8>,
+    written: usize,
+    failure: Option<Error>,
+}
+
+impl Parameters {
+    pub fn page_count(&self) -> usize {
+        self.pages.len()
+    }
+
+    fn write_page(&mut self, backend: &mut dyn Backend) {
+        let fresh = &self.contents[self.written..];
+        if let Some(page) = self.pages.last().filter(|page| !fresh.is_empty() && page.creation.failure().is_none()) {
+            let to = Span { buffer: page.clone(), offset: self.written as u64, size: fresh.len() as u64 };
+            self.failure = backend.write_buffer(&to, Upload::Borrowed(fresh)).err().or(self.failure.take());
+        }
+        self.written = self.contents.len();
+    }
+
+    pub fn write_out(&mut self, backend: &mut dyn Backend) -> Result<()> {
+        self.write_page(backend);
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// Last first, so that the pool lends them to the next batch in the same order.
+    pub fn take_pages(&mut self) -> impl Iterator<Item = Rc<GpuBuffer>> + use<> {
+        self.contents.clear();
+        self.written = 0;
+        std::mem::take(&mut self.pages).into_iter().rev()
+    }
+}
+
+impl Stream {
+    /// Puts at most `MAX_STAGED_BYTES` where the commands of this batch, and only those, can read them.
+    pub fn stage(&mut self, data: Upload<'_>, alignment: u64) -> Span {
+        let size = round_to_word(data.byte_length());
+        let mut offset = (self.parameters.contents.len() as u64).next_multiple_of(alignment);
+        let buffer = match self.parameters.pages.last() {
+            Some(page) if offset + size <= PAGE_BYTES => page.clone(),
+            _ => {
+                offset = 0;
+                self.turn_page()
+            }
+        };
+        self.parameters.contents.resize((offset + size) as usize, 0);
+        data.read_rest(0, &mut self.parameters.contents[offset as usize..]);
+        Span { buffer, offset, size }
+    }
+
+    fn turn_page(&mut self) -> Rc<GpuBuffer> {
+        self.parameters.write_page(&mut *self.backend);
+        self.parameters.contents.clear();
+        self.parameters.written = 0;
+        let page = self.acquire_auxiliary(Usage::Parameters, PAGE_BYTES);
+        self.batch().depend_on(&page.creation);
+        self.parameters.pages.push(page.clone());
+        page
+    }
+}

@@ -1,0 +1,57 @@
+//! Reading back. Everything is copied to staging buffers at the call; only draining them goes piece by piece.
+
+use super::{Company, FlushCause, Stream};
+use crate::cause::{Cause, Task};
+use crate::command::{Command, Span, Usage};
+use crate::data::Bytes;
+use crate::error::Result;
+use std::collections::VecDeque;
+
+/// Buffers of one size serve reads of every size, and a reused one maps five times faster than a new one.
+const PIECE_BYTES: u64 = 4 << 20;
+
+pub struct Readback {
+    /// The batch that holds the copies.
+    pub batch: Cause,
+    pieces: VecDeque<Span>,
+    mappings: VecDeque<Task<Result<()>>>,
+    drained: u64,
+}
+
+impl Readback {
+    /// Resolves when the next piece can be drained.
+    pub fn next_mapping(&mut self) -> Option<Task<Result<()>>> {
+        self.mappings.pop_front()
+    }
+}
+
+impl Stream {
+    pub fn start_read(&mut self, from: &Span) -> Readback {
+        self.enter(Company::Any);
+        let mut pieces = VecDeque::new();
+        for from in from.pieces(PIECE_BYTES) {
+            let to = Span { buffer: self.acquire_auxiliary(Usage::Staging, from.size), offset: 0, size: from.size };
+            self.batch().depend_on(&to.buffer.creation);
+            pieces.push_back(to.clone());
+            self.record(Command::Copy { from, to });
+        }
+        let batch = self.batch().clone();
+        self.submit(FlushCause::Read);
+        let mappings = pieces.iter().map(|piece| self.backend.map(piece)).collect();
+        Readback { batch, pieces, mappings, drained: 0 }
+    }
+
+    pub fn drain_piece(&mut self, readback: &mut Readback, into: &Bytes) -> Result<()> {
+        let Some(piece) = readback.pieces.pop_front() else { return Ok(()) };
+        let copied = self.backend.read_mapped(&piece, into, readback.drained);
+        readback.drained += piece.size;
+        self.backend.unmap(&piece.buffer);
+        self.release(piece.buffer, true);
+        copied
+    }
+
+    /// The pieces of a failed read may still be mapping, so none of them is used again.
+    pub fn end_read(&mut self, readback: Readback) {
+        readback.pieces.into_iter().for_each(|piece| self.release(piece.buffer, false));
+    }
+}
