@@ -1,0 +1,46 @@
+//! Tuning keys.
+
+use crate::cache::fingerprint;
+use crate::data::Value;
+
+const MAX_READABLE_KEY: usize = 256;
+
+/// Rounds up to a power of two.
+pub fn bucket(n: u64) -> u64 {
+    n.checked_next_power_of_two().unwrap_or(n)
+}
+
+/// The dtype and bucketed length of each buffer in `args`, and the bucket of each positive integer.
+pub fn default_key(args: &Value) -> String {
+    let key = parts(args);
+    if key.len() > MAX_READABLE_KEY { format!("{:016x}", fingerprint(key.as_bytes())) } else { key }
+}
+
+fn parts(value: &Value) -> String {
+    let of_number = |number| match Value::Number(number).count() {
+        Ok(count) if count > 0 => bucket(count).to_string(),
+        _ => String::new(),
+    };
+    let mut parts: Vec<String> = Vec::new();
+    match value {
+        Value::Buffer(slice) => return format!("{}[{}]", slice.dtype.name(), bucket(slice.length)),
+        Value::Number(number) => return of_number(*number),
+        Value::Foreign(foreign) => {
+            parts.extend(["width", "height", "size"].map(|size| self::parts(foreign.attributes.get(size))));
+        }
+        Value::Numbers(numbers) => parts.extend(numbers.iter().copied().map(of_number)),
+        Value::List(items) => parts.extend(items.iter().map(self::parts)),
+        Value::Record(fields) => {
+            for (name, part) in fields.iter().map(|(name, field)| (name, self::parts(field))) {
+                if !part.is_empty() {
+                    // Sorted, so that the order in which the fields were written does not matter.
+                    let part = format!("{name}={part}");
+                    parts.insert(parts.partition_point(|earlier| *earlier < part), part);
+                }
+            }
+        }
+        _ => {}
+    }
+    parts.retain(|part| !part.is_empty());
+    if parts.is_empty() { String::new() } else { format!("({})", parts.join(",")) }
+}

@@ -1,0 +1,102 @@
+//! Ranking by time: how long a batch must be, which clock to believe, and who drops out when.
+
+use crate::runtime::Timed;
+
+/// For each round, how many times slower than the leader a runner may be and still go on.
+pub const MARGINS: [f64; 5] = [1.5, 1.2, 1.1, 1.05, 1.03];
+
+/// Timestamps may be rounded to 0.1 ms, and the wall clock jitters by about a millisecond.
+const BATCH_MS_ON_GPU: f64 = 4.0;
+const BATCH_MS_ON_WALL: f64 = 16.0;
+/// Keeps the recording of one batch to a few milliseconds of the page's time.
+const MOST_LAUNCHES_IN_BATCH: u64 = 2000;
+/// What a launch costs the browser. Work that is shorter on the GPU is no faster in a real chain.
+const LAUNCH_MS: f64 = 0.004;
+/// A single sample of this length cannot be noise, so a loser by it is not timed again.
+const CONVINCING_MS: f64 = 50.0;
+
+pub struct Runner {
+    pub candidate: usize,
+    pub repetitions: u64,
+    launches: u64,
+    /// Milliseconds for one repetition, in rising order.
+    samples: Vec<f64>,
+}
+
+impl Runner {
+    pub fn new(candidate: usize, launches: u64) -> Runner {
+        Runner { candidate, repetitions: 1, launches, samples: Vec::new() }
+    }
+
+    /// Returns false if the batch was too short to count, having lengthened the next one.
+    pub fn take_sample(&mut self, timed: &Timed, idle_wait_ms: f64) -> bool {
+        let (ms, wanted) = match timed.on_gpu {
+            // Missing, backwards and impossible timestamps all leave the wall clock.
+            Some(ms) if ms > 0.0 && ms <= timed.wall + 0.2 => (ms, BATCH_MS_ON_GPU),
+            _ => ((timed.wall - idle_wait_ms).max(timed.wall / 16.0), BATCH_MS_ON_WALL),
+        };
+        let most = (MOST_LAUNCHES_IN_BATCH / self.launches.max(1)).max(1);
+        if ms < wanted * 0.7 && self.repetitions < most {
+            let growth = (wanted / ms).clamp(1.0, 32.0);
+            self.repetitions = ((self.repetitions as f64 * growth) as u64).clamp(self.repetitions + 1, most);
+            return false;
+        }
+        let sample = ms / self.repetitions as f64;
+        self.samples.insert(self.samples.partition_point(|&earlier| earlier < sample), sample);
+        true
+    }
+
+    /// The lower median, since noise mostly adds time.
+    pub fn ms(&self) -> f64 {
+        self.samples.get(self.samples.len().saturating_sub(1) / 2).copied().unwrap_or(f64::INFINITY)
+    }
+
+    fn cost(&self) -> f64 {
+        self.ms().max(self.launches as f64 * LAUNCH_MS + self.ms() / 4.0)
+    }
+}
+
+pub fn leader(runners: &[Runner]) -> Option<&Runner> {
+    runners.iter().reduce(|best, runner| if runner.cost() < best.cost() { runner } else { best })
+}
+
+pub fn drop_losers(runners: &mut Vec<Runner>, margin: f64) {
+    let bar = leader(runners).map_or(0.0, Runner::cost) * margin;
+    runners.retain(|runner| runner.cost() <= bar || (runner.samples.len() < 2 && runner.ms() < CONVINCING_MS + bar));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Races kernels of the given true times on a simulated device, and returns the winner.
+    fn winner(true_ms: &[f64], clock: fn(f64, &mut fastrand::Rng) -> Option<f64>, seed: u64) -> usize {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut runners: Vec<Runner> = (0..true_ms.len()).map(|candidate| Runner::new(candidate, 1)).collect();
+        for margin in MARGINS {
+            for runner in &mut runners {
+                loop {
+                    let ms = true_ms[runner.candidate] * runner.repetitions as f64;
+                    let timed = Timed { wall: ms + 1.0 + random.f64(), on_gpu: clock(ms, &mut random) };
+                    if runner.take_sample(&timed, 1.0) {
+                        break;
+                    }
+                }
+            }
+            drop_losers(&mut runners, margin);
+        }
+        leader(&runners).unwrap().candidate
+    }
+
+    #[test]
+    fn the_fastest_wins_with_rounded_missing_or_backward_timestamps() {
+        let rounded = |ms: f64, random: &mut fastrand::Rng| Some(((ms + random.f64() * 0.1) * 10.0).floor() / 10.0);
+        let missing = |_, _: &mut fastrand::Rng| None;
+        let erratic = |ms: f64, random: &mut fastrand::Rng| Some([ms, ms, -ms, 1e9][random.usize(..4)]);
+        for clock in [rounded, missing, erratic] {
+            for seed in 0..200 {
+                assert_eq!(winner(&[0.4, 0.026, 0.02, 0.024], clock, seed), 2, "seed {seed}");
+            }
+        }
+    }
+}
