@@ -1,0 +1,122 @@
+//! Values across the boundary. `face/encode.ts` writes the tokens that `decode` reads.
+
+use crate::backend::webgpu::{JsBytes, message_of};
+use crate::data::{DType, Foreign, HandleId, HostArray, Slice, Value};
+use crate::error::{Code, Diagnostic, Error};
+use js_sys::{Array, Object, Reflect};
+use std::rc::Rc;
+use wasm_bindgen::{JsCast, JsValue};
+
+struct Decoder<'a> {
+    tokens: &'a [f64],
+    objects: &'a Array,
+    names: &'a [Rc<str>],
+}
+
+pub fn decode<const N: usize>(tokens: &[f64], objects: &JsValue, names: &[Rc<str>]) -> [Value; N] {
+    let mut decoder = Decoder { tokens, objects: objects.unchecked_ref(), names };
+    std::array::from_fn(|_| decoder.value())
+}
+
+pub fn dtype_of(code: u32) -> DType {
+    DType::ALL[code as usize % DType::ALL.len()]
+}
+
+impl Decoder<'_> {
+    fn number(&mut self) -> f64 {
+        self.tokens.split_off_first().copied().unwrap_or(0.0)
+    }
+
+    fn index(&mut self) -> u32 {
+        self.number() as u32
+    }
+
+    fn object(&mut self) -> JsValue {
+        let index = self.index();
+        self.objects.get(index)
+    }
+
+    fn text(&mut self) -> Rc<str> {
+        self.object().as_string().unwrap_or_default().into()
+    }
+
+    /// An interned name, or 0 and then a string.
+    fn name(&mut self) -> Rc<str> {
+        let interned = self.names.get((self.index() as usize).wrapping_sub(1));
+        interned.cloned().unwrap_or_else(|| self.text())
+    }
+
+    /// The encoder bounds the depth.
+    fn value(&mut self) -> Value {
+        match self.index() {
+            1 => Value::Bool(self.index() == 1),
+            2 => Value::Number(self.number()),
+            3 => Value::Text(self.text()),
+            4 => {
+                let count = self.index() as usize;
+                Value::Numbers(self.tokens.split_off(..count).unwrap_or_default().to_vec())
+            }
+            5 => Value::Array(HostArray {
+                dtype: dtype_of(self.index()),
+                bytes: JsBytes::wrap(self.object().unchecked_into()),
+            }),
+            6 => Value::List((0..self.index()).map(|_| self.value()).collect()),
+            7 => Value::Record((0..self.index()).map(|_| (self.name(), self.value())).collect()),
+            8 => Value::Buffer(Slice {
+                handle: HandleId(self.number() as u64),
+                dtype: dtype_of(self.index()),
+                offset: self.number() as u64,
+                length: self.number() as u64,
+            }),
+            9 => Value::Foreign(Rc::new(Foreign {
+                class: self.text(),
+                object: Rc::new(self.object()),
+                attributes: self.value(),
+            })),
+            10 => Value::Other(self.text()),
+            _ => Value::Nothing,
+        }
+    }
+}
+
+/// A record leaves out the fields that are `Nothing`. A buffer becomes its four tokens.
+pub fn to_js(value: &Value) -> JsValue {
+    let array = |items: &mut dyn Iterator<Item = JsValue>| items.collect::<Array>().into();
+    match value {
+        Value::Bool(flag) => (*flag).into(),
+        Value::Number(number) => (*number).into(),
+        Value::Text(text) => JsValue::from_str(text),
+        Value::Numbers(numbers) => array(&mut numbers.iter().map(|&number| number.into())),
+        Value::List(items) => array(&mut items.iter().map(to_js)),
+        Value::Record(fields) => {
+            let object = Object::new();
+            for (name, field) in fields.iter().filter(|(_, field)| !field.is_nothing()) {
+                Reflect::set(&object, &JsValue::from_str(name), &to_js(field)).ok();
+            }
+            object.into()
+        }
+        Value::Buffer(Slice { handle, dtype, offset, length }) => {
+            array(&mut [handle.0, *dtype as u64, *offset, *length].into_iter().map(|token| (token as f64).into()))
+        }
+        _ => JsValue::UNDEFINED,
+    }
+}
+
+pub fn diagnostics(diagnostics: &[Diagnostic]) -> Value {
+    let describe = |Diagnostic { severity, message, line, column }: &Diagnostic| {
+        Value::record([
+            ("severity", ["error", "warning", "info"][*severity as usize].into()),
+            ("message", message.as_str().into()),
+            ("line", (*line).into()),
+            ("column", (*column).into()),
+        ])
+    };
+    Value::List(diagnostics.iter().map(describe).collect())
+}
+
+/// What a callback threw. Where that is one of our own errors, it keeps its code.
+pub fn caught(thrown: JsValue) -> Error {
+    let name = Reflect::get(&thrown, &"code".into()).ok().and_then(|code| code.as_string());
+    let code = [Code::Compile, Code::OutOfMemory].into_iter().find(|code| Some(code.name()) == name.as_deref());
+    Error::thrown(code.unwrap_or(Code::InvalidArgument), message_of(&thrown), Rc::new(thrown))
+}

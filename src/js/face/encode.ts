@@ -1,0 +1,151 @@
+// Reads the app's values into the tokens that `src/js/convert.rs` decodes. Getters run here, before the wasm is
+// entered, so one that throws or calls back into the runtime does no harm.
+
+import { Bulk, bytesOf, dtypeOfArray, uploadable } from "./arrays.js";
+import { SluiceError, className } from "./errors.js";
+import { Handle } from "./handle.js";
+
+const enum Tag {
+  Nothing,
+  Bool,
+  Number,
+  Text,
+  Numbers,
+  Bulk,
+  List,
+  Record,
+  Buffer,
+  Foreign,
+  Other,
+}
+
+const MAX_DEPTH = 160;
+const MAX_TOKENS = 1 << 25;
+const MAX_INLINE_ELEMENTS = 256;
+const FOREIGN_CLASSES = ["GPUBuffer", "GPUTexture", "GPUTextureView"];
+const FOREIGN_ATTRIBUTES = ["size", "usage", "mapState", "format", "dimension", "width", "height"];
+
+export type Encoded = [tokens: Float64Array, objects: unknown[]];
+
+/** What an encoder asks of the runtime that it encodes for. */
+export interface Recipient {
+  /** A number from 1, or 0 if the name must travel as text. */
+  nameId(name: string): number;
+  objectId(object: object): number;
+}
+
+export function encode(recipient: Recipient, values: readonly unknown[]): Encoded {
+  const encoder = new Encoder(recipient);
+  for (const value of values) encoder.value(value);
+  // wasm-bindgen only copies the elements out, and a plain array is cheaper to build.
+  return [encoder.tokens as unknown as Float64Array, encoder.objects];
+}
+
+class Encoder {
+  readonly tokens: number[] = [];
+  readonly objects: unknown[] = [];
+  readonly #ancestors: object[] = [];
+  readonly #recipient: Recipient;
+
+  constructor(recipient: Recipient) {
+    this.#recipient = recipient;
+  }
+
+  value(value: unknown): void {
+    if (typeof value === "number") this.tokens.push(Tag.Number, value);
+    else if (value === undefined || value === null) this.tokens.push(Tag.Nothing);
+    else if (typeof value === "object") this.#object(value);
+    else if (typeof value === "boolean") this.tokens.push(Tag.Bool, Number(value));
+    else if (typeof value === "string") this.tokens.push(Tag.Text, this.#beside(value));
+    else this.#other(`a ${typeof value}`);
+  }
+
+  #beside(object: unknown): number {
+    return this.objects.push(object) - 1;
+  }
+
+  #other(words: string): void {
+    this.tokens.push(Tag.Other, this.#beside(words));
+  }
+
+  #object(value: object): void {
+    const handle = Handle.of(value);
+    if (handle) {
+      if (handle.session !== this.#recipient) this.#other("a DeviceBuffer of another runtime");
+      else this.tokens.push(Tag.Buffer, handle.id, handle.dtype, handle.offset, handle.length);
+    } else if (Object.getPrototypeOf(value) === Object.prototype || Array.isArray(value)) {
+      this.#container(value);
+    } else if (value instanceof Bulk) {
+      this.tokens.push(Tag.Bulk, value.dtype, this.#beside(value.bytes));
+    } else {
+      this.#instance(value);
+    }
+  }
+
+  #instance(value: object): void {
+    const name = className(value);
+    if (name === "Object") {
+      this.#container(value, namesWithGetters(value));
+    } else if (FOREIGN_CLASSES.includes(name)) {
+      const attributes = FOREIGN_ATTRIBUTES.map((attribute) => [attribute, Reflect.get(value, attribute)]);
+      this.tokens.push(Tag.Foreign, this.#beside(name), this.#beside(value));
+      this.value({ ...Object.fromEntries(attributes), id: this.#recipient.objectId(value) });
+    } else if (dtypeOfArray(value) >= 0 && (value as Float32Array).length > MAX_INLINE_ELEMENTS) {
+      this.value(new Bulk(dtypeOfArray(value), uploadable(bytesOf("data", value))));
+    } else if (dtypeOfArray(value) >= 0 || name === "Float64Array") {
+      this.#list(value as Float64Array);
+    } else {
+      this.#other(`a ${name}`);
+    }
+  }
+
+  #container(value: object, names?: readonly string[]): void {
+    if (this.#ancestors.includes(value)) return this.#other("a circular reference");
+    if (this.#ancestors.push(value) > MAX_DEPTH) throw tooLarge(`nested more than ${MAX_DEPTH} deep`);
+    if (Array.isArray(value)) this.#list(value);
+    else this.#record(value as Record<string, unknown>, names ?? Object.keys(value));
+    this.#ancestors.pop();
+  }
+
+  #list(items: ArrayLike<unknown>): void {
+    const { tokens } = this;
+    const [start, count] = [tokens.length, items.length];
+    if (start + count > MAX_TOKENS) throw tooLarge(`larger than ${MAX_TOKENS} numbers; upload it as a buffer`);
+    tokens.push(Tag.Numbers, count);
+    for (let index = 0; index < count; index++) {
+      const item = items[index];
+      if (typeof item !== "number") {
+        tokens.length = start;
+        tokens.push(Tag.List, count);
+        for (let again = 0; again < count; again++) this.value(again === index ? item : items[again]);
+        return;
+      }
+      tokens.push(item);
+    }
+  }
+
+  #record(fields: Record<string, unknown>, names: readonly string[]): void {
+    if (this.tokens.push(Tag.Record, names.length) > MAX_TOKENS) throw tooLarge(`larger than ${MAX_TOKENS} numbers`);
+    for (const name of names) {
+      const id = this.#recipient.nameId(name);
+      if (id > 0) this.tokens.push(id);
+      else this.tokens.push(0, this.#beside(name));
+      this.value(fields[name]);
+    }
+  }
+}
+
+function namesWithGetters(instance: object): string[] {
+  const names = new Set(Object.keys(instance));
+  // The last prototype is some realm's Object.prototype.
+  for (let at = Object.getPrototypeOf(instance); at && Object.getPrototypeOf(at); at = Object.getPrototypeOf(at)) {
+    for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(at))) {
+      if (property.get || (property.enumerable && typeof property.value !== "function")) names.add(name);
+    }
+  }
+  return [...names];
+}
+
+function tooLarge(how: string): SluiceError {
+  return new SluiceError("limit", `a plain value is ${how}`);
+}

@@ -1,0 +1,19 @@
+// What both entries export, besides their `createRuntime`.
+
+import { mismatch } from "./errors.js";
+
+export type { DType, TypedArrayOf } from "./arrays.js";
+export { DeviceBuffer } from "./buffer.js";
+export { type Diagnostic, SluiceError, type SluiceErrorCode } from "./errors.js";
+export { DeviceProperties, type StaticProperties } from "./properties.js";
+export type { Runtime } from "./runtime-type.js";
+export type * from "./tuning-types.js";
+export type * from "./types.js";
+
+/** Rounds up to a power of two, for tuning keys. */
+export function bucket(n: number): number {
+  if (!Number.isFinite(n) || n < 0) throw mismatch("bucket", "a non-negative number", n);
+  let power = 1;
+  while (power < n) power *= 2;
+  return power;
+}

@@ -1,0 +1,14 @@
+import base64 from "#wasm-base64";
+import type { Runtime } from "./runtime-type.js";
+import { openRuntime } from "./runtime.js";
+import type { RuntimeOptions } from "./types.js";
+
+export * from "./exports.js";
+
+/** As `createRuntime` from "sluice-gpu", with the wasm built in, for bundlers that cannot carry a wasm file. */
+export function createRuntime(options?: RuntimeOptions): Promise<Runtime> {
+  return openRuntime(options, () => {
+    const text = atob(base64);
+    return new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  });
+}

@@ -1,0 +1,152 @@
+import { bytesOf, newArray } from "./arrays.js";
+import { type Diagnostic, mismatch } from "./errors.js";
+import { Recent } from "./recent.js";
+import type { Session } from "./session.js";
+import type { Grid, Kernel, KernelArgs, KernelBinding, KernelModule, KernelOptions } from "./types.js";
+
+const MAX_KERNELS_OF_A_MODULE = 1024;
+
+type Options = KernelOptions & { entryPoint?: string };
+type Workgroups = [number, number, number];
+type StandInCall = (buffers: [name: string, dtype: number, bytes: Uint8Array][], workgroups: Workgroups) => void;
+
+interface Reflection {
+  number: number;
+  label: string;
+  workgroupSize: Workgroups;
+  workgroupMemoryBytes: number;
+  bindings: Record<string, Omit<KernelBinding, "pack" | "unpack">>;
+}
+
+/** What the wasm calls in a kernel's place, if the app has a stand-in of that label. */
+export function standInFor(session: Session, label: string, args: KernelArgs): StandInCall | undefined {
+  const standIn = session.standIns.get(label);
+  if (!standIn) return undefined;
+  return (buffers, workgroups) => {
+    const arrays = buffers.map(([name, dtype, bytes]) => [name, newArray(dtype, bytes.buffer)]);
+    const result: unknown = standIn({ ...args, ...Object.fromEntries(arrays) }, workgroups);
+    if (result instanceof Promise) throw mismatch(`stand-in "${label}"`, "a synchronous function", standIn);
+  };
+}
+
+export class Module implements KernelModule {
+  readonly entryPoints: readonly string[];
+  readonly #session: Session;
+  readonly #text: string;
+  readonly #kernels = new Recent<ModuleKernel>(MAX_KERNELS_OF_A_MODULE);
+
+  constructor(session: Session, text: string) {
+    session.core.checkTextLength(text.length);
+    this.entryPoints = Object.freeze(session.core.entryPoints(text));
+    this.#session = session;
+    this.#text = text;
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "KernelModule";
+  }
+
+  kernel(entryPoint?: string, options?: KernelOptions): Kernel {
+    if (options !== undefined && typeof options !== "object") throw mismatch("options", "an object", options);
+    this.#session.core.checkAlive();
+    const copy: Options = { ...options };
+    if (entryPoint !== undefined) copy.entryPoint = entryPoint;
+    if (typeof copy.constants === "object" && !Array.isArray(copy.constants)) copy.constants = { ...copy.constants };
+    return this.#kernels.get(keyOf(copy), () => new ModuleKernel(this.#session, this, this.#text, copy));
+  }
+
+  compile(): Promise<Diagnostic[]> {
+    const taken = this.#kernels.values().map((kernel) => ModuleKernel.optionsOf(kernel));
+    return compile(this.#session, this.#text, taken);
+  }
+}
+
+/** Tells valid options apart exactly. Invalid ones only have to differ from those, since they are never cached. */
+function keyOf(options: object, depth = 0): string {
+  let key = "";
+  for (const [name, value] of Object.entries(options)) {
+    if (typeof value === "string") key += `${name}"${value.length}:${value}`;
+    else if (typeof value === "number" || typeof value === "boolean")
+      key += `${name}=${Object.is(value, -0) ? "-0" : value};`;
+    else if (depth === 0 && value?.constructor === Object) key += `${name}{${keyOf(value, 1)}}`;
+    else if (value !== undefined) key += `${name}?`;
+  }
+  return key;
+}
+
+function compile(session: Session, text: string, kernels: readonly Options[]): Promise<Diagnostic[]> {
+  return session.wait(() => session.core.compile(text, ...session.encode(kernels)));
+}
+
+class ModuleKernel implements Kernel {
+  readonly label: string;
+  readonly module: KernelModule;
+  readonly workgroupSize: readonly [number, number, number];
+  readonly workgroupMemoryBytes: number;
+  readonly bindings: Readonly<Record<string, KernelBinding>>;
+  readonly #session: Session;
+  readonly #text: string;
+  readonly #options: Options;
+  /** It lapses when the wasm's cache drops the kernel, and with the device. */
+  #number = 0;
+
+  static optionsOf(kernel: ModuleKernel): Options {
+    return kernel.#options;
+  }
+
+  constructor(session: Session, module: Module, text: string, options: Options) {
+    this.#session = session;
+    this.#text = text;
+    this.#options = options;
+    const reflection = this.#renew();
+    this.label = reflection.label;
+    this.module = module;
+    this.workgroupSize = Object.freeze(reflection.workgroupSize);
+    this.workgroupMemoryBytes = reflection.workgroupMemoryBytes;
+    const bindings = Object.entries(reflection.bindings).map(([name, facts]): [string, KernelBinding] => [
+      name,
+      Object.freeze({
+        ...facts,
+        pack: (value: number | object) => {
+          const encoded = session.encode(value);
+          return session.core.pack(this.#liveNumber(), name, ...encoded) as Uint8Array<ArrayBuffer>;
+        },
+        unpack: (bytes: ArrayBufferView) => session.core.unpack(this.#liveNumber(), name, bytesOf("bytes", bytes)),
+      }),
+    ]);
+    this.bindings = Object.freeze(Object.fromEntries(bindings));
+    Object.freeze(this);
+  }
+
+  #renew(): Reflection {
+    const reflection: Reflection = this.#session.core.kernel(this.#text, ...this.#session.encode(this.#options));
+    this.#number = reflection.number;
+    return reflection;
+  }
+
+  #liveNumber(): number {
+    return this.#session.core.isCompiled(this.#number) === undefined ? this.#renew().number : this.#number;
+  }
+
+  get isCompiled(): boolean {
+    try {
+      return this.#session.core.isCompiled(this.#liveNumber()) === true;
+    } catch {
+      // The device is gone, or the new one cannot run this kernel.
+      return false;
+    }
+  }
+
+  compile(): Promise<Diagnostic[]> {
+    return compile(this.#session, this.#text, [this.#options]);
+  }
+
+  launch(args: KernelArgs, grid: Grid): void {
+    const session = this.#session;
+    const [tokens, objects] = session.encode(args, grid);
+    const standIn = session.standIns.size > 0 ? standInFor(session, this.label, args) : undefined;
+    if (!session.core.launch(this.#number, tokens, objects, standIn)) {
+      session.core.launch(this.#renew().number, tokens, objects, standIn);
+    }
+  }
+}

@@ -1,0 +1,212 @@
+import { Bulk, type DType, DTYPES, bytesOf, dtypeCode, toBulk, uploadable } from "./arrays.js";
+import { type DeviceBuffer, ownerOf } from "./buffer.js";
+import { supportUsing } from "./disposable.js";
+import { checkSynchronous, mismatch } from "./errors.js";
+import { type SliceTokens, buffersIn } from "./handle.js";
+import { Module, standInFor } from "./kernel.js";
+import { Lifecycle } from "./lifecycle.js";
+import { type WasmSource, loadWasm } from "./load.js";
+import type { DeviceProperties } from "./properties.js";
+import { Recent } from "./recent.js";
+import type { Runtime } from "./runtime-type.js";
+import type { Session } from "./session.js";
+import { trace } from "./trace.js";
+import { Tuning } from "./tunable.js";
+import type { Rehearsal, Tunable, TunableSpec, TuneOptions } from "./tuning-types.js";
+import type * as Types from "./types.js";
+
+const MAX_MODULES = 1024;
+
+export async function openRuntime(options: Types.RuntimeOptions = {}, ownWasm: () => WasmSource): Promise<Runtime> {
+  if (typeof options !== "object" || !options) throw mismatch("createRuntime", "an object of options", options);
+  const copy = { ...options };
+  await loadWasm(() => copy.wasm ?? ownWasm());
+  return new SluiceRuntime(await Lifecycle.open(copy));
+}
+
+export class SluiceRuntime implements Runtime {
+  readonly #lifecycle: Lifecycle;
+  readonly #session: Session;
+  readonly #tuning: Tuning;
+  #modules = new Recent<Module>(MAX_MODULES);
+
+  static {
+    supportUsing(this.prototype);
+  }
+
+  static lifecycleOf(runtime: Runtime): Lifecycle {
+    return (runtime as SluiceRuntime).#lifecycle;
+  }
+
+  constructor(lifecycle: Lifecycle) {
+    this.#lifecycle = lifecycle;
+    this.#session = lifecycle.session;
+    this.#tuning = new Tuning(lifecycle.session);
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "Runtime";
+  }
+
+  get properties(): DeviceProperties {
+    return this.#lifecycle.tenure.properties;
+  }
+
+  get device(): GPUDevice | null {
+    return this.#lifecycle.tenure.connection?.device ?? null;
+  }
+
+  get lost(): Promise<Types.DeviceLoss> {
+    return this.#lifecycle.tenure.lost;
+  }
+
+  get isDisposed(): boolean {
+    return !this.#session.coreIfOpen;
+  }
+
+  from<T extends DType>(data: unknown, dtype?: T): DeviceBuffer<T> {
+    const bulk = toBulk(data, dtypeCode(dtype ?? "f32"));
+    if (dtype !== undefined && DTYPES[bulk.dtype] !== dtype) {
+      throw mismatch(
+        "data",
+        `${dtype} elements (only plain arrays are converted, and \`fromBytes\` reinterprets)`,
+        data,
+      );
+    }
+    return this.#upload(bulk);
+  }
+
+  fromBytes<T extends DType>(bytes: ArrayBufferLike | ArrayBufferView, dtype: T): DeviceBuffer<T> {
+    return this.#upload(new Bulk(dtypeCode(dtype), uploadable(bytesOf("bytes", bytes))));
+  }
+
+  #upload<T extends DType>(bulk: Bulk): DeviceBuffer<T> {
+    const session = this.#session;
+    return ownerOf(session, ...(session.core.upload(...session.encode(bulk)) as SliceTokens));
+  }
+
+  zeros<T extends DType>(dtype: T, length: number): DeviceBuffer<T> {
+    return this.#allocate(dtypeCode(dtype), length, true);
+  }
+
+  empty<T extends DType>(dtype: T, length: number): DeviceBuffer<T> {
+    return this.#allocate(dtypeCode(dtype), length, false);
+  }
+
+  #allocate<T extends DType>(dtype: number, length: number, isZeroed: boolean): DeviceBuffer<T> {
+    if (typeof length !== "number") throw mismatch("length", "a non-negative integer", length);
+    return ownerOf(this.#session, this.#session.core.allocate(dtype, length, isZeroed), dtype, 0, length + 0);
+  }
+
+  scope<R>(body: () => R): R {
+    const session = this.#session;
+    checkSynchronous("scope", body);
+    session.core.beginScope();
+    let survivors: number[] = [];
+    try {
+      const result = body();
+      survivors = buffersIn(result, session).map(([, handle]) => handle.id);
+      return result;
+    } finally {
+      session.coreIfOpen?.endScope(new Float64Array(survivors));
+    }
+  }
+
+  stats(): Types.RuntimeStats {
+    return this.#session.stats();
+  }
+
+  liveBuffers(): Types.LiveBuffer[] {
+    return this.#session.coreIfOpen?.liveBuffers() ?? [];
+  }
+
+  poolBuffers(): Types.PoolBuffer[] {
+    const buffers: Types.PoolBuffer[] = this.#session.coreIfOpen?.poolBuffers() ?? [];
+    return buffers.sort((a, b) => a.id - b.id);
+  }
+
+  trim(): void {
+    this.#session.coreIfOpen?.trim();
+  }
+
+  module(wgsl: string): Types.KernelModule {
+    this.#session.core.checkAlive();
+    return this.#module(wgsl);
+  }
+
+  #module(wgsl: string): Module {
+    if (typeof wgsl !== "string") throw mismatch("wgsl", "the WGSL as a string", wgsl);
+    return this.#modules.get(wgsl, () => new Module(this.#session, wgsl));
+  }
+
+  kernel(wgsl: string, options?: Types.KernelOptions & { entryPoint?: string }): Types.Kernel {
+    return this.#module(wgsl).kernel(undefined, options);
+  }
+
+  flush(): void {
+    this.#session.core.flush();
+  }
+
+  sync(): Promise<void> {
+    return this.#session.wait(() => this.#session.core.sync());
+  }
+
+  elementwise(statements: string, args: Types.KernelArgs, options?: { label?: string }): void {
+    const session = this.#session;
+    if (typeof statements === "string") session.core.checkTextLength(statements.length);
+    const standIn = standInFor(session, options?.label ?? "elementwise", args);
+    session.core.builtin(...session.encode("elementwise", statements, args, options), standIn);
+  }
+
+  gemm<T extends Types.Float>(a: DeviceBuffer, b: DeviceBuffer, options: Types.GemmOptions<T>): DeviceBuffer<T> {
+    return this.#builtin(options?.c, "gemm", a, b, options);
+  }
+
+  reduce<T extends Types.Word>(x: DeviceBuffer, op: string, options?: { segment?: number }): DeviceBuffer<T> {
+    return this.#builtin(undefined, "reduce", x, op, options);
+  }
+
+  scan<T extends Types.Word>(
+    x: DeviceBuffer<T>,
+    options?: { exclusive?: boolean; out?: DeviceBuffer<T> },
+  ): DeviceBuffer<T> {
+    return this.#builtin(options?.out, "scan", x, options);
+  }
+
+  sort(keys: DeviceBuffer, options?: { values?: DeviceBuffer; descending?: boolean }): void {
+    this.#builtin(keys, "sort", keys, options);
+  }
+
+  /** `given` is the buffer of the app's that takes the result, if there is one. */
+  #builtin<T extends DType>(given: DeviceBuffer<T> | undefined, ...call: unknown[]): DeviceBuffer<T> {
+    const result: SliceTokens = this.#session.core.builtin(...this.#session.encode(...call));
+    return given ?? ownerOf(this.#session, ...result);
+  }
+
+  tunable<A, C, R = void>(spec: TunableSpec<A, C, R>): Tunable<A, C, R> {
+    return this.#tuning.tunable(spec);
+  }
+
+  exportTuning(): string {
+    return JSON.stringify(this.#session.core.exportTuning());
+  }
+
+  rehearse(body: () => unknown, options?: { tune?: boolean | TuneOptions }): Promise<Rehearsal> {
+    return this.#tuning.rehearse(body, options);
+  }
+
+  trace<R>(body: () => R): Promise<Types.Trace<R>> {
+    return trace(this.#session, body);
+  }
+
+  recover(options?: { device?: GPUDevice }): Promise<void> {
+    return this.#lifecycle.recover(options?.device);
+  }
+
+  dispose(): void {
+    this.#modules = new Recent(MAX_MODULES);
+    this.#lifecycle.dispose();
+  }
+
+  declare [Symbol.dispose]: () => void;
+}

@@ -1,0 +1,137 @@
+import type { Core } from "#wasm";
+import { Collector } from "./collector.js";
+import { type Encoded, type Recipient, encode } from "./encode.js";
+import { type Diagnostic, SluiceError, type SluiceErrorCode } from "./errors.js";
+import type { RuntimeStats, StandIn } from "./types.js";
+
+/** As `Chore` in the Rust. */
+const enum Chore {
+  Flush,
+  Age,
+  StoreTuning,
+}
+
+const AGEING_MS = 5000;
+const MAX_INTERNED_NAMES = 4096;
+const MAX_INTERNED_LENGTH = 128;
+
+/** What the wasm calls. It is held from wasm, where the collector cannot see, so it must not hold the session. */
+export class Host {
+  readonly #session: WeakRef<Session>;
+
+  constructor(session: Session) {
+    this.#session = new WeakRef(session);
+  }
+
+  error(code: SluiceErrorCode, message: string, diagnostics: Diagnostic[]): SluiceError {
+    return new SluiceError(code, message, diagnostics);
+  }
+
+  ask(chore: Chore): void {
+    this.#session.deref()?.schedule(chore);
+  }
+}
+
+/** @internal One runtime's hold on the wasm, shared by its buffers, kernels and tunables. */
+export class Session implements Recipient {
+  readonly collector: Collector = new Collector((id) => this.#core?.collect(id));
+  standIns: ReadonlyMap<string, StandIn | undefined> = new Map();
+  /** Stores the changes to the tuning cache. Never rejects. */
+  storeTuning: () => Promise<void> = async () => {};
+  /** How many rehearsals are under way. */
+  rehearsals = 0;
+  #core: Core | undefined;
+  #lastStats: RuntimeStats | undefined;
+  readonly #names = new Map<string, number>();
+  readonly #objectIds = new WeakMap<object, number>();
+  #lastObjectId = 0;
+  readonly #timers = new Map<Chore, ReturnType<typeof setTimeout>>();
+  readonly #waiting = new Set<(error: SluiceError) => void>();
+
+  open(core: Core): void {
+    this.#core = core;
+  }
+
+  get core(): Core {
+    if (!this.#core) throw disposedError();
+    return this.#core;
+  }
+
+  /** For what must not throw once the runtime is disposed. */
+  get coreIfOpen(): Core | undefined {
+    return this.#core;
+  }
+
+  encode(...values: unknown[]): Encoded {
+    return encode(this, values);
+  }
+
+  nameId(name: string): number {
+    const id = this.#names.get(name);
+    if (id) return id;
+    if (!this.#core || this.#names.size >= MAX_INTERNED_NAMES || name.length > MAX_INTERNED_LENGTH) return 0;
+    this.#core.intern(name);
+    return this.#names.set(name, this.#names.size + 1).size;
+  }
+
+  objectId(object: object): number {
+    if (!this.#objectIds.has(object)) this.#objectIds.set(object, ++this.#lastObjectId);
+    return this.#objectIds.get(object) ?? 0;
+  }
+
+  stats(): RuntimeStats {
+    return this.#core?.stats() ?? { ...this.#lastStats, flushes: { ...this.#lastStats?.flushes } };
+  }
+
+  schedule(chore: Chore): void {
+    if (this.#timers.has(chore)) return;
+    const timer = setTimeout(
+      () => {
+        this.#timers.delete(chore);
+        if (chore === Chore.Flush) this.#core?.flushLater();
+        else if (chore === Chore.Age) this.#core?.age();
+        else void this.storeTuning();
+      },
+      chore === Chore.Age ? AGEING_MS : 0,
+    );
+    // Ageing is no reason for Node to stay alive.
+    if (chore === Chore.Age) (timer as { unref?(): void }).unref?.();
+    this.#timers.set(chore, timer);
+  }
+
+  /** Starts work that must settle even if the device never answers, or the signal aborts it. */
+  wait<T>(start: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      signal?.throwIfAborted();
+      const work = start();
+      const abort = (): void => reject(signal?.reason);
+      signal?.addEventListener("abort", abort);
+      this.#waiting.add(reject);
+      void work.then(resolve, reject).then(() => {
+        this.#waiting.delete(reject);
+        signal?.removeEventListener("abort", abort);
+      });
+    });
+  }
+
+  rejectWaiting(error: SluiceError): void {
+    for (const reject of this.#waiting) reject(error);
+    this.#waiting.clear();
+  }
+
+  close(): void {
+    const { core } = this;
+    void this.storeTuning();
+    core.dispose();
+    this.#lastStats = core.stats();
+    this.#core = undefined;
+    for (const timer of this.#timers.values()) clearTimeout(timer);
+    this.rejectWaiting(disposedError());
+    // This may be a callback, with a call on the core still under way below it.
+    void Promise.resolve().then(() => core.free());
+  }
+}
+
+export function disposedError(): SluiceError {
+  return new SluiceError("disposed", "the runtime is disposed");
+}

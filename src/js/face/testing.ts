@@ -1,0 +1,21 @@
+// The public API, and hooks for this project's own tests and benchmarks. Not part of the package.
+
+import { initSync } from "#wasm";
+import type { Runtime } from "./runtime-type.js";
+import { SluiceRuntime } from "./runtime.js";
+
+export * from "./index.js";
+
+export function builtinConfigs(gpu: Runtime, name: string): object[] {
+  return SluiceRuntime.lifecycleOf(gpu).session.core.builtinConfigs(name).map(JSON.parse);
+}
+
+/** Makes a built-in use one configuration and no other. Null lets it choose again. */
+export function forceConfig(gpu: Runtime, name: string, config: number | null): void {
+  SluiceRuntime.lifecycleOf(gpu).session.core.forceConfig(name, config);
+}
+
+/** Only once a runtime has been created. */
+export function wasmMemoryBytes(): number {
+  return initSync({ module: new Uint8Array() }).memory.buffer.byteLength;
+}

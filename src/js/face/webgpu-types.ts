@@ -1,0 +1,12 @@
+// TypeScript 7 declares WebGPU in lib.dom, 5.9 only with @webgpu/types, and the two clash. So these names resolve to
+// whichever declarations the app has, and to `any` where it has none.
+
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+type Declared<Name extends string> = typeof globalThis extends Record<Name, { prototype: infer T }> ? T : any;
+
+/** The app's `GPU`. */
+export type WebGpu = Declared<"GPU">;
+/** The app's `GPUDevice`. */
+export type WebGpuDevice = Declared<"GPUDevice">;
+/** The app's `GPUBuffer`. */
+export type WebGpuBuffer = Declared<"GPUBuffer">;

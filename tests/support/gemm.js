@@ -1,0 +1,74 @@
+// Runs one GEMM on seeded data and holds every element of c against a reference in f64.
+import { assert } from "chai";
+import { seededRandom } from "./index.js";
+
+const fromHalf = (bits) => {
+  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
+  const magnitude =
+    exponent === 31 ? (fraction ? NaN : Infinity) : (exponent ? 1 + fraction : 2 * fraction) * 2 ** (exponent - 15);
+  return bits >> 15 ? -magnitude : magnitude;
+};
+
+/** Works where there is no Float16Array too. */
+export async function readNumbers(buffer) {
+  return buffer.dtype === "f16" ? Array.from(await buffer.as("u16").read(), fromHalf) : [...(await buffer.read())];
+}
+
+/** A matrix with NaN in every gap, so that reading one shows. Its values are exact in f16. */
+function matrix(random, [rows, columns], { gap, batch, isShared }) {
+  const leading = columns + gap;
+  const stride = isShared ? 0 : rows * leading + gap;
+  const numbers = new Array((batch - 1) * stride + rows * leading).fill(NaN);
+  const at = (index, row, column) => index * stride + row * leading + column;
+  for (let index = 0; index < batch; index++) {
+    for (let cell = 0; cell < rows * columns; cell++) {
+      numbers[at(index, Math.floor(cell / columns), cell % columns)] = Math.round(random() * 512 - 256) / 256;
+    }
+  }
+  return { numbers, leading, stride, at };
+}
+
+export async function checkGemm(gpu, problem) {
+  const { m, n, k, transposeA = false, transposeB = false, alpha = 1, beta = 0, batch = 1, gap = 0, sharesB } = problem;
+  const [aType, bType, cType] = problem.dtypes ?? ["f32", "f32", "f32"];
+  const random = seededRandom(m * 31 + n * 17 + k);
+  const a = matrix(random, transposeA ? [k, m] : [m, k], { gap, batch });
+  const b = matrix(random, transposeB ? [n, k] : [k, n], { gap, batch, isShared: sharesB });
+  const c = matrix(random, [m, n], { gap, batch });
+  if (beta === 0) c.numbers.fill(NaN);
+
+  const layout = {
+    lda: a.leading,
+    ldb: b.leading,
+    ldc: c.leading,
+    strideA: a.stride,
+    strideB: b.stride,
+    strideC: c.stride,
+  };
+  const options = { m, n, k, transposeA, transposeB, alpha, beta, batch, ...layout };
+  const actual = await gpu.scope(() =>
+    readNumbers(
+      gpu.gemm(gpu.from(a.numbers, aType), gpu.from(b.numbers, bType), { ...options, c: gpu.from(c.numbers, cType) }),
+    ),
+  );
+
+  const expected = [...c.numbers];
+  for (let index = 0; index < batch; index++) {
+    for (let row = 0; row < m; row++) {
+      for (let column = 0; column < n; column++) {
+        let sum = 0;
+        for (let depth = 0; depth < k; depth++) {
+          const left = a.numbers[transposeA ? a.at(index, depth, row) : a.at(index, row, depth)];
+          sum += left * b.numbers[transposeB ? b.at(index, column, depth) : b.at(index, depth, column)];
+        }
+        const place = c.at(index, row, column);
+        expected[place] = alpha * sum + (beta === 0 ? 0 : beta * c.numbers[place]);
+      }
+    }
+  }
+  const allowed = (value) => 1e-5 * Math.sqrt(k + 1) + Math.abs(value) * (cType === "f16" ? 2 ** -11 : 1e-6);
+  const isWrong = (value, place) =>
+    Number.isNaN(value) ? !Number.isNaN(actual[place]) : !(Math.abs(actual[place] - value) <= allowed(value));
+  const wrong = expected.findIndex(isWrong);
+  assert.equal(wrong, -1, `${JSON.stringify(problem)}: got ${actual[wrong]} for ${expected[wrong]}`);
+}
