@@ -149,8 +149,13 @@ impl Runtime {
         let _held: Vec<_> = launch.regions().map(|(_, region, _)| self.hold(region.allocation)).collect();
         ops.commit()?;
         for (_, written, _) in launch.regions().filter(|(.., is_written)| *is_written) {
-            if let Some(place) = regions.iter().position(|region| region.is_same_range(written)) {
-                self.state().store(written, Upload::Host(&arrays[place].1.bytes), None)?;
+            // A built-in binds small elements as whole words.
+            let is_written = |region: &Region| {
+                (region.allocation, region.offset, region.padded_bytes())
+                    == (written.allocation, written.offset, written.padded_bytes())
+            };
+            if let Some(place) = regions.iter().position(is_written) {
+                self.state().store(&regions[place], Upload::Host(&arrays[place].1.bytes), None)?;
             }
         }
         Ok(())
