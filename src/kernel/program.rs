@@ -119,6 +119,15 @@ pub(super) fn size_limit(access: Access) -> Limit {
 }
 
 impl Kernel {
+    /// The same kernel, with other names for its bindings in launches, errors and traces. `name_of` gets the
+    /// binding's number. The new kernel compiles on its own.
+    pub fn with_binding_names(&self, name_of: &dyn Fn(u32) -> Rc<str>) -> Kernel {
+        let mut entry = self.program.entry.clone();
+        entry.bindings.iter_mut().for_each(|binding| binding.name = name_of(binding.binding));
+        let program = Program { module: self.program.module.clone(), entry, pipelines: RefCell::default() };
+        Kernel { program: Rc::new(program), label: self.label.clone() }
+    }
+
     pub(super) fn create_pipeline(
         &self,
         id: u64,

@@ -11,3 +11,21 @@ pub fn fill(template: &str, values: &[(&str, &dyn ToString)]) -> String {
 pub fn unroll(count: u32, line: &dyn Fn(u32) -> String) -> String {
     (0..count).map(line).collect::<Vec<_>>().join("\n")
 }
+
+/// `fill`, and then the blocks, which may nest. `{{if true}}…{{end}}` stays and `{{if false}}…{{end}}` goes.
+/// `{{for 4}}…{{end}}` is unrolled, with `#` standing for 0 to 3.
+pub fn expand(template: &str, values: &[(&str, &dyn ToString)]) -> String {
+    let mut text = fill(template, values);
+    while let Some((before, after)) = text.split_once("{{end}}")
+        && let Some((outside, block)) = before.rsplit_once("{{")
+        && let Some((heading, body)) = block.split_once("}}")
+    {
+        let body = match heading.strip_prefix("for ").and_then(|count| count.parse().ok()) {
+            Some(count) => &unroll(count, &|index| body.replace("#", &index.to_string())),
+            None if heading == "if true" => body,
+            None => "",
+        };
+        text = [outside, body, after].concat();
+    }
+    text
+}

@@ -24,13 +24,14 @@ mod tokens;
 mod types;
 mod words;
 
+pub use fault::is_line_break;
 pub use grid_offset::GridOffsetVariant;
 pub use layout::Layout;
 pub use module::Module;
 pub use reflect::{Binding, EntryPoint};
 pub use resource::{Access, Dimension, Resource, SampleType};
 pub use statements::{NameUse, scan_statements};
-pub use words::is_identifier;
+pub use words::{is_identifier, is_listed, is_word_char};
 
 use crate::error::{Error, Result};
 

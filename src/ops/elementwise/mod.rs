@@ -1,0 +1,159 @@
+//! The user's statements, run once for each index. The kernel depends on the statements and on the names and types
+//! of the arguments; lengths and numbers are uniforms.
+
+mod source;
+
+use super::primitive::THREADS;
+use crate::data::{DType, Slice, Value};
+use crate::error::Result;
+use crate::fail;
+use crate::kernel::Kernel;
+use crate::memory::Region;
+use crate::runtime::Runtime;
+use crate::wgsl::{Access, NameUse, Resource, is_identifier, scan_statements};
+use std::fmt::Write;
+use std::rc::Rc;
+
+/// The uniform's name. No argument can have it.
+const NUMBERS: &str = "(numbers)";
+/// The uniform begins with the length, and the elements for each workgroup.
+const HEADER_WORDS: usize = 2;
+/// From here on a thread takes four elements, to keep memory busy. Below, the statements may be what takes the time.
+const LONG: u64 = 1 << 19;
+
+struct Argument<'a> {
+    name: &'a Rc<str>,
+    kind: Kind,
+}
+
+enum Kind {
+    /// `first` is the place of the first argument with the same memory.
+    Buffer { slice: Slice, region: Region, first: usize },
+    /// `word` is its place in the uniform.
+    Number { ty: &'static str, word: usize },
+}
+
+impl Argument<'_> {
+    fn slice(&self) -> Option<Slice> {
+        if let Kind::Buffer { slice, .. } = self.kind { Some(slice) } else { None }
+    }
+}
+
+fn uniform_words(arguments: &[Argument]) -> usize {
+    HEADER_WORDS + arguments.iter().filter(|argument| argument.slice().is_none()).count()
+}
+
+/// The most elements in one word of any buffer.
+fn lanes(arguments: &[Argument]) -> u64 {
+    arguments.iter().filter_map(Argument::slice).fold(1, |lanes, slice| lanes.max(4 / slice.dtype.size()))
+}
+
+/// A plain value's WGSL type, and its bits.
+fn number(given: &Value) -> Result<(&'static str, u32)> {
+    const EXPECTED: &str = "a DeviceBuffer, a number, a boolean, { u32: n }, { i32: n } or { f32: n }";
+    let (dtype, value) = match (given, given.fields().unwrap_or(&[])) {
+        (Value::Bool(flag), _) => return Ok(("bool", (*flag).into())),
+        (Value::Number(_), _) => (DType::F32, given),
+        (_, [(ty, value)]) if &**ty == "f32" => (DType::F32, value),
+        (_, [(ty, value)]) if &**ty == "i32" => (DType::I32, value),
+        (_, [(ty, value)]) if &**ty == "u32" => (DType::U32, value),
+        _ => return Err(given.mismatch(EXPECTED)),
+    };
+    let number = value.number()?;
+    if dtype != DType::F32 && dtype.decode(dtype.encode(number)) != number {
+        fail!(InvalidArgument, "expected an integer that fits {}, got {value}", dtype.name());
+    }
+    Ok((dtype.name(), dtype.encode(number)))
+}
+
+fn read_argument(runtime: &Runtime, given: &Value, earlier: &[Argument], numbers: &mut Vec<f64>) -> Result<Kind> {
+    let Value::Buffer(slice) = *given else {
+        let (ty, bits) = number(given)?;
+        numbers.push(bits.into());
+        return Ok(Kind::Number { ty, word: numbers.len() - 1 });
+    };
+    let (region, mut first) = (runtime.region(&slice)?, earlier.len());
+    for (place, other) in earlier.iter().enumerate() {
+        if let Kind::Buffer { slice: Slice { length, .. }, region: other_region, .. } = &other.kind {
+            if *length != slice.length {
+                fail!(InvalidArgument, "expected {length} elements, as in \"{}\", got {given}", other.name);
+            }
+            if region.is_same_range(other_region) && region.bytes > 0 {
+                first = first.min(place);
+            }
+        }
+    }
+    Ok(Kind::Buffer { slice, region, first })
+}
+
+pub fn elementwise(runtime: &Runtime, statements: &Value, args: &Value, options: &Value) -> Result<()> {
+    let statements = statements.text().map_err(|error| error.within(format_args!("statements")))?;
+    options.allow_only(&["label"])?;
+    let label = options.optional("label", Value::text)?.unwrap_or("elementwise").into();
+    let (mut arguments, mut numbers, mut key) = (Vec::new(), vec![0.0; HEADER_WORDS], String::from("elementwise"));
+    for (name, given) in args.fields()? {
+        let kind = read_argument(runtime, given, &arguments, &mut numbers)
+            .map_err(|error| error.within(format_args!("argument \"{name}\"")))?;
+        let (ty, first) = match &kind {
+            Kind::Buffer { slice, first, .. } => (slice.dtype.name(), first + 1),
+            Kind::Number { ty, .. } => (*ty, 0),
+        };
+        _ = write!(key, " {} {name} {ty} {first}", name.len());
+        arguments.push(Argument { name, kind });
+    }
+    let Some(Slice { length, .. }) = arguments.iter().find_map(Argument::slice) else {
+        fail!(InvalidArgument, "expected a DeviceBuffer among the arguments, to give the length");
+    };
+    key.extend([";", statements]);
+    let kernel = Kernel { label, ..runtime.cached_kernel(&key, &|| kernel(runtime, statements, &arguments))? };
+
+    let span = THREADS * if length < LONG { lanes(&arguments) } else { 4 };
+    // A length past u32 is also past every binding limit.
+    (numbers[0], numbers[1]) = (length.min(u32::MAX.into()) as f64, span as f64);
+    numbers.resize(numbers.len().next_multiple_of(4), 0.0);
+    let mut bound = vec![(NUMBERS.into(), Value::Numbers(numbers))];
+    for binding in &kernel.program.entry.bindings {
+        let Value::Buffer(slice) = args.get(&binding.name) else { continue };
+        if matches!(binding.resource, Resource::Buffer { access: Access::ReadWrite, .. }) {
+            runtime
+                .writable_region(slice)
+                .map_err(|error| error.within(format_args!("argument \"{}\"", binding.name)))?;
+        }
+        bound.push((binding.name.clone(), slice.words().into()));
+    }
+    runtime.launch(&kernel, &Value::Record(bound), &Value::record([("workgroups", length.div_ceil(span).into())]))
+}
+
+fn kernel(runtime: &Runtime, statements: &str, arguments: &[Argument]) -> Result<Kernel> {
+    let names: Vec<&str> = arguments.iter().map(|argument| &**argument.name).collect();
+    if let Some(name) = names.iter().find(|name| **name == "i" || !is_identifier(name)) {
+        fail!(InvalidArgument, "argument \"{name}\": a name must be a WGSL identifier other than the index \"i\"");
+    }
+    let statements = statements.strip_prefix("\u{feff}").unwrap_or(statements);
+    let uses = scan_statements(statements, &names)?;
+    let (text, user_text) = source::wgsl(statements, arguments, &uses, &owners(arguments, &uses)?);
+    let kernel =
+        runtime.kernel(&runtime.module_around(&text, user_text)?, &Value::record([("label", "elementwise".into())]))?;
+    Ok(kernel.with_binding_names(&|binding| match binding.checked_sub(1) {
+        Some(place) => arguments[place as usize].name.clone(),
+        None => NUMBERS.into(),
+    }))
+}
+
+/// The names of one buffer share a binding: that of the name which is assigned, or else of the first that is used.
+fn owners(arguments: &[Argument], uses: &[NameUse]) -> Result<Vec<usize>> {
+    let first = |place: usize| if let Kind::Buffer { first, .. } = arguments[place].kind { first } else { place };
+    let mut owners = Vec::new();
+    for place in 0..arguments.len() {
+        let mut owner = first(place);
+        for twin in (owner + 1..arguments.len()).filter(|&twin| first(twin) == first(place)) {
+            if (uses[owner], uses[twin]) == (NameUse::Written, NameUse::Written) {
+                let (one, other) = (arguments[owner].name, arguments[twin].name);
+                fail!(Aliasing, "\"{one}\" and \"{other}\" are the same buffer, and both are assigned");
+            }
+            owner = if uses[twin] > uses[owner] { twin } else { owner };
+        }
+        owners.push(owner);
+    }
+    Ok(owners)
+}

@@ -1,0 +1,116 @@
+//! Prefix sums, as reduce-then-scan: two launches at any length. No workgroup waits for another, and floats are
+//! always added in the same order.
+
+use super::builtin::{Builtin, run_tuned};
+use super::primitive::{HostSum, Tile, launch, summed, word_buffer};
+use super::reduce::Pass;
+use crate::data::{Slice, Value};
+use crate::error::Result;
+use crate::runtime::Runtime;
+use crate::tune::{Tuner, bucket};
+
+/// One workgroup gets through this many elements in less time than a second launch takes.
+const LONGEST_UNCUT: u64 = 8192;
+
+#[derive(Clone, Copy)]
+pub struct Scan {
+    x: Slice,
+    out: Slice,
+    is_exclusive: bool,
+}
+
+pub struct Config {
+    tile: Tile,
+    /// At most. Each workgroup adds up the totals of all the blocks before its own.
+    blocks: u64,
+}
+
+const fn config(items: u64, uses_subgroups: bool, blocks: u64) -> Config {
+    Config { tile: Tile { items, uses_subgroups }, blocks }
+}
+
+pub fn scan(tuner: &Tuner, x: &Value, options: &Value) -> Result<Slice> {
+    let runtime = &tuner.runtime;
+    let x = word_buffer(runtime, "x", x)?;
+    options.allow_only(&["exclusive", "out"])?;
+    let is_exclusive = options.optional("exclusive", Value::flag)?.unwrap_or(false);
+    let out = match options.get("out") {
+        Value::Nothing => runtime.allocate(x.dtype, x.length, false)?,
+        given => word_buffer(runtime, "out", given)?,
+    };
+    if (out.dtype, out.length) != (x.dtype, x.length) {
+        return Err(Value::from(out).mismatch(&Value::from(x).to_string()).within(format_args!("out")));
+    }
+    if x.length > 0 {
+        let call = Scan { x, out, is_exclusive };
+        runtime.with_host_version(&[x], &[out], move |x| Ok(call.on_host(x)), &mut || run_tuned(tuner, &call))?;
+    }
+    Ok(out)
+}
+
+impl Scan {
+    fn on_host(&self, mut buffers: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+        let mut sum = HostSum::default();
+        for word in buffers[0].as_chunks_mut().0 {
+            let before = sum.word(self.x.dtype);
+            sum.add(*word);
+            *word = if self.is_exclusive { before } else { sum.word(self.x.dtype) };
+        }
+        buffers
+    }
+}
+
+impl Builtin for Scan {
+    const NAME: &'static str = "scan";
+    type Config = Config;
+    const CONFIGS: &'static [Config] = &[
+        config(16, false, 1024),
+        config(16, true, 1024),
+        config(16, false, 512),
+        config(16, true, 512),
+        config(16, false, 2048),
+        config(16, true, 2048),
+        config(16, false, 4096),
+        config(16, true, 4096),
+        config(8, false, 1024),
+        config(8, true, 1024),
+        config(8, true, 2048),
+        config(8, true, 4096),
+    ];
+
+    fn describe(config: &Config) -> String {
+        config.tile.describe(config.blocks)
+    }
+
+    fn key(&self) -> String {
+        format!("{} {}", summed(self.x).dtype.name(), bucket(self.x.length))
+    }
+
+    fn preferred(&self, runtime: &Runtime) -> usize {
+        runtime.properties().has("subgroups").into()
+    }
+
+    fn launch(&self, runtime: &Runtime, &Config { tile, blocks }: &Config) -> Result<()> {
+        let (mut x, out, length) = (summed(self.x), summed(self.out), self.x.length);
+        let (from, to) = (runtime.region(&x)?, runtime.region(&out)?);
+        let is_in_place = from.overlaps(&to);
+        if is_in_place && !from.is_same_range(&to) {
+            runtime.copy(&x, &out, 0)?;
+            x = out;
+        } else if !is_in_place {
+            runtime.discard(&out)?;
+        }
+        let block =
+            if length <= LONGEST_UNCUT { length } else { length.div_ceil(blocks * tile.length()) * tile.length() };
+        let pass = Pass { segments: 1, segment: length, part: block, per_thread: 1, quads: 1 };
+        let (blocks, totals) = (pass.parts(), runtime.allocate(x.dtype, pass.parts(), false)?);
+        if blocks > 1 {
+            pass.launch(runtime, None, x, totals)?;
+        }
+        let kernel = tile.kernel(runtime, "scan", &[include_str!("scan.wgsl")], x.dtype.name(), is_in_place)?;
+        let parameters =
+            [("length", length), ("block", block), ("blocks", blocks), ("is_exclusive", self.is_exclusive.into())];
+        let buffers = [("totals", totals), ("out", out), ("x", x)];
+        launch(runtime, &kernel, (&parameters, None), &buffers[..if is_in_place { 2 } else { 3 }], blocks)
+    }
+}

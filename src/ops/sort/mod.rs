@@ -1,0 +1,130 @@
+//! A stable radix sort: four passes of eight bits, each of which counts, adds up the counts, and scatters.
+//! No workgroup waits for another. The dtype and the direction are uniforms.
+
+mod host;
+
+use super::builtin::{Builtin, run_tuned};
+use super::primitive::{ORDER_WGSL, Order, Tile, launch, word_buffer};
+use crate::data::{DType, Slice, Value};
+use crate::error::Result;
+use crate::fail;
+use crate::runtime::Runtime;
+use crate::tune::{Tuner, bucket};
+
+const DIGITS: u64 = 256;
+/// Up to this many tiles, each adds up the counts for itself, which saves a launch in every pass.
+const FEW_TILES: u64 = 32;
+
+pub struct Sort {
+    keys: Slice,
+    values: Option<Slice>,
+    order: Order,
+}
+
+pub struct Config {
+    tile: Tile,
+    /// The most workgroups that count. `offsets.wgsl` takes up to 1,024.
+    blocks: u64,
+}
+
+const fn config(items: u64, uses_subgroups: bool, blocks: u64) -> Config {
+    Config { tile: Tile { items, uses_subgroups }, blocks }
+}
+
+pub fn sort(tuner: &Tuner, keys: &Value, options: &Value) -> Result<Slice> {
+    let runtime = &tuner.runtime;
+    let keys = word_buffer(runtime, "keys", keys)?;
+    options.allow_only(&["values", "descending"])?;
+    let order = Order::new(keys.dtype, options.optional("descending", Value::flag)?.unwrap_or(false));
+    let given = options.get("values");
+    let values = if given.is_nothing() { None } else { Some(word_buffer(runtime, "values", given)?) };
+    if let Some(values) = values {
+        if values.length != keys.length {
+            fail!(InvalidArgument, "values: expected one for each of {} keys, got {given}", keys.length);
+        }
+        if runtime.region(&keys)?.overlaps(&runtime.region(&values)?) {
+            fail!(Aliasing, "\"keys\" and \"values\" overlap");
+        }
+    }
+    if keys.length > 1 {
+        let call = Sort { keys: keys.words(), values: values.map(|values| values.words()), order };
+        let moved = &[keys, values.unwrap_or(keys)][..1 + usize::from(values.is_some())];
+        runtime
+            .with_host_version(moved, moved, move |moved| host::sort(order, moved), &mut || run_tuned(tuner, &call))?;
+    }
+    Ok(keys)
+}
+
+impl Builtin for Sort {
+    const NAME: &'static str = "sort";
+    type Config = Config;
+    const CONFIGS: &'static [Config] = &[
+        config(16, false, 1024),
+        config(16, true, 1024),
+        config(16, true, 512),
+        config(8, false, 1024),
+        config(8, true, 1024),
+        config(32, true, 1024),
+    ];
+
+    fn describe(config: &Config) -> String {
+        config.tile.describe(config.blocks)
+    }
+
+    fn key(&self) -> String {
+        format!("{} {}", if self.values.is_some() { "pairs" } else { "keys" }, bucket(self.keys.length))
+    }
+
+    fn preferred(&self, runtime: &Runtime) -> usize {
+        runtime.properties().has("subgroups").into()
+    }
+
+    fn launch(&self, runtime: &Runtime, &Config { tile, blocks }: &Config) -> Result<()> {
+        let (length, has_values) = (self.keys.length, self.values.is_some());
+        let tiles = length.div_ceil(tile.length());
+        let block_tiles = tiles.div_ceil(blocks);
+        let (blocks, has_offsets) = (tiles.div_ceil(block_tiles), tiles > FEW_TILES);
+        let run = |label, main: &[&str], shift, buffers: &[(&str, Slice)], workgroups| {
+            let moves_tags = main.len() > 1;
+            let parts = [ORDER_WGSL, include_str!("parameters.wgsl"), main[0], main.get(1).unwrap_or(&"")];
+            let kernel = tile.kernel(runtime, label, &parts, "u32", moves_tags && has_values)?;
+            let parameters = [
+                ("length", length),
+                ("shift", shift),
+                ("tiles", tiles),
+                ("block_tiles", block_tiles),
+                ("blocks", blocks),
+                ("has_offsets", has_offsets.into()),
+            ];
+            launch(runtime, &kernel, (&parameters, Some(self.order)), buffers, workgroups)
+        };
+        let tags = include_str!("tags.wgsl");
+        // A kernel that moves no values ignores what it is given for them.
+        let mut from = (self.keys, self.values.unwrap_or(self.keys));
+        if tiles == 1 {
+            return run("sort", &[tags, include_str!("one_tile.wgsl")], 0, &[("keys", from.0), ("values", from.1)], 1);
+        }
+        let scratch = |length| runtime.allocate(DType::U32, length, false);
+        let spare_keys = scratch(length)?;
+        let mut to = (spare_keys, if has_values { scratch(length)? } else { spare_keys });
+        let counts = scratch(tiles * DIGITS)?;
+        let offsets = if has_offsets { scratch((blocks + 1) * DIGITS)? } else { counts };
+        for shift in [0, 8, 16, 24] {
+            let buffers = [
+                ("keys", from.0),
+                ("counts", counts),
+                ("offsets", offsets),
+                ("values", from.1),
+                ("sorted_keys", to.0),
+                ("sorted_values", to.1),
+            ];
+            run("sort count", &[include_str!("count.wgsl")], shift, &buffers[..2], blocks)?;
+            if has_offsets {
+                run("sort offsets", &[include_str!("offsets.wgsl")], shift, &buffers[1..3], DIGITS)?;
+            }
+            run("sort scatter", &[tags, include_str!("scatter.wgsl")], shift, &buffers, tiles)?;
+            (from, to) = (to, from);
+        }
+        Ok(())
+    }
+}

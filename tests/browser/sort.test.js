@@ -1,0 +1,72 @@
+import { assert } from "chai";
+import { createRuntime } from "sluice-gpu";
+import { assertContents } from "../support/index.js";
+import { assertSame, checkSort, footprint, sample } from "../support/primitives.js";
+import { withEachConfig } from "./each-config.js";
+
+describe("sort", () => {
+  let gpu;
+  before(async () => (gpu = await createRuntime({ persistTuning: false })));
+  after(() => gpu.dispose());
+
+  it("sorts each dtype in both directions, stably", async () => {
+    for (const dtype of ["f32", "i32", "u32"]) {
+      for (const length of [0, 1, 2, 300, 5000]) {
+        for (const descending of [false, true]) await checkSort(gpu, sample(dtype, length, "special"), { descending });
+      }
+    }
+  });
+
+  it("sorts equal, sorted, reversed and few-valued keys", async () => {
+    for (const pattern of ["equal", "sorted", "reversed", "few"]) {
+      for (const length of [4096, 8192]) {
+        await checkSort(gpu, sample("u32", length, pattern));
+        await checkSort(gpu, sample("f32", length, pattern), { descending: true, withValues: false });
+      }
+    }
+  });
+
+  it("is right in every configuration, around each boundary", async () => {
+    const { isSoftware } = gpu.properties;
+    await withEachConfig(gpu, "sort", async ({ items }) => {
+      const tile = items * 256;
+      for (const length of [tile - 1, tile, tile + 1, ...(isSoftware ? [] : [32 * tile, 32 * tile + 1])]) {
+        await checkSort(gpu, sample("f32", length, "special"));
+      }
+      if (!isSoftware) await checkSort(gpu, sample("i32", 3 * tile, "few"), { withValues: false });
+    });
+  });
+
+  it("sorts 1,001,000 descending keys", async () => {
+    const ascending = new Uint32Array(1_001_000).map((_, index) => index);
+    using keys = gpu.from(ascending.toReversed());
+    gpu.sort(keys);
+    assertSame(await keys.read(), ascending, "keys");
+  });
+
+  it("sorts views, with keys and values in one buffer, and leaves the rest alone", async () => {
+    const both = gpu.from([9, 3, 1, 2, 9, 30, 10, 20, 9]);
+    gpu.sort(both.view(1, 3), { values: both.view(5, 3) });
+    await assertContents(both, [9, 1, 2, 3, 9, 10, 20, 30, 9]);
+
+    const data = sample("i32", 10_240);
+    data.copyWithin(5120, 1, 5001);
+    const long = gpu.from(data);
+    gpu.sort(long.view(1, 5000), { values: long.view(5120, 5000) });
+    data.set(data.subarray(1, 5001).sort(), 5120);
+    assertSame(await long.read(), data, "the buffer");
+  });
+
+  it("compiles nothing for a new length, dtype or direction, and leaves no scratch behind", async () => {
+    for (const length of [5, 5000]) await checkSort(gpu, sample("u32", length));
+    const before = footprint(gpu);
+    for (const length of [6, 4000, 9001]) await checkSort(gpu, sample("f32", length), { descending: true });
+    assert.deepEqual(footprint(gpu), before);
+  });
+
+  it("runs on WebGPU's defaults, with a grid past the device's limit", async () => {
+    const profile = { features: [], maxComputeWorkgroupStorageSize: 16_384, maxComputeWorkgroupsPerDimension: 2 };
+    using small = await createRuntime({ persistTuning: false, profile });
+    await checkSort(small, sample("f32", 9000, "special"), { withValues: false });
+  });
+});

@@ -1,0 +1,132 @@
+import { assert } from "chai";
+import { after, before, describe, it } from "node:test";
+import { createRuntime } from "sluice-gpu";
+import { assertContents, assertRejects, assertThrows } from "../support/index.js";
+import { OPS, checkReduce, checkScan, checkSort, footprint, sample } from "../support/primitives.js";
+
+const DTYPES = ["f32", "i32", "u32"];
+
+describe("built-ins on the host", () => {
+  let gpu;
+  before(async () => (gpu = await createRuntime({ backend: "dry", builtins: "cpu" })));
+  after(() => gpu.dispose());
+
+  it("reduces as the reference does", async () => {
+    for (const dtype of DTYPES) {
+      for (const segment of [undefined, 1, 3, 9000]) {
+        await checkReduce(gpu, sample(dtype, 18_000, "whole"), "sum", segment);
+        for (const op of OPS.slice(1)) {
+          for (const pattern of ["special", "few"]) await checkReduce(gpu, sample(dtype, 18_000, pattern), op, segment);
+        }
+      }
+    }
+  });
+
+  it("scans as the reference does", async () => {
+    for (const dtype of DTYPES) {
+      for (const length of [0, 1, 9000]) {
+        await checkScan(gpu, sample(dtype, length), { exclusive: true });
+        await checkScan(gpu, sample(dtype, length), { inPlace: true });
+      }
+    }
+    const all = gpu.from([1, 2, 3, 4]);
+    gpu.scan(all.view(0, 3), { out: all.view(1, 3) });
+    await assertContents(all, [1, 1, 3, 6]);
+  });
+
+  it("sorts as the reference does", async () => {
+    for (const dtype of DTYPES) {
+      for (const length of [0, 1, 2, 9000]) {
+        await checkSort(gpu, sample(dtype, length, "special"), { descending: true });
+        await checkSort(gpu, sample(dtype, length, "few"));
+        await checkSort(gpu, sample(dtype, length, "special"), { withValues: false });
+      }
+    }
+  });
+
+  it("computes nothing from what a skipped kernel would have written", async () => {
+    const x = gpu.zeros("f32", 4);
+    gpu.elementwise("x = 1.0;", { x }, { label: "ones" });
+    await assertRejects(gpu.reduce(x, "sum").read(), "not-executed", /ones/);
+  });
+
+  it("calls a stand-in for elementwise, also on elements that end inside a word", async () => {
+    const standIns = { double: ({ x, y, by }) => y.set(x.map((element) => element * by)) };
+    const dry = await createRuntime({ backend: "dry", standIns });
+    const x = dry.from([1, 2, 3], "u8");
+    dry.elementwise("y = x * u32(by);", { x, y: x, by: 2 }, { label: "double" });
+    await assertContents(x, [2, 4, 6]);
+    dry.dispose();
+  });
+});
+
+describe("the arguments of built-ins", () => {
+  let gpu, x;
+  before(async () => {
+    gpu = await createRuntime({ backend: "dry", builtins: "cpu" });
+    x = gpu.from([4, 3, 2, 1]);
+  });
+  after(() => gpu.dispose());
+
+  /** Each row is a call and the pattern of its message. */
+  async function assertRefused(code, rows) {
+    for (const [call, pattern] of rows) {
+      const before = [footprint(gpu), gpu.stats().launches];
+      gpu.scope(() => assertThrows(call, code, pattern));
+      assert.deepEqual([footprint(gpu), gpu.stats().launches], before);
+    }
+    await assertContents(x, [4, 3, 2, 1]);
+  }
+
+  it("are refused by name when they are of the wrong kind", () =>
+    assertRefused("invalid-argument", [
+      [() => gpu.reduce([1], "sum"), /x: expected a DeviceBuffer/],
+      [() => gpu.reduce(x.as("f16"), "sum"), /f32, i32 or u32, got a buffer of 8 f16/],
+      [() => gpu.reduce(x, "mean"), /op: expected "sum".*"mean"/],
+      [() => gpu.reduce(x, "sum", { segment: 3 }), /segment: .*4, got 3/],
+      [() => gpu.reduce(x, "sum", { segment: 0 }), /segment/],
+      [() => gpu.reduce(x, "sum", { segments: 2 }), /unknown option "segments"/],
+      [() => gpu.scan(x, { out: x.as("u32") }), /out: expected a buffer of 4 f32, got a buffer of 4 u32/],
+      [() => gpu.scan(x, { out: x.view(1) }), /out: /],
+      [() => gpu.scan(x, { exclusive: 1 }), /exclusive: /],
+      [() => gpu.sort(x.as("u8")), /keys: /],
+      [() => gpu.sort(x, { values: gpu.zeros("u32", 3) }), /values: .*4 keys, got a buffer of 3/],
+      [() => gpu.elementwise(1, { x }), /statements: /],
+      [() => gpu.elementwise("", { a: 1 }), /a DeviceBuffer among/],
+      [() => gpu.elementwise("x = y;", { x, y: x.view(1) }), /"y": expected 4 elements, as in "x"/],
+      [() => gpu.elementwise("x = a;", { x, a: "1" }), /"a": expected a DeviceBuffer, a number/],
+      [() => gpu.elementwise("x = f32(a);", { x, a: { u32: -1 } }), /"a": .*fits u32, got -1/],
+      [() => gpu.elementwise("x = f32(a);", { x, a: { i32: 0.5 } }), /"a": .*fits i32/],
+      [() => gpu.elementwise("y = 1u;", { y: x.as("u8").view(0, 3) }), /"y": .*split/],
+      ...["i", "a b", "let", "2x", "", "__a"].map((name) => [() => gpu.elementwise("", { [name]: x }), /identifier/]),
+    ]));
+
+  it("are refused when they overlap", () =>
+    assertRefused("aliasing", [
+      [() => gpu.sort(x, { values: x }), /"keys" and "values"/],
+      [() => gpu.sort(x.view(0, 3), { values: x.view(1, 3) }), /"keys" and "values"/],
+      [() => gpu.elementwise("b = a;", { a: x.view(0, 3), b: x.view(1, 3) }), /"b" is writable and overlaps "a"/],
+      [() => gpu.elementwise("a = 1.0; b = 2.0;", { a: x, b: x }), /"a" and "b"/],
+    ]));
+
+  it("may be as large as a binding, and no larger", async () => {
+    const dry = await createRuntime({ backend: "dry" });
+    const over = dry.empty("u32", 2 ** 25 + 1);
+    const calls = [(x) => dry.reduce(x, "max"), (x) => dry.scan(x), (x) => dry.sort(x)];
+    for (const call of [...calls, (x) => dry.elementwise("x++;", { x })]) {
+      assertThrows(() => call(over), "limit", /maxStorageBufferBindingSize/);
+      const { launches } = dry.stats();
+      call(over.view(0, 2 ** 25));
+      assert.isAbove(dry.stats().launches, launches);
+    }
+    dry.dispose();
+  });
+
+  it("appear in a trace of elementwise under their labels or names", async () => {
+    const y = Object.assign(gpu.empty("f32", 4), { label: "result" });
+    const { entries } = await gpu.trace(() => gpu.elementwise("y = a * x;", { a: 2, x, y }, { label: "scale" }));
+    const launches = entries.filter(({ kind }) => kind === "launch");
+    assert.lengthOf(launches, 1);
+    assert.deepInclude(launches[0], { label: "scale", reads: ["x"], writes: ["result"] });
+  });
+});
