@@ -85,18 +85,25 @@ export class Session implements Recipient {
 
   schedule(chore: Chore): void {
     if (this.#timers.has(chore)) return;
-    const timer = setTimeout(
-      () => {
-        this.#timers.delete(chore);
-        if (chore === Chore.Flush) this.#core?.flushLater();
-        else if (chore === Chore.Age) this.#core?.age();
-        else void this.storeTuning();
-      },
-      chore === Chore.Age ? AGEING_MS : 0,
-    );
-    // Ageing is no reason for Node to stay alive.
-    if (chore === Chore.Age) (timer as { unref?(): void }).unref?.();
+    const timer = chore === Chore.Age ? Session.#ageLater(new WeakRef(this)) : setTimeout(() => this.#do(chore), 0);
     this.#timers.set(chore, timer);
+  }
+
+  /** Ageing is no reason for Node, or for a runtime that the app has forgotten, to stay alive. */
+  static #ageLater(reference: WeakRef<Session>): ReturnType<typeof setTimeout> {
+    const timer = setTimeout(() => {
+      const session = reference.deref();
+      if (session) session.#do(Chore.Age);
+    }, AGEING_MS);
+    (timer as { unref?(): void }).unref?.();
+    return timer;
+  }
+
+  #do(chore: Chore): void {
+    this.#timers.delete(chore);
+    if (chore === Chore.Flush) this.#core?.flushLater();
+    else if (chore === Chore.Age) this.#core?.age();
+    else void this.storeTuning();
   }
 
   /** Starts work that must settle even if the device never answers, or the signal aborts it. */
