@@ -4,9 +4,10 @@ import type { RuntimeOptions } from "./types.js";
 
 export type WasmSource = NonNullable<RuntimeOptions["wasm"]>;
 
-const ADVICE =
+const HOSTING_ADVICE =
   "Serve sluice-gpu/sluice_bg.wasm and pass its URL as the option `wasm`, " +
   'or import from "sluice-gpu/inline", which has the wasm built in.';
+const POLICY_ADVICE = "Add 'wasm-unsafe-eval' to script-src in the page's content security policy.";
 
 /** The code is loaded once. Runtimes share it, and none of their state. */
 let loading: Promise<void> | undefined;
@@ -20,16 +21,16 @@ export function loadWasm(source: () => WasmSource): Promise<void> {
 async function instantiate(source: () => WasmSource): Promise<void> {
   try {
     await init({ module_or_path: await compile(source()) });
-  } catch (error) {
-    if (error instanceof SluiceError) throw error;
-    const reason = messageOf(error);
-    const advice = /content.security.policy|\bCSP\b|unsafe-eval/i.test(reason)
-      ? "Add 'wasm-unsafe-eval' to script-src in the page's content security policy."
-      : ADVICE;
-    throw new SluiceError("unavailable", `Sluice's wasm could not be loaded: ${reason}. ${advice}`, [], {
-      cause: error,
-    });
+  } catch (cause) {
+    if (cause instanceof SluiceError) throw cause;
+    const isForbidden = /security.policy|\bCSP\b|unsafe-eval/i.test(messageOf(cause));
+    throw notLoaded(messageOf(cause), isForbidden ? POLICY_ADVICE : HOSTING_ADVICE, { cause });
   }
+}
+
+function notLoaded(reason: string, advice = HOSTING_ADVICE, options?: ErrorOptions): SluiceError {
+  const message = `Sluice's wasm could not be loaded: ${reason.replace(/\.$/, "")}. ${advice}`;
+  return new SluiceError("unavailable", message, [], options);
 }
 
 async function compile(source: WasmSource): Promise<WebAssembly.Module> {
@@ -40,16 +41,21 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
     throw mismatch("wasm", "a URL, bytes or a WebAssembly.Module", source);
 
   const address = String(source);
-  const node = (globalThis as NodeGlobal).process?.versions?.node;
-  if (node && !/^(https?|data|blob):/.test(address)) return WebAssembly.compile(await readFile(address));
-  const response = await fetch(address).catch((error: unknown) => {
-    throw new Error(`${address} could not be fetched (${messageOf(error)}; check connect-src and CORS too)`);
+  const isNode = (globalThis as NodeGlobal).process?.versions?.node !== undefined;
+  if (isNode && !/^(https?|data|blob):/.test(address)) return WebAssembly.compile(await readFile(address));
+  return download(address);
+}
+
+async function download(address: string): Promise<WebAssembly.Module> {
+  const response = await fetch(address).catch((cause: unknown) => {
+    const advice = `Check the network, CORS, and connect-src in the content security policy. ${HOSTING_ADVICE}`;
+    throw notLoaded(`${address} could not be fetched`, advice, { cause });
   });
-  if (!response.ok) throw new Error(`${address} answered with HTTP ${response.status}`);
+  if (!response.ok) throw notLoaded(`${address} answered with HTTP ${response.status}`);
   if (response.headers.get("Content-Type") === "application/wasm") return WebAssembly.compileStreaming(response);
   const bytes = await response.arrayBuffer();
   if (/^\s*</.test(new TextDecoder().decode(bytes.slice(0, 64))))
-    throw new Error(`${address} answered with HTML, not wasm`);
+    throw notLoaded(`${address} answered with HTML, not wasm`);
   return WebAssembly.compile(bytes);
 }
 
