@@ -1,11 +1,12 @@
-import { copyFileSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
-import { Failure, runNodeTool } from "../lib/command.js";
+import { Failure } from "../lib/command.js";
 import { filesUnder } from "../lib/files.js";
 import { inRoot, root } from "../lib/paths.js";
 import { settings } from "../lib/settings.js";
 import { unlessCurrent } from "./step.js";
+import { buildTypes } from "./types.js";
 import { wasmFile } from "./wasm.js";
 
 const dist = inRoot("dist");
@@ -15,11 +16,8 @@ const testing = inRoot("build/testing");
 export async function buildPackage() {
   const sources = [...filesUnder(inRoot("src"), /\.[jt]s$/), inRoot("tsconfig.json"), inRoot("tsconfig.types.json")];
   const glueTypes = join(settings.outDir, `${settings.outName}.d.ts`);
-  await unlessCurrent({ name: "types", inputs: [...sources, glueTypes], outputs: [join(dist, "index.d.ts")] }, () => {
-    for (const stale of filesUnder(dist, /\.d\.ts$/)) rmSync(stale);
-    runNodeTool("tsc", ["--project", "tsconfig.types.json"]);
-  });
-  warnOfPrivateImports();
+  const types = { name: "types", inputs: [...sources, glueTypes], outputs: [join(dist, "index.d.ts")] };
+  await unlessCurrent(types, () => buildTypes(dist));
 
   const bundles = {
     index: join(dist, "index.js"),
@@ -42,13 +40,4 @@ async function bundle(entry, outfile) {
   await esbuild.build({ ...options, bundle: true, format: "esm", target: "es2022", external: ["node:*"] }).catch(() => {
     throw new Failure(`could not bundle ${entry}`);
   });
-}
-
-/** `#wasm` resolves only inside this checkout. */
-function warnOfPrivateImports() {
-  for (const file of filesUnder(dist, /\.d\.ts$/)) {
-    if (readFileSync(file, "utf8").includes('"#wasm')) {
-      console.error(`warning: ${file} refers to #wasm, which apps cannot resolve. Mark that declaration @internal.`);
-    }
-  }
 }

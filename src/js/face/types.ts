@@ -2,7 +2,7 @@ import type { DType } from "./arrays.js";
 import type { DeviceBuffer } from "./buffer.js";
 import type { Diagnostic } from "./errors.js";
 import type { StaticProperties } from "./properties.js";
-import type { WebGpu, WebGpuDevice } from "./webgpu-types.js";
+import type { WasmModule, WebGpu, WebGpuDevice } from "./webgpu-types.js";
 
 /**
  * Called inside `launch` in a kernel's place. Buffers arrive as typed arrays of their dtype, valid during the call
@@ -46,7 +46,7 @@ export interface RuntimeOptions {
   /** Dry mode: what a read gives where a kernel would have written. Default "reject", with "not-executed". */
   unexecuted?: "reject" | "zeros";
   /** Where to get the wasm, for apps that host it themselves. Only the first runtime that loads it looks here. */
-  wasm?: string | URL | BufferSource | WebAssembly.Module;
+  wasm?: string | URL | ArrayBuffer | ArrayBufferView | WasmModule;
 }
 
 export interface RuntimeStats {
