@@ -21,7 +21,9 @@ export function findChromium() {
 export function chromiumFlags({ hardware = false } = {}) {
   /** @type {string[]} */
   const software = JSON.parse(readFileSync(inRoot("webdriver.json"), "utf8"))["goog:chromeOptions"].args;
-  const flags = hardware ? [...software.filter((flag) => !flag.includes("webgpu")), ...HARDWARE_FLAGS] : software;
+  const flags = hardware
+    ? [...software.filter((flag) => !/webgpu|swiftshader|Vulkan/.test(flag)), ...HARDWARE_FLAGS]
+    : software;
   // Chromium refuses to start its sandbox as root.
   return process.getuid?.() === 0 ? [...flags, "--no-sandbox"] : flags;
 }
