@@ -1,0 +1,91 @@
+// Each scenario gets a worker, so that it starts from new wasm memory and sees no other test's timers.
+import { assert } from "chai";
+import { createRuntime } from "sluice-gpu";
+import { wasmMemoryBytes } from "sluice-gpu/testing";
+import { assertContents, assertRejects } from "../support/index.js";
+import { Ledger } from "./lifetimes/ledger.js";
+import { ADD, requestDevice, runSideBySide } from "./lifetimes/workload.js";
+
+const WARM_UP_ROUNDS = 5;
+const NOTHING_OPEN = { resources: 0, listeners: 0, timers: 0 };
+
+/** @param {number} ms */
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** @param {WeakRef<object>[]} references @returns {Promise<string[]>} what garbage collection leaves of them */
+async function survivorsOf(references) {
+  const survivors = () =>
+    references.filter((reference) => reference.deref()).map((reference) => String(reference.deref()));
+  for (let attempt = 0; attempt < 100 && survivors().length > 0; attempt++) {
+    // A reference that was looked at is kept until the task ends.
+    await sleep(20);
+    // Only Chromium has `gc`. Elsewhere, pressure must do.
+    if (globalThis.gc) globalThis.gc();
+    else Array.from({ length: 8 }, () => new ArrayBuffer(32 << 20));
+    await sleep(20);
+  }
+  return survivors();
+}
+
+/** Ends with a buffer owned, another exposed, a launch recorded and a read under way. @param {object} options */
+async function round(options) {
+  const gpu = await createRuntime(options);
+  const x = gpu.from([1, 2, 3], "u32");
+  const add = () => gpu.kernel(ADD).launch({ amount: 10, x }, { threads: 3 });
+  gpu.from([1, 2, 3, 4, 5]).dispose();
+  await gpu.trace(add);
+  await assertContents(x, [11, 12, 13]);
+  if (gpu.device) gpu.zeros("f32", 4).expose();
+  const unfinished = x.read();
+  add();
+  gpu.dispose();
+  await assertRejects(unfinished, "disposed");
+}
+
+/** @param {object} options @param {number} rounds */
+async function assertRoundsLeaveNothing(options, rounds) {
+  const ledger = new Ledger();
+  for (let done = 0; done < WARM_UP_ROUNDS; done++) await round(options);
+  const wasmBytes = wasmMemoryBytes();
+  for (let done = 0; done < rounds; done++) await round(options);
+  await options.device?.queue.onSubmittedWorkDone();
+  await sleep(200);
+
+  assert.deepEqual(ledger.open, NOTHING_OPEN);
+  assert.equal(wasmMemoryBytes(), wasmBytes, "wasm memory");
+  if (options.backend !== "dry") assert.isAbove(ledger.made.length, rounds, "the ledger saw the work");
+  assert.deepEqual(await survivorsOf(ledger.made), []);
+}
+
+const scenarios = {
+  sideBySide: runSideBySide,
+  roundsOnOneDevice: async (rounds) => assertRoundsLeaveNothing({ device: await requestDevice() }, rounds),
+  roundsOnOwnDevices: (rounds) => assertRoundsLeaveNothing({}, rounds),
+  dryRounds(rounds) {
+    const standIns = { add: ({ amount, x }) => x.set(x.map((value) => value + amount)) };
+    return assertRoundsLeaveNothing({ backend: "dry", standIns }, rounds);
+  },
+
+  async forgotten() {
+    const device = await requestDevice();
+    const ledger = new Ledger();
+    async function useAndForget(options) {
+      const gpu = await createRuntime(options);
+      const x = gpu.from([1], "u32");
+      gpu.kernel(ADD).launch({ amount: 1, x }, { threads: 1 });
+      await assertContents(x, [2]);
+      return [gpu, x, ...(options.device ? [] : [gpu.device])].map((object) => new WeakRef(object));
+    }
+    const references = [...(await useAndForget({ device })), ...(await useAndForget({}))];
+    assert.deepEqual(await survivorsOf([...references, ...ledger.made]), []);
+    // The shared device was alive throughout.
+    device.destroy();
+  },
+};
+
+onmessage = ({ data: [name, argument] }) =>
+  scenarios[name](argument).then(
+    () => postMessage(null),
+    (error) => postMessage(`${error}\n${JSON.stringify(error.actual)?.slice(0, 300)}\n${error.stack}`),
+  );
+onunhandledrejection = ({ reason }) => postMessage(`unhandled rejection: ${reason}`);
