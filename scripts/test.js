@@ -9,11 +9,11 @@ import { installNodeModules } from "./setup/node-modules.js";
 /** @param {string[]} args */
 const node = (...args) => run(process.execPath, args);
 
-/** @param {string} folder */
-function nodeTests(folder) {
-  const files = filesUnder(inRoot(folder), /\.test\.js$/);
+/** @param {string} folder @param {string[]} flags */
+function nodeTests(folder, ...flags) {
+  const files = filesUnder(inRoot(folder), /\.test\.js$/, { recursive: false });
   if (files.length === 0) throw new Failure(`no tests in ${folder}`);
-  node("--test", "--test-reporter=spec", ...files);
+  node("--test", "--test-reporter=spec", ...flags, ...files);
 }
 
 /** @type {Record<string, () => unknown>} */
@@ -29,6 +29,8 @@ const steps = {
 /** @type {typeof steps} */
 const optionalSteps = {
   firefox: () => node("scripts/test-browser.js", "--firefox"),
+  // One at a time, because the first installs the tools that they share.
+  apps: () => nodeTests("tests/package/apps", "--test-concurrency=1"),
 };
 
 await main(async () => {

@@ -2,20 +2,22 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { createApp, reportOf, SAXPY_RESULT, saxpyProgram } from "./app.js";
+import { createApp, DIST } from "./support/app.js";
+import { reportOf } from "./support/browser.js";
+import { SAXPY_RESULT, saxpyFiles } from "./support/saxpy.js";
 
-const DIST = "./node_modules/sluice-gpu/dist";
+const app = createApp({ files: saxpyFiles(`./${DIST}/index.js`) });
 
-/** @param {string} entry */
-const pageImporting = (entry) => `<!doctype html><script type="module">${saxpyProgram(`${DIST}/${entry}`)}</script>`;
-
-test("the installed package runs a kernel from a plain module script", async (t) => {
-  const app = createApp(t, { "index.html": pageImporting("index.js") });
+test("a plain module script runs a kernel", async () => {
   assert.deepEqual(await reportOf(app), SAXPY_RESULT);
 });
 
-test("the inline entry needs no wasm file", async (t) => {
-  const app = createApp(t, { "index.html": pageImporting("inline.js") });
-  rmSync(join(app, DIST, "sluice_bg.wasm"));
-  assert.deepEqual(await reportOf(app), SAXPY_RESULT);
+test("a module worker runs a kernel", async () => {
+  assert.deepEqual(await reportOf(app, "worker.html"), SAXPY_RESULT);
+});
+
+test("the inline entry needs no wasm file", async () => {
+  const inlined = createApp({ files: saxpyFiles(`./${DIST}/inline.js`) });
+  rmSync(join(inlined, DIST, "sluice_bg.wasm"));
+  assert.deepEqual(await reportOf(inlined), SAXPY_RESULT);
 });

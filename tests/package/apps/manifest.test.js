@@ -1,0 +1,19 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { runIn, scratchFolder, tarball } from "../support/app.js";
+import { toolPath } from "../support/tools.js";
+
+/** @param {string} tool @param {string[]} args */
+const outputOf = (tool, ...args) => runIn(scratchFolder(), toolPath(`.bin/${tool}`), args).stdout;
+
+test("publint has no error, warning or suggestion", () => {
+  assert.match(outputOf("publint", "run", tarball(), "--strict"), /All good/);
+});
+
+test("attw finds the types of both entries", () => {
+  const entries = ["--entrypoints", ".", "./inline"];
+  assert.match(
+    outputOf("attw", tarball(), "--profile", "esm-only", "--no-definitely-typed", ...entries),
+    /sluice-gpu\/inline/,
+  );
+});

@@ -1,0 +1,67 @@
+// What is in the tarball.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import * as esbuild from "esbuild";
+import { root } from "../../scripts/lib/paths.js";
+import { createApp, DIST, runIn } from "./support/app.js";
+
+/** What Safari 26 runs, in wasm-opt's words. */
+const SAFARI_WASM_FEATURES = [
+  "bulk-memory",
+  "bulk-memory-opt",
+  "call-indirect-overlong",
+  "multivalue",
+  "mutable-globals",
+  "nontrapping-float-to-int",
+  "reference-types",
+  "sign-ext",
+];
+
+const app = createApp();
+const dist = join(app, DIST);
+const names = readdirSync(dist);
+/** @param {string} name */
+const textOf = (name) => readFileSync(join(dist, name), "latin1");
+
+test("the package is two entries, the wasm and types, and depends on nothing", () => {
+  const code = names.filter((name) => !name.endsWith(".d.ts"));
+  assert.deepEqual(code.sort(), ["index.js", "inline.js", "sluice_bg.wasm"]);
+  const installed = readdirSync(join(app, "node_modules")).filter((name) => !name.startsWith("."));
+  assert.deepEqual(installed, ["sluice-gpu"]);
+});
+
+test("nothing makes code from strings", () => {
+  for (const name of ["index.js", "inline.js"]) {
+    // The glue describes a function as the text `Function(name)`.
+    assert.equal(/(?<![\w`-])(eval|Function)\s*\(/.exec(textOf(name))?.[0], undefined, name);
+  }
+});
+
+test("no file names the machine that built it, or an import that only the checkout resolves", () => {
+  for (const name of names) {
+    for (const text of [root, join(homedir(), ".c"), '"#wasm'])
+      assert.ok(!textOf(name).includes(text), `${name}: ${text}`);
+  }
+});
+
+test("the syntax needs no lowering for Safari 26", async () => {
+  const compiledFor = async (target) => (await esbuild.transform(textOf("index.js"), { target })).code;
+  assert.ok((await compiledFor("safari26")) === (await compiledFor("esnext")));
+});
+
+test("the wasm uses only features that Safari 26 has", () => {
+  const allowed = SAFARI_WASM_FEATURES.map((feature) => `--enable-${feature}`);
+  const wasmOpt = join(root, "node_modules/.bin/wasm-opt");
+  const { stdout } = runIn(dist, wasmOpt, ["sluice_bg.wasm", "--mvp-features", ...allowed, "--print-features"]);
+  // It validates against these flags, and adds what the module itself declares.
+  assert.deepEqual(stdout.trim().split("\n").sort(), allowed);
+});
+
+test("an app that imports only `bucket` bundles no loader", async () => {
+  const stdin = { contents: 'export { bucket } from "sluice-gpu";', resolveDir: app };
+  const { outputFiles } = await esbuild.build({ stdin, bundle: true, format: "esm", write: false });
+  assert.ok(!outputFiles[0].text.includes("sluice_bg.wasm"));
+});

@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import * as esbuild from "esbuild";
+import { createApp, writeFiles } from "./support/app.js";
+import { reportOf } from "./support/browser.js";
+import { pageWith, SAXPY_RESULT, saxpyFiles } from "./support/saxpy.js";
+
+const app = createApp({ files: { "out/index.html": pageWith("./main.js") } });
+
+/** @param {Record<string, string>} files @param {esbuild.BuildOptions} [options] */
+async function bundleAndRun(files, options) {
+  writeFiles(app, files);
+  const bundling = { absWorkingDir: app, entryPoints: ["main.js"], outdir: "out", bundle: true };
+  const { warnings } = await esbuild.build({ ...bundling, ...options });
+  assert.deepEqual(warnings, []);
+  return reportOf(join(app, "out"));
+}
+
+test("esbuild carries the inline entry, minified", async () => {
+  assert.deepEqual(await bundleAndRun(saxpyFiles("sluice-gpu/inline"), { minify: true }), SAXPY_RESULT);
+});
+
+for (const format of /** @type {const} */ (["iife", "esm"])) {
+  test(`esbuild bundles the plain entry as ${format}, which then says what to do about its wasm`, async () => {
+    const { code, message } = await bundleAndRun(saxpyFiles(), { format });
+    assert.equal(code, "unavailable");
+    assert.match(message, /import from "sluice-gpu\/inline"/);
+  });
+}
+
+test("esbuild's file loader can host the wasm", async () => {
+  const main = `
+    import wasm from "sluice-gpu/sluice_bg.wasm";
+    import { report } from "./report.js";
+    import { saxpy } from "./saxpy.js";
+    report(saxpy({ wasm }));`;
+  const outcome = await bundleAndRun({ ...saxpyFiles(), "main.js": main }, { loader: { ".wasm": "file" } });
+  assert.deepEqual(outcome, SAXPY_RESULT);
+});

@@ -1,0 +1,46 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createApp, fixture, runIn, writeFiles } from "./support/app.js";
+import { SAXPY_RESULT, saxpyFiles } from "./support/saxpy.js";
+
+const app = createApp({ files: { "dry.js": fixture("node-dry.js") } });
+
+/** @param {string[]} args */
+const node = (...args) => runIn(app, process.execPath, args, { timeout: 60_000 });
+
+/** What a module prints that has `createRuntime` in scope. @param {string} body */
+const printedBy = (body) =>
+  node("--input-type=module", "--eval", `import { createRuntime } from "sluice-gpu"; ${body}`).stdout.trim();
+
+for (const entry of ["sluice-gpu", "sluice-gpu/inline"]) {
+  test(`Node runs ${entry} dry, without eval or a warning, and exits by itself`, () => {
+    writeFiles(app, saxpyFiles(entry));
+    const { stdout, stderr } = node("--disallow-code-generation-from-strings", "dry.js");
+    assert.deepEqual(JSON.parse(stdout), SAXPY_RESULT);
+    assert.equal(stderr, "");
+  });
+}
+
+test("without a GPU, Node is told of the webgpu package and of dry mode", () => {
+  const printed = printedBy("await createRuntime().catch((error) => console.log(error.code, error.message));");
+  assert.match(printed, /^unavailable .*`webgpu` package.*backend: "dry"/);
+});
+
+const WASM_SOURCES = {
+  "a URL": "url",
+  "a path": "fileURLToPath(url)",
+  bytes: "readFileSync(url)",
+  "a compiled module": "new WebAssembly.Module(readFileSync(url))",
+};
+for (const [kind, source] of Object.entries(WASM_SOURCES)) {
+  test(`the option wasm takes ${kind}, also beside a load that fails`, () => {
+    const printed = printedBy(`
+      import { readFileSync } from "node:fs";
+      import { fileURLToPath } from "node:url";
+      const url = new URL(import.meta.resolve("sluice-gpu/sluice_bg.wasm"));
+      const tries = ["missing.wasm", 7, ${source}].map((wasm) => createRuntime({ backend: "dry", wasm }));
+      const outcomes = await Promise.allSettled(tries);
+      console.log(outcomes.map(({ reason, value }) => reason?.code ?? value.properties.backend).join());`);
+    assert.equal(printed, "unavailable,invalid-argument,dry");
+  });
+}
