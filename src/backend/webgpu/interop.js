@@ -13,7 +13,8 @@ export class Bridge {
   /** @type {GPUComputePipelineDescriptor | undefined} */
   #described;
   #waits = 0;
-  #isNudging = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #nextNudge;
   #needsNudging = globalThis.navigator?.userAgent?.includes("Firefox") ?? false;
 
   /** @param {GPUDevice} device */
@@ -220,16 +221,14 @@ export class Bridge {
    */
   #wait(promise) {
     if (!this.#needsNudging) return promise;
-    this.#waits++;
-    if (!this.#isNudging) this.#nudge();
-    return promise.finally(() => this.#waits--);
+    if (this.#waits++ === 0) this.#nudge();
+    // Nested timers slow to 4 ms, so the next wait starts a chain of its own.
+    return promise.finally(() => --this.#waits === 0 && clearTimeout(this.#nextNudge));
   }
 
   #nudge() {
-    this.#isNudging = this.#waits > 0;
-    if (!this.#isNudging) return;
     this.#device.queue.submit([]);
-    setTimeout(() => this.#nudge(), 1);
+    this.#nextNudge = setTimeout(() => this.#nudge(), 1);
   }
 }
 
