@@ -24,6 +24,7 @@ const steps = {
   node: () => nodeTests("tests/node"),
   chromium: () => node("scripts/test-browser.js"),
   package: () => nodeTests("tests/package"),
+  examples: () => nodeTests("tests/examples"),
 };
 
 /** @type {typeof steps} */
