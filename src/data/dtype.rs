@@ -36,7 +36,7 @@ impl DType {
     pub fn encode(self, number: f64) -> u32 {
         match self {
             DType::F32 => (number as f32).to_bits(),
-            DType::F16 => f16::from_f64(number).to_bits().into(),
+            DType::F16 => nearest_half(number).to_bits().into(),
             _ => (number % 4_294_967_296.0) as i64 as u32 & (u32::MAX >> (32 - 8 * self.size())),
         }
     }
@@ -64,4 +64,10 @@ impl DType {
         let bits = |element: &[u8]| element.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
         bytes.chunks_exact(self.size() as usize).map(|element| self.decode(bits(element))).collect()
     }
+}
+
+/// `half` drops a number's low 32 bits before it rounds, and so would see ties that are none.
+fn nearest_half(number: f64) -> f16 {
+    let bits = number.to_bits();
+    f16::from_f64_const(f64::from_bits(bits | u64::from(bits as u32 != 0) << 32))
 }

@@ -198,8 +198,12 @@ impl Runtime {
 
     /// How many handles own the allocation; 0 for a disposed handle.
     pub fn owners(&self, id: HandleId) -> u32 {
-        let memory = &self.state().memory;
-        memory.handle(id).map_or(0, |handle| memory[handle.allocation].owners)
+        let mut state = self.state();
+        let Some(allocation) = state.memory.handle(id).map(|handle| handle.allocation) else { return 0 };
+        match state.memory[allocation].owners {
+            1 => 1,
+            owners => owners - state.hidden_owners(allocation),
+        }
     }
 
     /// Only for an allocation that something holds.

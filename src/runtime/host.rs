@@ -143,7 +143,7 @@ impl Runtime {
         }
         let workgroups = self.state().workgroups(&launch)?;
         if let Some(workgroups) = workgroups {
-            stand_in(&arrays, workgroups)?;
+            self.nested(&mut || stand_in(&arrays, workgroups))?;
         }
         // The stand-in may have disposed its own arguments.
         let _held: Vec<_> = launch.regions().map(|(_, region, _)| self.hold(region.allocation)).collect();

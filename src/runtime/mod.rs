@@ -6,6 +6,7 @@ mod dispatch;
 mod execute;
 mod host;
 mod kernels;
+mod nesting;
 mod op;
 mod options;
 mod reading;
@@ -28,6 +29,7 @@ use crate::error::{Code, Error, Result};
 use crate::kernel::Library;
 use crate::memory::Memory;
 use crate::stream::{Chore, FlushCause, Stream};
+use nesting::Nesting;
 use recording::Frame;
 use scope::Scopes;
 use std::cell::{RefCell, RefMut};
@@ -46,6 +48,7 @@ struct State {
     scopes: Scopes,
     /// The recordings under way, innermost last. While there is one, operations go to it and not to the stream.
     frames: Vec<Frame>,
+    nesting: Nesting,
     /// Why nothing works: the device is lost, or the runtime disposed.
     end: Option<Error>,
     epoch: Epoch,
@@ -82,6 +85,7 @@ impl Runtime {
             library: Library::default(),
             scopes: Scopes::default(),
             frames: Vec::new(),
+            nesting: Nesting::default(),
             end: None,
             epoch: Epoch(0),
             collected: 0,

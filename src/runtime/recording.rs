@@ -2,14 +2,11 @@
 
 use super::{Op, Runtime, State};
 use crate::data::HandleId;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::fail;
 use crate::kernel::{Kernel, Variant};
-use crate::memory::Memory;
+use crate::memory::{AllocationId, Memory};
 use std::rc::Rc;
-
-/// Each level is a call from wasm into JS and back, on a stack of fixed size.
-const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -196,6 +193,12 @@ impl State {
         }
     }
 
+    /// The owners that the recordings under way have disposed, and may yet bring back.
+    pub(super) fn hidden_owners(&mut self, allocation: AllocationId) -> u32 {
+        let hidden = self.frames.iter().flat_map(|frame| &frame.hidden);
+        hidden.filter(|&&id| self.memory.handle_mut(id).is_some_and(|it| it.allocation == allocation)).count() as u32
+    }
+
     pub(super) fn is_rehearsing(&self) -> bool {
         self.frames.iter().any(|frame| matches!(frame.purpose, Purpose::Rehearsal | Purpose::TuningRehearsal))
     }
@@ -215,16 +218,9 @@ impl State {
 
 impl Runtime {
     pub fn record(&self, purpose: Purpose, body: &mut dyn FnMut() -> Result<()>) -> Result<Recording> {
-        {
-            let mut state = self.alive()?;
-            if state.frames.len() >= MAX_DEPTH {
-                let depth = MAX_DEPTH as u64;
-                return Err(Error::limit("the nesting of tunables and rehearsals", depth + 1, "on nesting", depth));
-            }
-            let frame = Frame::new(purpose, state.memory.next_serial);
-            state.frames.push(frame);
-        }
-        let outcome = body();
+        let frame = Frame::new(purpose, self.alive()?.memory.next_serial);
+        self.state().frames.push(frame);
+        let outcome = self.nested(body);
         let mut frame = self.state().frames.pop().unwrap_or_else(|| Frame::new(purpose, 0));
         let recording = Recording { ops: Ops { runtime: self.clone(), list: std::mem::take(&mut frame.ops) }, frame };
         outcome.map(|()| recording)

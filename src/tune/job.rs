@@ -30,6 +30,16 @@ pub struct Candidate {
     pub returned: Vec<(Region, Private)>,
 }
 
+impl Candidate {
+    pub fn writes(&self) -> bool {
+        self.ops.list.iter().any(|op| {
+            let mut writes = matches!(op, Op::Launch(launch) if launch.textures().any(|(.., is_written)| is_written));
+            op.for_each_region(&mut |_, is_written| writes |= is_written);
+            writes
+        })
+    }
+}
+
 /// An allocation that is older than the call.
 pub struct Input {
     pub original: Private,

@@ -128,10 +128,10 @@ impl Search<'_> {
     async fn run(mut self) -> Result<()> {
         let is_dry = self.tuner.runtime.properties().is_dry;
         self.deadline = self.tuner.runtime.now() + self.controls.budget_ms.unwrap_or(f64::INFINITY);
-        // One that records nothing would be the fastest, and as the reference would condemn the rest.
-        if self.job.candidates.iter().any(|candidate| !candidate.ops.list.is_empty()) {
-            for idle in self.job.candidates.extract_if(.., |it| it.ops.list.is_empty() && it.returned.is_empty()) {
-                self.job.report.results[idle.config].set(Status::WrongResult, "it records no work");
+        // One that writes nothing would be the fastest, and as the reference would condemn the rest.
+        if self.job.candidates.iter().any(Candidate::writes) {
+            for idle in self.job.candidates.extract_if(.., |it| !it.writes() && it.returned.is_empty()) {
+                self.job.report.results[idle.config].set(Status::WrongResult, "it writes nothing");
             }
         }
         let (winner, is_complete) = if is_dry { (self.accept_all(), true) } else { self.measure().await? };

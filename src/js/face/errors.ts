@@ -61,3 +61,12 @@ export function messageOf(thrown: unknown): string {
 export function checkSynchronous(what: string, body: unknown): void {
   if (className(body) !== "Function") throw mismatch(what, "a synchronous function", body);
 }
+
+/** @internal For the options that never reach the wasm, which checks all others. */
+export function checkOnlyOption(what: string, options: unknown, known: string): void {
+  if (options == null) return;
+  if (className(options) !== "Object") throw mismatch(what, `an object with the option "${known}"`, options);
+  for (const [name, value] of Object.entries(options)) {
+    if (name !== known && value != null) throw mismatch(what, `only the option "${known}"`, name);
+  }
+}

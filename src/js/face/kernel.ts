@@ -1,5 +1,5 @@
 import { bytesOf, newArray } from "./arrays.js";
-import { type Diagnostic, mismatch } from "./errors.js";
+import { type Diagnostic, className, mismatch } from "./errors.js";
 import { Recent } from "./recent.js";
 import type { Session } from "./session.js";
 import type { Grid, Kernel, KernelArgs, KernelBinding, KernelModule, KernelOptions } from "./types.js";
@@ -51,7 +51,7 @@ export class Module implements KernelModule {
     this.#session.core.checkAlive();
     const copy: Options = { ...options };
     if (entryPoint !== undefined) copy.entryPoint = entryPoint;
-    if (typeof copy.constants === "object" && !Array.isArray(copy.constants)) copy.constants = { ...copy.constants };
+    if (copy.constants && className(copy.constants) === "Object") copy.constants = { ...copy.constants };
     return this.#kernels.get(keyOf(copy), () => new ModuleKernel(this.#session, this, this.#text, copy));
   }
 
@@ -69,7 +69,7 @@ function keyOf(options: object, depth = 0): string {
     else if (typeof value === "number" || typeof value === "boolean")
       key += `${name}=${Object.is(value, -0) ? "-0" : value};`;
     else if (depth === 0 && value?.constructor === Object) key += `${name}{${keyOf(value, 1)}}`;
-    else if (value !== undefined) key += `${name}?`;
+    else if (value != null) key += `${name}?`;
   }
   return key;
 }

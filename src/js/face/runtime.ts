@@ -1,7 +1,7 @@
 import { Bulk, type DType, DTYPES, bytesOf, dtypeCode, toBulk, uploadable } from "./arrays.js";
 import { type DeviceBuffer, ownerOf } from "./buffer.js";
 import { supportUsing } from "./disposable.js";
-import { checkSynchronous, mismatch } from "./errors.js";
+import { checkOnlyOption, checkSynchronous, mismatch } from "./errors.js";
 import { type SliceTokens, buffersIn } from "./handle.js";
 import { Module, standInFor } from "./kernel.js";
 import { Lifecycle } from "./lifecycle.js";
@@ -199,7 +199,8 @@ export class SluiceRuntime implements Runtime {
     return trace(this.#session, body);
   }
 
-  recover(options?: { device?: GPUDevice }): Promise<void> {
+  async recover(options?: { device?: GPUDevice }): Promise<void> {
+    checkOnlyOption("recover", options, "device");
     return this.#lifecycle.recover(options?.device);
   }
 

@@ -1,6 +1,6 @@
 import { countConfigs, describeConfigs } from "./configs.js";
 import type { Encoded } from "./encode.js";
-import { checkSynchronous, mismatch } from "./errors.js";
+import { checkOnlyOption, checkSynchronous, mismatch } from "./errors.js";
 import { buffersIn } from "./handle.js";
 import type { Session } from "./session.js";
 import type { Rehearsal, Tunable, TunableSpec, TuneOptions, TuneReport } from "./tuning-types.js";
@@ -71,8 +71,8 @@ export class Tuning {
   async rehearse(body: () => unknown, options?: { tune?: boolean | TuneOptions }): Promise<Rehearsal> {
     const session = this.#session;
     checkSynchronous("rehearse", body);
-    const { tune, ...others } = options ?? {};
-    for (const name of Object.keys(others)) throw mismatch("rehearse", 'only the option "tune"', name);
+    checkOnlyOption("rehearse", options, "tune");
+    const tune = options?.tune;
     const tuning = tune === true ? {} : tune || undefined;
     const met = new Map<number, readonly unknown[]>();
     const reportOf = (raw: RawReport): TuneReport =>
