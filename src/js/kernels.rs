@@ -7,6 +7,7 @@ use crate::backend::webgpu::JsBytes;
 use crate::data::{DType, HostArray, Value};
 use crate::error::{Error, Result};
 use crate::kernel::{Kernel, Variant};
+use crate::runtime::StandIn;
 use crate::wgsl::{Access, Binding, Layout, MAX_SOURCE_BYTES, Resource};
 use crate::{error, fail, ops};
 use js_sys::{Array, Function, Promise, Uint8Array};
@@ -78,12 +79,9 @@ impl Core {
         self.js(result.map_err(|error| error.within(format_args!("binding \"{name}\""))))
     }
 
-    fn in_place_of(&self, args: &Value, stand_in: &Function, launch: &mut dyn FnMut() -> Result<()>) -> JsResult {
-        self.js(self.runtime.with_stand_in(
-            args,
-            &|arrays, workgroups| call_stand_in(stand_in, arrays, workgroups),
-            launch,
-        ))
+    fn in_place_of(&self, args: &Value, stand_in: Function, launch: &mut dyn FnMut() -> Result<()>) -> JsResult {
+        let stand_in: StandIn = Box::new(move |arrays, workgroups| call_stand_in(&stand_in, arrays, workgroups));
+        self.js(self.runtime.with_stand_in(args, stand_in, launch))
     }
 }
 
@@ -147,7 +145,7 @@ impl Core {
         let [args, grid] = self.args(tokens, objects);
         let mut launch = || self.runtime.launch(&kernel, &args, &grid);
         match stand_in {
-            Some(stand_in) => self.in_place_of(&args, &stand_in, &mut launch)?,
+            Some(stand_in) => self.in_place_of(&args, stand_in, &mut launch)?,
             None => self.js(launch())?,
         }
         Ok(true)
@@ -170,7 +168,7 @@ impl Core {
         let call = || ops::call(&self.tuner, name.text()?, [&first, &second, &third]);
         match stand_in {
             Some(stand_in) => {
-                self.in_place_of(&second, &stand_in, &mut || call().map(drop)).map(|()| JsValue::UNDEFINED)
+                self.in_place_of(&second, stand_in, &mut || call().map(drop)).map(|()| JsValue::UNDEFINED)
             }
             None => Ok(to_js(&self.js(call())?.map_or(Value::Nothing, Value::Buffer))),
         }

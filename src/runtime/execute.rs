@@ -52,8 +52,8 @@ impl State {
                 let allocation = &mut self.memory[region.allocation];
                 (allocation.lineage, allocation.starts_zeroed) = (Lineage::default(), false);
             }
-            Op::Discard(_) => {}
-            Op::ComputeOnHost(work) => self.compute_on_host(work)?,
+            // `Ops::commit` computes, with the state not borrowed.
+            Op::Discard(_) | Op::ComputeOnHost(_) => {}
             Op::StoreFromHost(work) => self.store_from_host(work)?,
         }
         self.stream.end_operation();

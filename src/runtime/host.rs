@@ -12,11 +12,11 @@ use crate::memory::{Need, Region, Unexecuted};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// From the bytes of a built-in's inputs to those of its outputs, each as long as its slice.
+/// From the bytes of the inputs to those of the outputs, each as long as its slice.
 pub type HostVersion = Box<dyn Fn(Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>>>;
 
 /// Changes the buffer arguments in place. Two names for one range share their bytes.
-pub type StandIn<'a> = &'a dyn Fn(&[(Rc<str>, HostArray)], [u32; 3]) -> Result<()>;
+pub type StandIn = Box<dyn Fn(&[(Rc<str>, HostArray)], [u32; 3]) -> Result<()>>;
 
 pub struct HostWork {
     pub(super) inputs: Vec<Region>,
@@ -31,14 +31,14 @@ impl State {
         region.bytes == 0 || self.memory[region.allocation].lineage.unexecuted.is_none()
     }
 
-    fn contents(&mut self, region: &Region) -> Result<Bytes> {
+    fn contents(&mut self, region: &Region) -> Result<Vec<u8>> {
         let bytes = Bytes::from(Bytes::zeroed_vec(region.bytes)?);
         if let Some(buffer) = self.memory[region.allocation].buffer.clone() {
             self.stream.hand_over();
             let from = Span { buffer, offset: region.offset, size: region.padded_bytes() };
             self.stream.backend.read_mapped(&from, &bytes, 0)?;
         }
-        Ok(bytes)
+        bytes.to_vec()
     }
 
     fn store(&mut self, region: &Region, data: Upload<'_>, rest: Option<Unexecuted>) -> Result<()> {
@@ -51,35 +51,27 @@ impl State {
         Ok(())
     }
 
-    pub(super) fn compute_on_host(&mut self, work: &HostWork) -> Result<()> {
-        if work.inputs.iter().all(|input| self.is_executed(input)) {
-            let inputs = work.inputs.iter().map(|input| self.contents(input)?.to_vec()).collect::<Result<_>>()?;
-            let rests = work.outputs.iter().map(|output| self.memory[output.allocation].lineage.unexecuted.clone());
-            *work.results.borrow_mut() = (work.compute)(inputs)?.into_iter().zip(rests).collect();
-        }
-        Ok(())
-    }
-
     pub(super) fn store_from_host(&mut self, work: &HostWork) -> Result<()> {
         let mut results = work.outputs.iter().zip(work.results.take());
         results.try_for_each(|(output, (bytes, rest))| self.store(output, Upload::Borrowed(&bytes), rest))
     }
-
-    /// None where a GPU would run nothing.
-    fn workgroups(&mut self, launch: &Launch) -> Result<Option<[u32; 3]>> {
-        let counts = match &launch.grid {
-            Grid::Direct(counts) => return Ok(Some(*counts)),
-            Grid::Indirect(counts) => DType::U32.decode_all(&self.contents(counts)?.to_vec()?),
-        };
-        let runs = 1.0..=self.properties.limits[Limit::WorkgroupsPerDimension] as f64;
-        Ok(counts.iter().all(|count| runs.contains(count)).then(|| [0, 1, 2].map(|axis| counts[axis] as u32)))
-    }
 }
 
 impl Runtime {
-    pub fn would_call_stand_ins(&self) -> bool {
-        let state = self.state();
-        state.options.has_stand_ins && state.frames.is_empty()
+    /// A stand-in is the app's code, so nothing is borrowed while it runs.
+    pub(super) fn compute_on_host(&self, work: &HostWork) -> Result<()> {
+        let mut state = self.alive()?;
+        if !work.inputs.iter().all(|input| state.is_executed(input)) {
+            return Ok(());
+        }
+        let mut inputs: Vec<_> = work.inputs.iter().map(|input| state.contents(input)).collect::<Result<_>>()?;
+        let rests: Vec<_> = work.outputs.iter().map(|it| state.memory[it.allocation].lineage.unexecuted.clone()).collect();
+        drop(state);
+        self.nested(&mut || {
+            let outputs = (work.compute)(std::mem::take(&mut inputs))?;
+            *work.results.borrow_mut() = outputs.into_iter().zip(rests.iter().cloned()).collect();
+            Ok(())
+        })
     }
 
     /// Runs `launches`. With `builtins: "cpu"`, the outputs then hold what `compute` makes of the inputs.
@@ -112,52 +104,63 @@ impl Runtime {
         self.record(Purpose::Transaction, &mut whole)?.commit()
     }
 
-    /// Runs `launch`, which makes one launch with `args`, and calls the stand-in in the kernel's place.
-    pub fn with_stand_in(
-        &self,
-        args: &Value,
-        stand_in: StandIn<'_>,
-        launch: &mut dyn FnMut() -> Result<()>,
-    ) -> Result<()> {
-        if !self.would_call_stand_ins() {
+    /// Runs `launch`, which makes one launch with `args`, and calls the stand-in in the kernel's place. In a
+    /// transaction, that is when it commits.
+    pub fn with_stand_in(&self, args: &Value, stand_in: StandIn, launch: &mut dyn FnMut() -> Result<()>) -> Result<()> {
+        if !self.state().options.has_stand_ins || self.recording_purpose().is_some() {
             return launch();
         }
-        let ops = self.record(Purpose::Transaction, launch)?.take_ops();
-        let Some(launch) = ops.list.iter().find_map(|op| if let Op::Launch(it) = op { Some(it.clone()) } else { None })
-        else {
-            return ops.commit();
-        };
-        if !launch.regions().all(|(_, region, _)| self.state().is_executed(region)) {
-            return ops.commit();
+        let recorded = self.record(Purpose::Transaction, launch)?.take_ops();
+        let mut list = recorded.list.clone();
+        if let Some(launch) = list.iter().find_map(|op| if let Op::Launch(it) = op { Some(it) } else { None }) {
+            let work = Rc::new(self.stand_in_work(launch, args, stand_in)?);
+            list.insert(0, Op::ComputeOnHost(work.clone()));
+            list.push(Op::StoreFromHost(work));
         }
-        self.state().check_budget(&ops.list, false)?;
-        let (mut regions, mut arrays): (Vec<Region>, Vec<(Rc<str>, HostArray)>) = Default::default();
+        if self.state().frames.is_empty() {
+            return self.bind(list).commit();
+        }
+        list.into_iter().try_for_each(|op| self.state().perform(op))
+    }
+
+    /// The inputs are the buffers among `args`, and then indirect counts.
+    fn stand_in_work(&self, launch: &Launch, args: &Value, stand_in: StandIn) -> Result<HostWork> {
+        let (mut names, mut inputs) = (Vec::new(), Vec::new());
         for (name, given) in args.fields()? {
             let Some(region) = given.buffer().ok().and_then(|slice| self.region(&slice).ok()) else { continue };
-            let bytes = match regions.iter().position(|known| known.is_same_range(&region)) {
-                Some(twin) => arrays[twin].1.bytes.clone(),
-                None => self.state().contents(&region)?,
-            };
-            arrays.push((name.clone(), HostArray { dtype: region.dtype, bytes }));
-            regions.push(region);
-        }
-        let workgroups = self.state().workgroups(&launch)?;
-        if let Some(workgroups) = workgroups {
-            self.nested(&mut || stand_in(&arrays, workgroups))?;
-        }
-        // The stand-in may have disposed its own arguments.
-        let _held: Vec<_> = launch.regions().map(|(_, region, _)| self.hold(region.allocation)).collect();
-        ops.commit()?;
-        for (_, written, _) in launch.regions().filter(|(.., is_written)| *is_written) {
-            // A built-in binds small elements as whole words.
-            let is_written = |region: &Region| {
-                (region.allocation, region.offset, region.padded_bytes())
-                    == (written.allocation, written.offset, written.padded_bytes())
-            };
-            if let Some(place) = regions.iter().position(is_written) {
-                self.state().store(&regions[place], Upload::Host(&arrays[place].1.bytes), None)?;
+            if launch.regions().any(|(_, used, _)| used.allocation == region.allocation) {
+                names.push(name.clone());
+                inputs.push(region);
             }
         }
-        Ok(())
+        // A built-in binds small elements as whole words.
+        let words = |region: &Region| (region.allocation, region.offset, region.padded_bytes());
+        let written = |region: &&Region| launch.regions().any(|(_, it, writes)| writes && words(it) == words(region));
+        let outputs: Vec<Region> = inputs.iter().filter(written).cloned().collect();
+        let (buffers, results, grid) = (inputs.clone(), outputs.clone(), launch.grid.clone());
+        if let Grid::Indirect(counts) = &grid {
+            inputs.push(counts.clone());
+        }
+        let most = self.properties().limits[Limit::WorkgroupsPerDimension];
+        let compute = move |mut contents: Vec<Vec<u8>>| {
+            let workgroups = match grid {
+                Grid::Direct(counts) => Some(counts),
+                Grid::Indirect(_) => contents.pop().and_then(|counts| runnable(&counts, most)),
+            };
+            let place_of = |region: &Region| buffers.iter().position(|it| it.is_same_range(region)).unwrap_or(0);
+            let contents: Vec<Bytes> = contents.into_iter().map(Bytes::from).collect();
+            let array = |region: &Region| HostArray { dtype: region.dtype, bytes: contents[place_of(region)].clone() };
+            if let Some(workgroups) = workgroups {
+                stand_in(&names.iter().cloned().zip(buffers.iter().map(array)).collect::<Vec<_>>(), workgroups)?;
+            }
+            results.iter().map(|region| array(region).bytes.to_vec()).collect()
+        };
+        Ok(HostWork { inputs, outputs, compute: Box::new(compute), results: RefCell::default() })
     }
+}
+
+/// Indirect counts, unless a GPU would run nothing for them.
+fn runnable(counts: &[u8], most: u64) -> Option<[u32; 3]> {
+    let counts = DType::U32.decode_all(counts);
+    counts.iter().all(|count| (1.0..=most as f64).contains(count)).then(|| [0, 1, 2].map(|axis| counts[axis] as u32))
 }

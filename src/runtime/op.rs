@@ -28,7 +28,7 @@ pub enum Op {
     Launch(Launch),
     /// What follows overwrites the region without reading it.
     Discard(Region),
-    /// Dry mode computes a built-in on the host before its launches, and stores the results after them.
+    /// Dry mode computes on the host before the launches that it stands for, and stores the results after them.
     ComputeOnHost(Rc<HostWork>),
     StoreFromHost(Rc<HostWork>),
 }

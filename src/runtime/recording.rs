@@ -105,11 +105,14 @@ pub struct Ops {
 impl Ops {
     /// Each allocation is let go after its last use, so that a later operation can reuse its buffer.
     pub fn commit(mut self) -> Result<()> {
-        let mut state = self.runtime.alive()?;
-        state.check_budget(&self.list, true)?;
+        self.runtime.alive()?.check_budget(&self.list, true)?;
         let mut outcome = Ok(());
         for op in self.list.drain(..) {
-            outcome = outcome.and_then(|()| state.execute(&op));
+            outcome = outcome.and_then(|()| match &op {
+                Op::ComputeOnHost(work) => self.runtime.compute_on_host(work),
+                _ => self.runtime.alive()?.execute(&op),
+            });
+            let mut state = self.runtime.state();
             op.for_each_region(&mut |region, _| state.unbind(region.allocation));
         }
         outcome

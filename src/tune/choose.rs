@@ -26,7 +26,7 @@ impl Tuner {
     pub fn run(&self, call: &dyn Tunable) -> Result<usize> {
         let forced = self.state.forced.borrow().iter().find(|(name, _)| name == call.name()).map(|(_, config)| *config);
         if let Some(config) = forced.filter(|&config| config < call.config_count()) {
-            return self.commit(call, config, self.attempt(call, config)?);
+            return self.attempt(call, config)?.commit().map(|()| config);
         }
         self.meet(call)?;
 
@@ -34,10 +34,10 @@ impl Tuner {
         if let Some((config, is_confirmed)) = self.stored_winner(call) {
             match self.attempt(call, config) {
                 Ok(recording) => match if is_confirmed { Standing::Ready } else { self.review(call, &recording)? } {
-                    Standing::Ready => match self.commit(call, config, recording) {
+                    Standing::Ready => match recording.commit() {
                         // Another configuration may need less.
                         Err(error) if error.code() == Code::OutOfMemory => {}
-                        outcome => return outcome,
+                        outcome => return outcome.map(|()| config),
                     },
                     Standing::Compiling => self.runtime.note_kernels(recording.kernels()),
                     Standing::Outdated => {}
@@ -57,9 +57,9 @@ impl Tuner {
     fn run_default(&self, call: &dyn Tunable) -> Result<usize> {
         let mut failures: Vec<(String, Error)> = Vec::new();
         for config in default_order(call) {
-            let error = match self.attempt(call, config).map(|recording| self.commit(call, config, recording)) {
+            let error = match self.attempt(call, config).map(Recording::commit) {
                 Ok(Err(error)) if error.code() == Code::OutOfMemory => error,
-                Ok(outcome) => return outcome,
+                Ok(outcome) => return outcome.map(|()| config),
                 Err(error) => error,
             };
             self.runtime.epoch()?;
@@ -92,17 +92,6 @@ impl Tuner {
 
     fn attempt(&self, call: &dyn Tunable, config: usize) -> Result<Recording> {
         self.runtime.record(Purpose::Transaction, &mut || call.run(config))
-    }
-
-    fn commit(&self, call: &dyn Tunable, config: usize, recording: Recording) -> Result<usize> {
-        // Stand-ins are called inside `launch`, which a transaction would put off.
-        if call.author() != Author::Builtin && self.runtime.would_call_stand_ins() {
-            drop(recording);
-            call.run(config)?;
-        } else {
-            recording.commit()?;
-        }
-        Ok(config)
     }
 
     /// The winner's place among the configurations, and whether it is confirmed.

@@ -135,7 +135,7 @@ class Encoder {
   }
 }
 
-function namesWithGetters(instance: object): string[] {
+export function namesWithGetters(instance: object): string[] {
   const names = new Set(Object.keys(instance));
   // The last prototype is some realm's Object.prototype.
   for (let at = Object.getPrototypeOf(instance); at && Object.getPrototypeOf(at); at = Object.getPrototypeOf(at)) {

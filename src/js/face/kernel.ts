@@ -1,4 +1,5 @@
 import { bytesOf, newArray } from "./arrays.js";
+import { namesWithGetters } from "./encode.js";
 import { type Diagnostic, className, mismatch } from "./errors.js";
 import { Recent } from "./recent.js";
 import type { Session } from "./session.js";
@@ -18,15 +19,21 @@ interface Reflection {
   bindings: Record<string, Omit<KernelBinding, "pack" | "unpack">>;
 }
 
-/** What the wasm calls in a kernel's place, if the app has a stand-in of that label. */
-export function standInFor(session: Session, label: string, args: KernelArgs): StandInCall | undefined {
+/**
+ * The arguments to encode, and what the wasm calls in the kernel's place if the app has a stand-in of that label.
+ * Both then share one reading of `args`: in a tunable's `run`, the call comes only when that has ended.
+ */
+export function withStandIn(session: Session, label: string, args: KernelArgs): [KernelArgs, StandInCall?] {
   const standIn = session.standIns.get(label);
-  if (!standIn) return undefined;
-  return (buffers, workgroups) => {
+  if (!standIn) return [args];
+  const isRecord = className(args) === "Object";
+  const given = isRecord ? namesWithGetters(args).map((name) => [name, Reflect.get(args, name)]) : [];
+  const call: StandInCall = (buffers, workgroups) => {
     const arrays = buffers.map(([name, dtype, bytes]) => [name, newArray(dtype, bytes.buffer)]);
-    const result: unknown = standIn({ ...args, ...Object.fromEntries(arrays) }, workgroups);
+    const result: unknown = standIn(Object.fromEntries([...given, ...arrays]), workgroups);
     if (result instanceof Promise) throw mismatch(`stand-in "${label}"`, "a synchronous function", standIn);
   };
+  return [isRecord ? Object.fromEntries(given) : args, call];
 }
 
 export class Module implements KernelModule {
@@ -143,8 +150,9 @@ class ModuleKernel implements Kernel {
 
   launch(args: KernelArgs, grid: Grid): void {
     const session = this.#session;
+    let standIn: StandInCall | undefined;
+    if (session.standIns.size > 0) [args, standIn] = withStandIn(session, this.label, args);
     const [tokens, objects] = session.encode(args, grid);
-    const standIn = session.standIns.size > 0 ? standInFor(session, this.label, args) : undefined;
     if (!session.core.launch(this.#number, tokens, objects, standIn)) {
       session.core.launch(this.#renew().number, tokens, objects, standIn);
     }

@@ -3,7 +3,7 @@ import { type DeviceBuffer, ownerOf } from "./buffer.js";
 import { supportUsing } from "./disposable.js";
 import { checkOnlyOption, checkSynchronous, mismatch } from "./errors.js";
 import { type SliceTokens, buffersIn } from "./handle.js";
-import { Module, standInFor } from "./kernel.js";
+import { Module, withStandIn } from "./kernel.js";
 import { Lifecycle } from "./lifecycle.js";
 import { type WasmSource, loadWasm } from "./load.js";
 import type { DeviceProperties } from "./properties.js";
@@ -154,8 +154,8 @@ export class SluiceRuntime implements Runtime {
   elementwise(statements: string, args: Types.KernelArgs, options?: { label?: string }): void {
     const session = this.#session;
     if (typeof statements === "string") session.core.checkTextLength(statements.length);
-    const standIn = standInFor(session, options?.label ?? "elementwise", args);
-    session.core.builtin(...session.encode("elementwise", statements, args, options), standIn);
+    const [given, standIn] = withStandIn(session, options?.label ?? "elementwise", args);
+    session.core.builtin(...session.encode("elementwise", statements, given, options), standIn);
   }
 
   gemm<T extends Types.Float>(a: DeviceBuffer, b: DeviceBuffer, options: Types.GemmOptions<T>): DeviceBuffer<T> {

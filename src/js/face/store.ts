@@ -28,6 +28,8 @@ function transact(mode: IDBTransactionMode, work: (store: IDBObjectStore) => voi
           end();
         }
         opening.result.close();
+        // A database that has lost its store would stay useless. The next use makes a new one.
+        if (!opening.result.objectStoreNames.contains(STORE)) indexedDB.deleteDatabase(DATABASE);
       };
     } catch {
       end();
