@@ -65,7 +65,8 @@ impl Runtime {
             return Ok(());
         }
         let mut inputs: Vec<_> = work.inputs.iter().map(|input| state.contents(input)).collect::<Result<_>>()?;
-        let rests: Vec<_> = work.outputs.iter().map(|it| state.memory[it.allocation].lineage.unexecuted.clone()).collect();
+        let rests: Vec<_> =
+            work.outputs.iter().map(|it| state.memory[it.allocation].lineage.unexecuted.clone()).collect();
         drop(state);
         self.nested(&mut || {
             let outputs = (work.compute)(std::mem::take(&mut inputs))?;

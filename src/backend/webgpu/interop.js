@@ -12,6 +12,8 @@ export class Bridge {
   #lent;
   /** @type {GPUComputePipelineDescriptor | undefined} */
   #described;
+  /** @type {WeakMap<GPUShaderModule, Promise<GPUCompilationMessage[]>>} */
+  #messages = new WeakMap();
   #waits = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #nextNudge;
@@ -101,6 +103,12 @@ export class Bridge {
   createShader(code) {
     this.#device.pushErrorScope("validation");
     const module = this.#device.createShaderModule({ code });
+    // Asked for now: on an idle device, Chromium may leave a later request unanswered until other work comes.
+    const messages = module.getCompilationInfo().then(
+      (info) => [...info.messages],
+      () => [],
+    );
+    this.#messages.set(module, messages);
     void this.#popScope();
     return module;
   }
@@ -110,10 +118,7 @@ export class Bridge {
    * @returns {Promise<readonly GPUCompilationMessage[]>}
    */
   diagnostics(module) {
-    return this.#wait(module.getCompilationInfo()).then(
-      (info) => [...info.messages],
-      () => [],
-    );
+    return this.#wait(this.#messages.get(module) ?? Promise.resolve([]));
   }
 
   /** @returns {Compilation} The pipeline that wgpu has just described, not yet created. */

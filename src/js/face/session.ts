@@ -84,7 +84,7 @@ export class Session implements Recipient {
   }
 
   schedule(chore: Chore): void {
-    if (this.#timers.has(chore)) return;
+    if (!this.#core || this.#timers.has(chore)) return;
     const timer = chore === Chore.Age ? Session.#ageLater(new WeakRef(this)) : setTimeout(() => this.#do(chore), 0);
     this.#timers.set(chore, timer);
   }
