@@ -1,0 +1,224 @@
+import { assert } from "chai";
+import { assertContents, assertRejects } from "../support/index.js";
+import { add, copyOf, kernelWith } from "../support/kernels.js";
+import { WEBGPU, onRuntime, range } from "../support/runtimes.js";
+import { FAST, SLOW, SPIN, spin, spinner, spinnerArgs } from "../support/spinner.js";
+import { overLimit, statuses } from "../support/suites/tunables.js";
+import { BRIGHTEN, redOf, rowTexture } from "../support/textures.js";
+
+const test = onRuntime(it, WEBGPU);
+const WRONG = "wrong-result";
+
+/** Tunes a list of functions, and gives their statuses. */
+async function verdicts(gpu, configs, spec) {
+  return statuses(
+    await gpu.tunable({ name: "t", configs, run: (config) => config(), ...spec }).tune({}, { force: true }),
+  );
+}
+
+describe("tuning", () => {
+  for (const [clock, profile] of Object.entries({ "the device's": undefined, no: { features: [] } })) {
+    test(`finds the fast one behind one 20 times slower, with ${clock} timestamps`, { profile }, async (gpu) => {
+      const [tunable, args] = [spinner(gpu), spinnerArgs(gpu)];
+      assert.strictEqual(tunable.run(args), SLOW);
+      const report = await tunable.tune(args);
+      assert.include(report, { best: FAST, source: "measured" });
+      assert.isAbove(report.results[0].ms, report.results[1].ms);
+      assert.deepEqual([tunable.best(args), tunable.run(args)], [FAST, FAST]);
+      await assertContents(args.y, [2, 4, 6]);
+    });
+  }
+
+  test("rules out one over a limit, one that does not compile and those that do nothing", async (gpu) => {
+    const args = spinnerArgs(gpu);
+    const configs = {
+      large: () => overLimit(gpu),
+      broken: () => spin(gpu, { wgsl: SPIN.replace("junk * junk", "missing") }, args),
+      silent: () => {},
+      empty: () => gpu.kernel(kernelWith("", "")).launch({}, { threads: 1 }),
+      sound: () => spin(gpu, SLOW, args),
+      idle: () => spin(gpu, { wgsl: SPIN.replace("!=", "==") }, args),
+    };
+    const tunable = gpu.tunable({ name: "t", configs: Object.keys(configs), run: (name) => configs[name]() });
+    // The second time, the output already holds the answer.
+    for (const force of [false, true]) {
+      const report = await tunable.tune(args, { force });
+      assert.deepEqual([report.best, ...statuses(report)], ["sound", "failed", "failed", WRONG, WRONG, "ok", WRONG]);
+      assert.match(report.results[0].reason, /maxComputeWorkgroupSizeX/);
+      assert.match(report.results[1].reason, /missing/);
+      tunable.run(args);
+      await assertContents(args.y, [2, 4, 6]);
+    }
+  });
+
+  test("rejects with the reasons when nothing compiles", async (gpu) => {
+    const configs = ["first", "second"].map((name) => ({ wgsl: SPIN.replace("junk * junk", name) }));
+    await assertRejects(
+      spinner(gpu, { configs }).tune(spinnerArgs(gpu)),
+      "tuning",
+      /unresolved.*first.*second|first.*second/s,
+    );
+  });
+
+  test("allows floats a tight error by default, or the tolerance that is given", async (gpu) => {
+    const args = spinnerArgs(gpu);
+    const configs = [2, 2.00001, 2.01, 3, 3e38].map((gain) => () => spin(gpu, { gain }, args));
+    assert.deepEqual(await verdicts(gpu, configs), ["ok", "ok", WRONG, WRONG, WRONG]);
+    assert.deepEqual(await verdicts(gpu, configs, { tolerance: 0 }), ["ok", WRONG, WRONG, WRONG, WRONG]);
+    assert.deepEqual(await verdicts(gpu, configs, { tolerance: 0.05 }), ["ok", "ok", "ok", WRONG, WRONG]);
+    assert.deepEqual(await verdicts(gpu, configs, { tolerance: "unchecked" }), Array(5).fill("ok"));
+  });
+
+  test("finds one wrong element of any dtype, and takes NaN for NaN only", async (gpu) => {
+    const pairs = [
+      ["u32", 2 ** 32 - 1, 2 ** 32 - 2],
+      ["i32", -(2 ** 30), 1 - 2 ** 30],
+      ["i16", -300, -301],
+      ["u8", 200, 201],
+      ["f16", 1, 1.1],
+      ["f16", NaN, Infinity],
+      ["f32", NaN, 1],
+      ["f32", Infinity, -Infinity],
+    ];
+    for (const [dtype, right, wrong] of pairs) {
+      const out = gpu.zeros(dtype, 2051);
+      const configs = [right, wrong, right].map((last) => () => out.write([...Array(2050).fill(1), last]));
+      assert.deepEqual(await verdicts(gpu, configs), ["ok", WRONG, "ok"], `${dtype} ${right}`);
+    }
+  });
+
+  test("compares the buffers that run returns, and not its scratch", async (gpu) => {
+    const x = gpu.from([1, 2, 3]);
+    const returning = (config, length = 3) => {
+      const y = gpu.empty("f32", length);
+      gpu.from([Math.random()]);
+      spin(gpu, config, { x, y });
+      return { results: [y] };
+    };
+    const configs = [[{}], [FAST], [{ gain: 3 }], [{}, 2], [{ wgsl: SPIN.replace("!=", "==") }]];
+    const calls = configs.map((config) => () => returning(...config));
+    assert.deepEqual(await verdicts(gpu, calls), ["ok", "ok", WRONG, WRONG, WRONG]);
+    assert.equal(gpu.stats().handles, 1);
+  });
+
+  test("starts each from the contents at the call, and changes no buffer of the app's", async (gpu) => {
+    const [x, hidden, untouched] = [gpu.from([0, 0, 0]), gpu.from([1, 1]), gpu.from([7])];
+    hidden.expose();
+    x.write([5, 6, 7]);
+    const configs = [
+      () => (add(gpu, x.view(1), 2), add(gpu, hidden, 1)),
+      () => (x.write([8, 9], 1), hidden.fill(2)),
+      () => (add(gpu, x, 2), add(gpu, hidden, 1)),
+      () => (x.write([8, 9], 1), hidden.fill(2), untouched.fill(0)),
+    ];
+    const tuning = verdicts(gpu, configs);
+    add(gpu, x, 100);
+    const meanwhile = x.read();
+    x.dispose();
+    gpu.from([-1, -1, -1]);
+    assert.deepEqual(await tuning, ["ok", "ok", WRONG, WRONG]);
+    assert.deepEqual([...(await meanwhile)], [105, 106, 107]);
+    await assertContents(hidden, [1, 1]);
+    await assertContents(untouched, [7]);
+  });
+
+  test("writes to stand-ins for the app's textures and views, and compares those", async (gpu) => {
+    const [source, texture] = [
+      [1, 2],
+      [7, 7],
+    ].map((texels) => rowTexture(gpu.device, "r32float", new Float32Array(texels)));
+    for (const sink of [texture, texture.createView()]) {
+      const brighten = (GAIN, threads) => () =>
+        gpu.kernel(BRIGHTEN, { constants: { GAIN } }).launch({ source, sink }, { threads });
+      const configs = [brighten(2, 2), brighten(2, 1), brighten(3, 2), brighten(2, 2)];
+      assert.deepEqual(await verdicts(gpu, configs), ["ok", WRONG, WRONG, "ok"]);
+      await assertContents(redOf(gpu, texture), [7, 7]);
+    }
+  });
+
+  test("takes built-ins and other tunables inside run", async (gpu) => {
+    const [a, inner] = [gpu.from([1, 2, 3, 4]), spinner(gpu)];
+    const configs = [
+      () => gpu.gemm(a, a, { m: 2, n: 2, k: 2, alpha: 2 }),
+      () => {
+        const y = gpu.empty("f32", 4);
+        inner.run({ x: gpu.gemm(a, a, { m: 2, n: 2, k: 2 }), y });
+        return y;
+      },
+      () => gpu.gemm(a, a, { m: 2, n: 2, k: 2, alpha: 3 }),
+    ];
+    assert.deepEqual(await verdicts(gpu, configs), ["ok", "ok", WRONG]);
+  });
+
+  test("answers from its cache, unless forced or cut short by a budget", async (gpu) => {
+    const [tunable, args] = [spinner(gpu), spinnerArgs(gpu)];
+    const hurried = await tunable.tune(args, { budgetMs: 0 });
+    assert.deepEqual([hurried.best, ...statuses(hurried)], [SLOW, "ok", "skipped"]);
+    const [measured, cached] = await Promise.all([tunable.tune(args), tunable.tune(args)]);
+    assert.include(measured, { source: "measured", best: FAST });
+    assert.deepEqual(cached, { ...measured, source: "cache" });
+    assert.equal((await tunable.tune(args, { force: true })).source, "measured");
+  });
+
+  test("reports progress up to the total, lets timers run, and stays out of the app's trace", async (gpu) => {
+    const [steps, x] = [[], gpu.zeros("f32", 1)];
+    let ticks = 0;
+    const timer = setInterval(() => ticks++);
+    const onProgress = (done, total) => (steps.push([done, total]), add(gpu, x, 1));
+    const tunable = spinner(gpu, { configs: { spins: [1, 2, 3, 4] } });
+    const { entries } = await gpu.trace(() => tunable.tune(spinnerArgs(gpu), { onProgress }));
+    clearInterval(timer);
+    assert.deepEqual([steps[0], steps.at(-1), ticks > 0], [[1, 4], [4, 4], true]);
+    assert.isTrue(steps.every(([done], index) => index === 0 || done >= steps[index - 1][0]));
+    assert.deepEqual(
+      entries.filter(({ kind }) => kind === "launch").map(({ label }) => label),
+      steps.map(() => "add"),
+    );
+    await assertContents(x, [steps.length]);
+  });
+
+  test("that is aborted stores nothing and leaves no memory", async (gpu) => {
+    const [tunable, args, controller] = [spinner(gpu), spinnerArgs(gpu), new AbortController()];
+    const aborted = tunable.tune(args, { signal: controller.signal });
+    controller.abort();
+    assert.equal((await aborted.catch((error) => error)).name, "AbortError");
+    // Searches take turns, so the first has ended when this one has.
+    await verdicts(gpu, [() => {}]);
+    assert.isUndefined(tunable.best(args));
+    Object.values(args).forEach((buffer) => buffer.dispose());
+    gpu.trim();
+    assert.equal(gpu.stats().bytesReserved, 0);
+  });
+
+  test("needs no more memory for many configurations than for a few", async (gpu) => {
+    const x = gpu.from(range(1 << 16));
+    const peakAfter = async (count) => {
+      await verdicts(
+        gpu,
+        range(count, () => () => copyOf(gpu, copyOf(gpu, x))),
+      );
+      return gpu.stats().peakBytesReserved;
+    };
+    const few = await peakAfter(3);
+    assert.isAtMost(await peakAfter(24), few + 2 * x.byteLength);
+  });
+
+  test("in a rehearsal uses what the body uploaded, and non-zero data where it launched", async (gpu) => {
+    const scaler = spinner(gpu, { configs: [{ gain: 2 }, { gain: 3 }] });
+    const setter = (x) => ({ name: "setter", configs: [0, 1], run: (way) => (way ? x.fill(6) : add(gpu, x, 1)) });
+    const older = gpu.zeros("f32", 3);
+    const body = () => {
+      scaler.run({ x: copyOf(gpu, older), y: gpu.zeros("f32", 3) });
+      older.copyFrom(gpu.from([5, 5, 5]));
+      gpu.tunable(setter(older)).run();
+    };
+    const { tuned } = await gpu.rehearse(body, { tune: true });
+    assert.deepEqual(tuned.map(statuses), [
+      ["ok", WRONG],
+      ["ok", "ok"],
+    ]);
+    await assertContents(older, [0, 0, 0]);
+    const again = await gpu.rehearse(body, { tune: { budgetMs: 1000 } });
+    assert.deepEqual([...new Set(again.tuned.map(({ source }) => source))], ["cache"]);
+  });
+});

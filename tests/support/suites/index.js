@@ -1,0 +1,8 @@
+// The suites that hold on both backends. Each takes the test runner's `describe` and `it`, and a runtime's options.
+export { buffersSuite } from "./buffers.js";
+export { endingSuite } from "./ending.js";
+export { launchesSuite } from "./launches.js";
+export { modelSuite } from "./model.js";
+export { orderingSuite } from "./ordering.js";
+export { rehearsalSuite } from "./rehearsal.js";
+export { tunablesSuite } from "./tunables.js";
