@@ -17,7 +17,7 @@ export class Bridge {
   #waits = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #nextNudge;
-  #needsNudging = globalThis.navigator?.userAgent?.includes("Firefox") ?? false;
+  #isFirefox = globalThis.navigator?.userAgent?.includes("Firefox") ?? false;
 
   /** @param {GPUDevice} device */
   constructor(device) {
@@ -117,8 +117,10 @@ export class Bridge {
    * @param {GPUShaderModule} module
    * @returns {Promise<readonly GPUCompilationMessage[]>}
    */
-  diagnostics(module) {
-    return this.#wait(this.#messages.get(module) ?? Promise.resolve([]));
+  async diagnostics(module) {
+    const messages = await this.#wait(this.#messages.get(module) ?? Promise.resolve([]));
+    await this.#newsOfLoss();
+    return messages;
   }
 
   /** @returns {Compilation} The pipeline that wgpu has just described, not yet created. */
@@ -180,6 +182,20 @@ export class Bridge {
   /** @returns {Promise<void>} */
   async finished() {
     await this.#wait(this.#device.queue.onSubmittedWorkDone()).catch(() => {});
+    await this.#newsOfLoss();
+  }
+
+  /**
+   * Firefox answers for a lost device before it says that it is lost, so a wait would seem to have succeeded. Only a
+   * lost device has no error for an invalid call.
+   * @returns {Promise<void>}
+   */
+  async #newsOfLoss() {
+    if (!this.#isFirefox) return;
+    this.#device.pushErrorScope("validation");
+    this.#device.createSampler({ maxAnisotropy: 0 });
+    if (await this.#popScope()) return;
+    await Promise.race([this.#device.lost, new Promise((resolve) => setTimeout(resolve, 1000))]);
   }
 
   /**
@@ -225,7 +241,7 @@ export class Bridge {
    * @returns {Promise<T>}
    */
   #wait(promise) {
-    if (!this.#needsNudging) return promise;
+    if (!this.#isFirefox) return promise;
     if (this.#waits++ === 0) this.#nudge();
     // Nested timers slow to 4 ms, so the next wait starts a chain of its own.
     return promise.finally(() => --this.#waits === 0 && clearTimeout(this.#nextNudge));
