@@ -31,5 +31,9 @@ export default defineConfig(
     ignores: ["tests/browser/**"],
     languageOptions: { globals: globals.node },
   },
+  {
+    files: ["www/src/playground/examples/*.js"],
+    languageOptions: { globals: { gpu: "readonly", wgsl: "readonly", plot: "readonly", image: "readonly" } },
+  },
   { files: ["tests/browser/**"], languageOptions: { globals: globals.mocha } },
 );

@@ -13,9 +13,12 @@ await main(async () => {
   const { settings } = await import("./lib/settings.js");
   const { setUpRust } = await import("./setup/toolchain.js");
   const { buildWasm, wasmFile } = await import("./build/wasm.js");
+  const { buildPackage } = await import("./build/package.js");
   setUpRust();
   // tsc needs the types of the glue.
   if (!existsSync(wasmFile)) await buildWasm({ quick: true });
+  // The site is checked against the package's shipped types.
+  await buildPackage();
 
   await runAll([
     ["rustfmt", () => rustfmt(["--check"])],
@@ -24,5 +27,6 @@ await main(async () => {
     ["eslint", () => runNodeTool("eslint", ["--max-warnings", "0", "."])],
     ["prettier", () => runNodeTool("prettier", ["--check", "--log-level", "warn", "."])],
     ["tsc", () => runNodeTool("tsc", ["--project", "tsconfig.json"])],
+    ["tsc, www", () => runNodeTool("tsc", ["--project", "www/tsconfig.json"])],
   ]);
 });

@@ -23,6 +23,7 @@ const steps = {
   wasm: async () => (await import("./browser/wasm-pack-test.js")).wasmPackTest(),
   node: () => nodeTests("tests/node"),
   chromium: () => node("scripts/test-browser.js"),
+  www: () => nodeTests("tests/www"),
   package: () => nodeTests("tests/package"),
   examples: () => nodeTests("tests/examples"),
 };

@@ -1,0 +1,45 @@
+import type { Runtime } from "sluice-gpu";
+import type { ByHand } from "./by-hand.ts";
+
+/** What one entrant works with. All that it allocates is freed after its turn. */
+export interface Bench {
+  gpu: Runtime;
+  hand: ByHand;
+  signal: AbortSignal;
+  /** The milliseconds that one repetition takes. `work` does that many, and may return before the GPU has. */
+  time(work: (repetitions: number) => unknown): Promise<number>;
+}
+
+export interface Entrant {
+  label: string;
+  isSluice: boolean;
+  /** Gives milliseconds, and throws if the result is wrong. */
+  measure(bench: Bench): Promise<number>;
+}
+
+/** One job, done in several ways. */
+export interface Contest {
+  title: string;
+  words: string;
+  /** "time" draws the milliseconds themselves, and "rate" draws work per second. */
+  scale: "time" | "rate";
+  format(ms: number): string;
+  entrants: Entrant[];
+}
+
+export function expectEqual(got: ArrayLike<number>, wanted: ArrayLike<number>): void {
+  if (got.length !== wanted.length) throw new Error(`got ${got.length} elements, not ${wanted.length}`);
+  for (let i = 0; i < wanted.length; i++) {
+    if (got[i] !== wanted[i]) throw new Error(`element ${i} is ${got[i]}, not ${wanted[i]}`);
+  }
+}
+
+export function randomWords(length: number): Uint32Array<ArrayBuffer> {
+  const words = new Uint32Array(length);
+  for (let i = 0; i < length; i++) words[i] = Math.random() * 2 ** 32;
+  return words;
+}
+
+export function repeat(times: number, body: () => unknown): void {
+  for (let i = 0; i < times; i++) body();
+}

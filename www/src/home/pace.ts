@@ -1,0 +1,69 @@
+import type { StaticProperties } from "sluice-gpu";
+
+export interface Scale {
+  least: number;
+  first: number;
+  most: number;
+  launchesPerFrame: number;
+  /** Firefox reports finished work late, so a fast GPU needs several frames under way. */
+  framesUnderWay: number;
+  pixelRatio: number;
+}
+
+export function scaleFor({ backend, isSoftware }: StaticProperties): Scale {
+  const pixelRatio = Math.min(devicePixelRatio, 2);
+  if (backend === "dry")
+    return { least: 1000, first: 3000, most: 4000, launchesPerFrame: 1, framesUnderWay: 1, pixelRatio };
+  if (isSoftware)
+    return { least: 6000, first: 12_000, most: 48_000, launchesPerFrame: 8, framesUnderWay: 2, pixelRatio: 1 };
+  return { least: 12_000, first: 64_000, most: 256_000, launchesPerFrame: 16, framesUnderWay: 10, pixelRatio };
+}
+
+const WINDOW_MS = 700;
+const KEPT_FRAMES = 240;
+const COARSEST_CLOCK_MS = 1.1;
+
+/** A mean, because the clock is coarser than a launch. It leaves out frames in which the thread was interrupted. */
+function typical(times: number[]): number {
+  const median = times.toSorted((a, b) => a - b)[times.length >> 1];
+  const kept = times.filter((ms) => ms <= median * 2 + COARSEST_CLOCK_MS);
+  return kept.reduce((sum, ms) => sum + ms) / kept.length;
+}
+
+/** Measures frames, and moves the particle count to what the device keeps up with. */
+export class Pace {
+  count: number;
+  framesPerSecond = 0;
+  launchMs = 0;
+  readonly #scale: Scale;
+  #ceiling: number;
+  #window = { frames: 0, ms: 0 };
+  /** How long the launches of each recent frame took. */
+  readonly #launchingMs: number[] = [];
+
+  constructor(scale: Scale) {
+    this.#scale = scale;
+    this.count = scale.first;
+    this.#ceiling = scale.most;
+  }
+
+  /** Returns whether there are new figures. */
+  addFrame(frameMs: number, launchingMs: number): boolean {
+    const window = this.#window;
+    window.frames++;
+    window.ms += frameMs;
+    if (this.#launchingMs.push(launchingMs) > KEPT_FRAMES) this.#launchingMs.shift();
+    if (window.ms < WINDOW_MS) return false;
+
+    this.framesPerSecond = (window.frames * 1000) / window.ms;
+    this.launchMs = typical(this.#launchingMs) / this.#scale.launchesPerFrame;
+    this.#window = { frames: 0, ms: 0 };
+    if (this.framesPerSecond < 28) this.count = this.#ceiling = Math.max(this.#times(0.7), this.#scale.least);
+    else if (this.framesPerSecond > 55) this.count = Math.min(this.#times(1.4), this.#ceiling);
+    return true;
+  }
+
+  #times(factor: number): number {
+    return Math.round((this.count * factor) / 1000) * 1000;
+  }
+}

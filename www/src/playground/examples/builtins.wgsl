@@ -1,0 +1,1 @@
+// Built-ins need no WGSL of your own.

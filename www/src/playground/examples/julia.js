@@ -1,0 +1,6 @@
+const size = [800, 600];
+const view = { size, c: [-0.79, 0.15] }; // Try [0.285, 0.01].
+const pixels = gpu.empty("u32", size[0] * size[1]);
+
+gpu.kernel(wgsl).launch({ view, pixels }, { threads: size });
+image(await pixels.read(), ...size);
