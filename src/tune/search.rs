@@ -204,7 +204,9 @@ impl Search<'_> {
     }
 
     fn compile_ahead(&self, first: usize) -> Result<()> {
-        let mut ahead = self.job.candidates[first..].iter().take(COMPILING_AHEAD);
+        // A software GPU runs on the cores that compile, so compiling ahead would only spoil its times.
+        let count = if self.tuner.runtime.properties().is_software { 1 } else { COMPILING_AHEAD };
+        let mut ahead = self.job.candidates[first..].iter().take(count);
         ahead.try_for_each(|candidate| self.tuner.start_compiling(candidate).map(drop))
     }
 
