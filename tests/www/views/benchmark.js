@@ -16,7 +16,7 @@ export function benchmark({ visit }) {
       assert.match(await textOf(page, "#benchmark-status", /Done/), /Every result was right/);
       const numbers = await shownNumbers(page);
       assert.equal(numbers.length, 18);
-      for (const number of numbers) assert.match(number, /^[\d.,]+ (µs|ms|s|GB\/s|[GT]FLOP\/s)$/);
+      for (const number of numbers) assert.match(number, /^[\d.,]+ (µs|ms|s|GB\/s|[MGT]FLOP\/s)$/);
       const { results } = await downloadJson(page, "#save-results");
       assert.equal(results.filter(({ ms }) => ms > 0).length, 18);
     }));

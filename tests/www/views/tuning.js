@@ -23,7 +23,7 @@ export function tuning({ visit }) {
       await page.click("#tune");
       assert.match(await textOf(page, "#tuning-status", ENDED), /^Measured/);
       const winner = await textOf(page, ".bar.best .bar-label");
-      assert.match(await textOf(page, ".bar.best .bar-text"), /^[\d.]+ GFLOP\/s$/);
+      assert.match(await textOf(page, ".bar.best .bar-text"), /^[\d.]+ [MG]FLOP\/s$/);
 
       await Promise.all([page.waitForEvent("load"), page.click("#reload")]);
       assert.match(await textOf(page, "#tuning-status", ENDED), /^Cache hit/);

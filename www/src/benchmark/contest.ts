@@ -13,6 +13,8 @@ export interface Bench {
 export interface Entrant {
   label: string;
   isSluice: boolean;
+  /** Tuning that runs out of time leaves kernels compiling, which would slow whoever came next. */
+  goesLast?: boolean;
   /** Gives milliseconds, and throws if the result is wrong. */
   measure(bench: Bench): Promise<number>;
 }

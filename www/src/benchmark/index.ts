@@ -24,6 +24,7 @@ export function start({ gpu: { device, properties }, signal }: ViewContext): voi
   const [status, progress] = [byId("benchmark-status"), byId<"progress">("benchmark-progress")];
   const contests = contestsFor(properties);
   const turns = contests.flatMap((contest) => contest.entrants.map((entrant) => ({ contest, entrant })));
+  turns.sort((one, other) => Number(one.entrant.goesLast ?? 0) - Number(other.entrant.goesLast ?? 0));
   const board = new Board(byId("contests"), contests);
   let run: AbortController | undefined;
 

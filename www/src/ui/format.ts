@@ -17,6 +17,7 @@ export function duration(ms: number): string {
 
 export function flops(operations: number, ms: number): string {
   const giga = operations / ms / 1e6;
+  if (giga < 1) return `${rounded(giga * 1000)} MFLOP/s`;
   return giga < 1000 ? `${rounded(giga)} GFLOP/s` : `${rounded(giga / 1000)} TFLOP/s`;
 }
 

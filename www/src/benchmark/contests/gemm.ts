@@ -7,7 +7,7 @@ const HAND_TILES = [64, 128];
 
 export function gemmContest(size: number, isSoftware: boolean): Contest {
   const shape = { m: size, n: size, k: size };
-  const budgetMs = isSoftware ? 3000 : 6000;
+  const budgetMs = isSoftware ? 3000 : 10_000;
   const randomMatrix = () => new Float32Array(size * size).map(() => Math.random() - 0.5);
 
   function check(a: Float32Array, b: Float32Array, c: Float32Array): void {
@@ -23,6 +23,7 @@ export function gemmContest(size: number, isSoftware: boolean): Contest {
   const sluice = (label: string, isTuned: boolean): Entrant => ({
     label,
     isSluice: true,
+    goesLast: isTuned,
     async measure({ gpu, time, signal }) {
       const [hostA, hostB] = [randomMatrix(), randomMatrix()];
       const [a, b, c] = [gpu.from(hostA), gpu.from(hostB), gpu.empty("f32", size * size)];
@@ -54,9 +55,11 @@ export function gemmContest(size: number, isSoftware: boolean): Contest {
 
   return {
     title: "Matrix multiply",
-    words: `f32, ${size} × ${size} × ${size}. The hand-written kernel is unrolled, with fixed sizes and no edge checks.`,
+    words:
+      `f32, ${size} × ${size} × ${size}, with ${budgetMs / 1000} seconds to tune. ` +
+      `The hand-written kernel is unrolled, with fixed sizes and no edge checks.`,
     scale: "rate",
     format: (ms) => flops(2 * size ** 3, ms),
-    entrants: [sluice("Sluice, untuned", false), sluice(`Sluice, tuned for ${budgetMs / 1000} s`, true), byHand],
+    entrants: [sluice("Sluice, untuned", false), sluice("Sluice, tuned", true), byHand],
   };
 }

@@ -36,7 +36,7 @@ const byHand = (label: string, launchesPerSubmit?: number): Entrant => ({
 
 export const launchContest: Contest = {
   title: "One small launch",
-  words: "A chain of tiny kernels, each depending on the last. Batched by hand, with one bind group, is the floor.",
+  words: "A chain of tiny kernels, each depending on the last. By hand, one bind group serves them all.",
   scale: "time",
   format: duration,
   entrants: [sluice, byHand("By hand, batched"), byHand("By hand, a submit each", 1)],
