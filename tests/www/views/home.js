@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import { it } from "node:test";
 import { textOf, viewReady } from "../site.js";
 
+const CANVAS_ALONE = ".stage > :not(canvas) { opacity: 0 } canvas { outline: none !important }";
 const SMALL = { viewport: { width: 520, height: 900 } };
 
 /** Where the canvas's light is centred, from 0 at the left to 1 at the right. NaN if it is dark. */
 async function centreOfLight(page) {
-  const picture = await page.locator("#particles").screenshot({ style: ".stage > :not(canvas) { opacity: 0 }" });
+  const picture = await page.locator("#particles").screenshot({ style: CANVAS_ALONE });
   return page.evaluate(async (base64) => {
     const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]));
     const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");

@@ -14,9 +14,9 @@ import { measure } from "./measure.ts";
 export { default as html } from "./view.html?raw";
 
 function contestsFor({ isSoftware }: StaticProperties): Contest[] {
-  const length = isSoftware ? 2 ** 18 : 2 ** 23;
+  const [computed, moved] = isSoftware ? [2 ** 16, 2 ** 18] : [2 ** 23, 2 ** 23];
   const gemm = gemmContest(isSoftware ? 128 : 1024, isSoftware);
-  return [launchContest, gemm, ...primitiveContests(length), ...memoryContests(length)];
+  return [launchContest, gemm, ...primitiveContests(computed), ...memoryContests(moved)];
 }
 
 export function start({ gpu: { device, properties }, signal }: ViewContext): void {

@@ -70,7 +70,8 @@ async function animate(gpu: Runtime, signal: AbortSignal): Promise<void> {
     }
   }
 
-  const pause = byId("pause");
+  const pause = byId<"button">("pause");
+  pause.disabled = false;
   function setPaused(value: boolean): void {
     isPaused = value;
     pause.textContent = isPaused ? "Play" : "Pause";
