@@ -17,6 +17,10 @@ export function benchmark({ visit }) {
       const numbers = await shownNumbers(page);
       assert.equal(numbers.length, 18);
       for (const number of numbers) assert.match(number, /^[\d.,]+ (µs|ms|s|GB\/s|[MGT]FLOP\/s)$/);
+      const [label, track, text] = await Promise.all(
+        ["label", "track", "text"].map((part) => page.locator(`.bar-${part}`).first().boundingBox()),
+      );
+      assert.ok(label.x + label.width <= track.x && track.x + track.width <= text.x, "a bar covers its words");
       const { results } = await downloadJson(page, "#save-results");
       assert.equal(results.filter(({ ms }) => ms > 0).length, 18);
     }));

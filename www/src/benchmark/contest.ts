@@ -7,7 +7,7 @@ export interface Bench {
   hand: ByHand;
   signal: AbortSignal;
   /** The milliseconds that one repetition takes. `work` does that many, and may return before the GPU has. */
-  time(work: (repetitions: number) => unknown): Promise<number>;
+  time(work: (repetitions: number) => unknown, leastRepetitions?: number): Promise<number>;
 }
 
 export interface Entrant {

@@ -3,7 +3,7 @@ import { ByHand } from "./by-hand.ts";
 import type { Bench, Entrant } from "./contest.ts";
 
 /** Long beside the wait for the GPU, and short enough for the page to answer. */
-const BATCH_MS = 100;
+const BATCH_MS = { least: 100, most: 400 };
 const MOST_GROWTH = 8;
 const MOST_REPETITIONS = 100_000;
 
@@ -12,7 +12,7 @@ export async function measure(device: GPUDevice, entrant: Entrant, signal: Abort
   const gpu = await createRuntime({ device, persistTuning: false });
   const hand = new ByHand(device);
 
-  const time: Bench["time"] = async (work) => {
+  const time: Bench["time"] = async (work, leastRepetitions = 1) => {
     const batch = async (repetitions: number): Promise<number> => {
       // Work on the CPU alone would otherwise never let the page draw, or hear the Stop button.
       await new Promise((resolve) => setTimeout(resolve));
@@ -25,13 +25,19 @@ export async function measure(device: GPUDevice, entrant: Entrant, signal: Abort
     };
     // The first run compiles and allocates.
     await batch(1);
-    let repetitions = 1;
-    let ms = await batch(repetitions);
-    while (ms < BATCH_MS * 0.7 && repetitions < MOST_REPETITIONS) {
-      repetitions = Math.ceil(repetitions * Math.min(BATCH_MS / ms, MOST_GROWTH));
-      ms = await batch(repetitions);
+    const idleWaitMs = Math.min(await batch(0), await batch(0), await batch(0));
+    const wantedMs = Math.min(Math.max(idleWaitMs * 20, BATCH_MS.least), BATCH_MS.most);
+    let repetitions = leastRepetitions;
+    let samples: number[] = [];
+    // Every sample must be long enough, so that one hiccup cannot pass for slow work.
+    while (samples.length < 3) {
+      const ms = await batch(repetitions);
+      samples.push(ms);
+      if (ms < wantedMs * 0.7 && repetitions < MOST_REPETITIONS) {
+        repetitions = Math.ceil(repetitions * Math.min(wantedMs / ms, MOST_GROWTH));
+        samples = [];
+      }
     }
-    const samples = [ms, await batch(repetitions), await batch(repetitions)];
     return samples.sort((a, b) => a - b)[1] / repetitions;
   };
 

@@ -20,6 +20,11 @@ export function drawTable(table: HTMLElement, properties: DeviceProperties, defa
   const rowOf = (name: keyof StaticProperties | (typeof LIVE)[number]) => {
     const heading = element("th", { scope: "row" }, element("code", {}, ...breakable(name)));
     const value = element("td", {}, ...describe(name, properties[name]));
+    // A list gets the table's whole width, below its name.
+    if (Array.isArray(properties[name])) {
+      value.prepend(element("div", {}, ...heading.childNodes));
+      return element("tr", {}, Object.assign(value, { colSpan: 3, className: "list" }));
+    }
     if (!IS_LIMIT.test(name)) return element("tr", {}, heading, Object.assign(value, { colSpan: 2 }));
     const usual = defaults[name as keyof StaticProperties];
     value.classList.toggle("beyond", usual !== properties[name]);

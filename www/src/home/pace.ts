@@ -20,6 +20,8 @@ export function scaleFor({ backend, isSoftware }: StaticProperties): Scale {
 }
 
 const WINDOW_MS = 700;
+const SLOW_FPS = 28;
+const SMOOTH_FPS = 55;
 const KEPT_FRAMES = 240;
 const COARSEST_CLOCK_MS = 1.1;
 
@@ -55,11 +57,17 @@ export class Pace {
     if (this.#launchingMs.push(launchingMs) > KEPT_FRAMES) this.#launchingMs.shift();
     if (window.ms < WINDOW_MS) return false;
 
+    const wasSlow = this.framesPerSecond > 0 && this.framesPerSecond < SLOW_FPS;
     this.framesPerSecond = (window.frames * 1000) / window.ms;
     this.launchMs = typical(this.#launchingMs) / this.#scale.launchesPerFrame;
     this.#window = { frames: 0, ms: 0 };
-    if (this.framesPerSecond < 28) this.count = this.#ceiling = Math.max(this.#times(0.7), this.#scale.least);
-    else if (this.framesPerSecond > 55) this.count = Math.min(this.#times(1.4), this.#ceiling);
+    if (this.framesPerSecond < SLOW_FPS) {
+      this.count = Math.max(this.#times(0.7), this.#scale.least);
+      // One slow moment may be another program's doing. Two in a row mark the device's limit.
+      if (wasSlow) this.#ceiling = this.count;
+    } else if (this.framesPerSecond > SMOOTH_FPS) {
+      this.count = Math.min(this.#times(1.4), this.#ceiling);
+    }
     return true;
   }
 

@@ -56,7 +56,8 @@ export function gpuPainter(gpu: Runtime, canvas: HTMLCanvasElement, particles: D
 }
 
 export function canvasPainter(canvas: HTMLCanvasElement, particles: DeviceBuffer<"f32">): Painter {
-  const context = canvas.getContext("2d");
+  // This keeps the drawing on the CPU, which beats an emulated GPU.
+  const context = canvas.getContext("2d", { willReadFrequently: true });
   if (!context) throw new Error("the canvas has no 2D context");
   return async (count) => {
     const drops = await particles.view(0, count * 4).read();
@@ -65,7 +66,7 @@ export function canvasPainter(canvas: HTMLCanvasElement, particles: DeviceBuffer
     context.fillStyle = `rgb(${BACKGROUND})`;
     context.fillRect(0, 0, canvas.width, canvas.height);
     context.setTransform(unit, 0, 0, -unit, canvas.width / 2, canvas.height / 2);
-    context.strokeStyle = "#2fc4ea99";
+    context.strokeStyle = "#2fc4eacc";
     context.lineWidth = 1 / unit;
     context.beginPath();
     for (let i = 0; i < drops.length; i += 4) {

@@ -31,6 +31,7 @@ const theme = EditorView.theme({
   ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "1.55" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },
   ".cm-gutters": { background: "var(--surface)", color: "var(--muted)", border: "none" },
+  ".cm-lineNumbers .cm-gutterElement": { padding: "0 8px 0 0" },
   ".cm-gutter-lint": { width: "1.3em" },
   ".cm-tooltip, .cm-panels": { background: "var(--sunken)", color: "var(--text)", border: "1px solid var(--line)" },
   ".cm-lintRange-error": {

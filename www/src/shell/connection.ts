@@ -50,6 +50,6 @@ export class Connection {
 async function goDry(error: unknown): Promise<Runtime> {
   const gpu = await createRuntime({ backend: "dry" });
   // Sluice's message ends with advice for programmers, which a visitor cannot act on.
-  showNoWebGpu(messageOf(error).replace(/ For tests without a GPU.*/, ""));
+  showNoWebGpu(messageOf(error).replace(/ For tests without a GPU.*|`/g, ""));
   return gpu;
 }

@@ -14,6 +14,7 @@ export function showNotice(tone: "good" | "warn" | "bad", title: string, ...body
   const notice = element("div", { className: `notice ${tone}` }, words, close);
   close.onclick = () => notice.remove();
   byId("notice").replaceChildren(notice);
+  notice.scrollIntoView({ block: "nearest" });
 }
 
 export function showNoWebGpu(why: string): void {

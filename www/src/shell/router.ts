@@ -28,6 +28,8 @@ export function startRouter(connection: Connection): void {
     for (const link of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
       link.ariaCurrent = link.hash === path ? "page" : null;
     }
+    // A control inside the old view would take the focus away with it.
+    const hadFocus = root.contains(document.activeElement);
     root.inert = true;
     root.ariaBusy = "true";
     try {
@@ -37,6 +39,7 @@ export function startRouter(connection: Connection): void {
       const gpu = await connection.runtime;
       if (signal.aborted) return;
       root.inert = false;
+      if (hadFocus) root.focus({ preventScroll: true });
       await view.start({ gpu, signal, query: new URLSearchParams(query) });
     } catch (error) {
       if (!signal.aborted) showNotice("bad", "This view could not start.", messageOf(error));
@@ -47,9 +50,7 @@ export function startRouter(connection: Connection): void {
 
   addEventListener("hashchange", () => {
     scrollTo(0, 0);
-    // A link inside the old view takes the focus away with it.
-    const hadFocus = root.contains(document.activeElement);
-    void show().then(() => hadFocus && root.focus({ preventScroll: true }));
+    void show();
   });
   connection.onLoss = show;
   void show();

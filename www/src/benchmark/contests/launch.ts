@@ -2,6 +2,8 @@ import { duration } from "../../ui/format.ts";
 import { type Contest, type Entrant, expectEqual, repeat } from "../contest.ts";
 import wgsl from "./increment.wgsl?raw";
 
+const LEAST_CHAIN = 512;
+
 const sluice: Entrant = {
   label: "Sluice",
   isSluice: true,
@@ -12,7 +14,7 @@ const sluice: Entrant = {
     const ms = await time((launches) => {
       launched += launches;
       repeat(launches, () => kernel.launch({ counter }, { workgroups: 1 }));
-    });
+    }, LEAST_CHAIN);
     expectEqual(await counter.read(), [launched]);
     return ms;
   },
@@ -28,7 +30,7 @@ const byHand = (label: string, launchesPerSubmit?: number): Entrant => ({
     const ms = await time((launches) => {
       launched += launches;
       launch(launches, launchesPerSubmit);
-    });
+    }, LEAST_CHAIN);
     expectEqual(await hand.read(counter, new Uint32Array(1)), [launched]);
     return ms;
   },
