@@ -49,6 +49,8 @@ pub trait Backend {
     /// All the commands take effect, or none. Gives the intervals asked for, if it can measure them.
     fn submit(&mut self, commands: &[Command], timing: Timing, verdict: Verdict) -> Option<Task<Vec<Interval>>>;
     fn finished(&mut self) -> Task<()>;
+    /// The host has run other tasks, in which a real device would have answered.
+    fn time_has_passed(&mut self) {}
 
     fn map(&mut self, staging: &Span) -> Task<Result<()>>;
     /// Copies as much of a mapped span as fits. A dry backend reads any buffer so.

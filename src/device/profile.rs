@@ -7,6 +7,8 @@ use crate::fail;
 use std::rc::Rc;
 
 const MAX_ALIGNMENT: u64 = 4096;
+/// 4 TiB. A fill takes commands in proportion to its size, even on a dry device.
+const MAX_LIMIT: u64 = 1 << 42;
 
 impl Properties {
     /// A dry device becomes the profile. A real one stays itself, with no more ability than the profile has.
@@ -31,7 +33,7 @@ impl Properties {
         })
     }
 
-    /// What a browser wrote may hold limits that are new to us. In a profile written by hand they are typos.
+    /// What a browser wrote may hold limits and other fields that are new to us. In a profile written by hand they are typos.
     pub(super) fn with_fields(mut self, record: &Value, allow_new_limits: bool) -> Result<Properties> {
         for (name, value) in record.fields()?.iter().filter(|(_, value)| !value.is_nothing()) {
             self.set(name, value, allow_new_limits).map_err(|error| error.within(format_args!("{name}")))?;
@@ -54,8 +56,8 @@ impl Properties {
             "wgslFeatures" => self.wgsl_features = names()?,
             "subgroupMinSize" => self.subgroup_min_size = value.count()?,
             "subgroupMaxSize" => self.subgroup_max_size = value.count()?,
-            _ if allow_new_limits || self.limits.named(name).is_some() => {
-                let limit = value.count()?;
+            _ if self.limits.named(name).is_some() || (allow_new_limits && value.count().is_ok()) => {
+                let limit = value.ceiling()?.min(MAX_LIMIT);
                 if name.ends_with("Alignment") && !(limit.is_power_of_two() && (4..=MAX_ALIGNMENT).contains(&limit)) {
                     return Err(value.mismatch("a power of two from 4 to 4096"));
                 }
@@ -64,6 +66,7 @@ impl Properties {
                 }
                 self.limits.set(name, limit);
             }
+            _ if allow_new_limits => {}
             _ => fail!(InvalidArgument, "no device property has this name"),
         }
         Ok(())

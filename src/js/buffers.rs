@@ -142,8 +142,8 @@ impl Core {
     }
 
     #[wasm_bindgen(js_name = beginScope)]
-    pub fn begin_scope(&self) {
-        self.runtime.begin_scope();
+    pub fn begin_scope(&self) -> JsResult {
+        self.js(self.runtime.check_scope_depth().map(|()| self.runtime.begin_scope()))
     }
 
     #[wasm_bindgen(js_name = endScope)]

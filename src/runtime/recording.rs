@@ -27,6 +27,8 @@ pub struct KernelUse {
     pub variant: Variant,
     /// Launched by a transaction within the recording, that is, by another tunable.
     pub is_nested: bool,
+    /// A tunable has other configurations to turn to, should it not compile.
+    pub is_optional: bool,
 }
 
 pub(super) struct Frame {
@@ -56,7 +58,8 @@ impl Frame {
         }
         if let Op::Launch(launch) = &op {
             self.launches += 1;
-            self.note_kernel(&launch.kernel, launch.variant, false);
+            let (kernel, variant) = (launch.kernel.clone(), launch.variant);
+            self.note_kernel(KernelUse { kernel, variant, is_nested: false, is_optional: false });
         }
         if keeps_ops {
             op.for_each_region(&mut |region, _| memory.bind(region.allocation));
@@ -65,12 +68,20 @@ impl Frame {
         Ok(())
     }
 
-    fn note_kernel(&mut self, kernel: &Kernel, variant: Variant, is_nested: bool) {
-        let is_same = |it: &&mut KernelUse| Rc::ptr_eq(&it.kernel.program, &kernel.program) && it.variant == variant;
+    fn note_kernel(&mut self, used: KernelUse) {
+        let is_same =
+            |it: &&mut KernelUse| Rc::ptr_eq(&it.kernel.program, &used.kernel.program) && it.variant == used.variant;
         match self.kernels.iter_mut().rfind(is_same) {
-            Some(known) => known.is_nested &= is_nested,
-            None => self.kernels.push(KernelUse { kernel: kernel.clone(), variant, is_nested }),
+            Some(known) => {
+                known.is_nested &= used.is_nested;
+                known.is_optional &= used.is_optional;
+            }
+            None => self.kernels.push(used),
         }
+    }
+
+    fn note_nested_kernels(&mut self, kernels: &[KernelUse]) {
+        kernels.iter().for_each(|used| self.note_kernel(KernelUse { is_nested: true, ..used.clone() }));
     }
 
     pub fn note_new_handle(&mut self, handle: HandleId, new_bytes: u64) {
@@ -146,6 +157,11 @@ impl Recording {
         &self.frame.kernels
     }
 
+    pub fn with_optional_kernels(mut self) -> Recording {
+        self.frame.kernels.iter_mut().for_each(|used| used.is_optional = true);
+        self
+    }
+
     pub fn disposed_older_handles(&self) -> bool {
         !self.frame.hidden.is_empty()
     }
@@ -166,7 +182,7 @@ impl Recording {
             if outer.purpose != Purpose::Rehearsal {
                 outer.ops.append(&mut self.ops.list);
             }
-            inner.kernels.iter().for_each(|used| outer.note_kernel(&used.kernel, used.variant, true));
+            outer.note_nested_kernels(&inner.kernels);
             outer.launches += inner.launches;
             outer.made.append(&mut inner.made);
             outer.peak_bytes = outer.peak_bytes.max(outer.bytes_held + inner.peak_bytes);
@@ -254,7 +270,7 @@ impl Runtime {
     /// Has a rehearsal under way compile these too, though its body did not get to launch them.
     pub fn note_kernels(&self, kernels: &[KernelUse]) {
         if let Some(frame) = self.state().frames.last_mut() {
-            kernels.iter().for_each(|used| frame.note_kernel(&used.kernel, used.variant, true));
+            frame.note_nested_kernels(kernels);
         }
     }
 }

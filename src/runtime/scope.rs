@@ -2,8 +2,11 @@
 
 use super::Runtime;
 use crate::data::{HandleId, Slice};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use rustc_hash::FxHashSet;
+
+/// Ends a runaway recursion before the JS stack does, which it could do in the middle of a call into the wasm.
+const MAX_DEPTH: u64 = 1024;
 
 #[derive(Default)]
 pub struct Scopes {
@@ -22,6 +25,15 @@ impl Scopes {
 }
 
 impl Runtime {
+    pub fn check_scope_depth(&self) -> Result<()> {
+        let depth = self.state().scopes.starts.len() as u64 + 1;
+        if depth > MAX_DEPTH {
+            Err(Error::limit("the depth of scopes", depth, "on nesting", MAX_DEPTH))
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn begin_scope(&self) {
         let scopes = &mut self.state().scopes;
         scopes.starts.push(scopes.made.len());

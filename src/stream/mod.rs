@@ -245,6 +245,7 @@ impl Stream {
     pub fn flush_later(&mut self) {
         self.has_asked_to_flush = false;
         self.submit(FlushCause::Task);
+        self.backend.time_has_passed();
     }
 
     pub fn age(&mut self) {

@@ -39,7 +39,7 @@ impl Tuner {
                         Err(error) if error.code() == Code::OutOfMemory => {}
                         outcome => return outcome.map(|()| config),
                     },
-                    Standing::Compiling => self.runtime.note_kernels(recording.kernels()),
+                    Standing::Compiling => self.runtime.note_kernels(recording.with_optional_kernels().kernels()),
                     Standing::Outdated => {}
                 },
                 // One that has worked here may only be unfit for this call.
@@ -91,7 +91,10 @@ impl Tuner {
     }
 
     fn attempt(&self, call: &dyn Tunable, config: usize) -> Result<Recording> {
-        self.runtime.record(Purpose::Transaction, &mut || call.run(config))
+        let recording = self.runtime.record(Purpose::Transaction, &mut || call.run(config))?;
+        // There, the search judges what compiles.
+        let will_be_tuned = self.runtime.recording_purpose() == Some(Purpose::TuningRehearsal);
+        Ok(if will_be_tuned { recording.with_optional_kernels() } else { recording })
     }
 
     /// The winner's place among the configurations, and whether it is confirmed.

@@ -30,8 +30,15 @@ impl Tuner {
         let met = self.state.met.borrow_mut().pop();
         let recording = recording?;
 
-        let kernels: Vec<_> = recording.kernels().iter().map(|used| (used.kernel.clone(), used.variant)).collect();
-        let compiled = self.runtime.compile(&[], &kernels)?;
+        let (mut needed, mut optional) = (Vec::new(), Vec::new());
+        for used in recording.kernels() {
+            if used.is_optional { &mut optional } else { &mut needed }.push((used.kernel.clone(), used.variant));
+        }
+        let (needed, optional) = (self.runtime.compile(&[], &needed)?, self.runtime.compile(&[], &optional)?);
+        let compiled = async {
+            optional.await.ok();
+            needed.await
+        };
         let (launches, peak_bytes) = (recording.launches(), recording.peak_bytes());
         let (tuner, jobs) = (self.clone(), met.map(|met| met.jobs).unwrap_or_default());
         Ok(Box::pin(async move {

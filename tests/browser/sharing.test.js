@@ -38,7 +38,8 @@ describe("a runtime's device", () => {
   test("has the adapter's full limits and compute features", async ({ device, properties }) => {
     const adapter = await navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
     for (const name in adapter.limits) {
-      if (typeof adapter.limits[name] === "number") assert.equal(properties[name], adapter.limits[name], name);
+      if (typeof adapter.limits[name] === "number")
+        assert.equal(properties[name], Math.min(adapter.limits[name], 2 ** 42), name);
     }
     for (const feature of ["shader-f16", "subgroups", "timestamp-query"]) {
       assert.equal(properties.features.includes(feature), adapter.features.has(feature), feature);

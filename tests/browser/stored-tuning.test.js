@@ -33,6 +33,13 @@ describe("exported tuning", () => {
       await until(() => tunable.run(args) === FAST);
     }));
 
+  it("gives a winner that a rehearsal gets ready", () =>
+    withImport(async (gpu) => {
+      const [tunable, args] = [spinner(gpu), spinnerArgs(gpu)];
+      await gpu.rehearse(() => tunable.run(args));
+      assert.strictEqual(tunable.run(args), FAST);
+    }));
+
   it("is measured again when a configuration is added", () =>
     withImport(async (gpu) => {
       assert.include(await tune(gpu, { configs: [FAST, SLOW] }), { source: "cache", best: FAST });
@@ -61,6 +68,7 @@ describe("exported tuning", () => {
           await assertContents(args.y, [2, 4, 6]);
         }
       }, options);
+      await withImport((gpu) => gpu.rehearse(() => spinner(gpu, { change }).run(spinnerArgs(gpu))), options);
       await withImport(async (gpu) => assert.equal((await tune(gpu, { change })).source, "measured"), options);
     });
   }

@@ -53,11 +53,7 @@ describe("tuning", () => {
 
   test("rejects with the reasons when nothing compiles", async (gpu) => {
     const configs = ["first", "second"].map((name) => ({ wgsl: SPIN.replace("junk * junk", name) }));
-    await assertRejects(
-      spinner(gpu, { configs }).tune(spinnerArgs(gpu)),
-      "tuning",
-      /unresolved.*first.*second|first.*second/s,
-    );
+    await assertRejects(spinner(gpu, { configs }).tune(spinnerArgs(gpu)), "tuning", /first.*second/s);
   });
 
   test("allows floats a tight error by default, or the tolerance that is given", async (gpu) => {
@@ -201,6 +197,12 @@ describe("tuning", () => {
     };
     const few = await peakAfter(3);
     assert.isAtMost(await peakAfter(24), few + 2 * x.byteLength);
+  });
+
+  test("in a rehearsal gets past a default that does not compile", async (gpu) => {
+    const configs = [{ wgsl: SPIN.replace("junk * junk", "missing") }, FAST];
+    const { tuned } = await gpu.rehearse(() => spinner(gpu, { configs }).run(spinnerArgs(gpu)), { tune: true });
+    assert.deepEqual(tuned.map(statuses), [["failed", "ok"]]);
   });
 
   test("in a rehearsal uses what the body uploaded, and non-zero data where it launched", async (gpu) => {

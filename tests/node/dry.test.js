@@ -4,7 +4,7 @@ import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertContents, assertRejects, assertThrows } from "../support/index.js";
 import { ADD, BROKEN, COUNT, SUM, add, copyOf, kernelWith } from "../support/kernels.js";
-import { onRuntime, range, withRuntime } from "../support/runtimes.js";
+import { onRuntime, range, until, withRuntime } from "../support/runtimes.js";
 import { FAST, SLOW, spinner, spinnerArgs } from "../support/spinner.js";
 
 const test = onRuntime(it, { backend: "dry" });
@@ -62,6 +62,20 @@ describe("a dry runtime", () => {
     const x = gpu.zeros("f32", GIB / 4);
     range(10, () => gpu.scope(() => void copyOf(gpu, copyOf(gpu, x))));
     assertThrows(() => copyOf(gpu, copyOf(gpu, copyOf(gpu, x))), "out-of-memory", /memoryLimit of 3221225472/);
+  });
+
+  test("has at most 4 TiB in a buffer, whatever the profile", { profile: { maxBufferSize: Infinity } }, (gpu) => {
+    gpu.empty("u8", 2 ** 42).fill(1);
+    assertThrows(() => gpu.empty("u8", 2 ** 52), "limit", /maxBufferSize/);
+  });
+
+  test("batches launches of new kernels together after a task, as a device would have answered by then", async (gpu) => {
+    const x = gpu.from([1]);
+    const alternate = () => range(10, () => add(gpu, copyOf(gpu, x), 1));
+    alternate();
+    await until(() => gpu.properties.pendingLaunches === 0);
+    alternate();
+    assert.equal(gpu.properties.pendingLaunches, 20);
   });
 
   test("takes the first valid configuration, and exports none", async (gpu) => {
@@ -169,7 +183,7 @@ describe("a saved profile of version 1", () => {
     assertThrows(() => gpu.kernel(`requires imaginary; ${ADD}`), "unsupported", /imaginary/);
   });
 
-  test("may hold limits that are new to us", { profile: { ...profile, maxNovelty: 3 } }, (gpu) => {
+  test("may hold fields that are new to us", { profile: { ...profile, maxNovelty: 3, remark: "mine" } }, (gpu) => {
     assert.equal(gpu.properties.maxNovelty, 3);
   });
 

@@ -45,10 +45,14 @@ impl DryBackend {
     fn after_a_wait<T: 'static>(&self, result: T) -> Task<T> {
         let unanswered = self.unanswered.clone();
         Box::pin(async move {
-            unanswered.take().into_iter().for_each(|verdict| verdict.settle(Ok(())));
+            answer(&unanswered);
             result
         })
     }
+}
+
+fn answer(unanswered: &RefCell<Vec<Verdict>>) {
+    unanswered.take().into_iter().for_each(|verdict| verdict.settle(Ok(())));
 }
 
 fn execute(command: &Command) -> Result<()> {
@@ -121,6 +125,10 @@ impl Backend for DryBackend {
 
     fn finished(&mut self) -> Task<()> {
         self.after_a_wait(())
+    }
+
+    fn time_has_passed(&mut self) {
+        answer(&self.unanswered);
     }
 
     fn map(&mut self, staging: &Span) -> Task<Result<()>> {

@@ -250,6 +250,13 @@ export function buffersSuite({ describe, it }, defaults) {
       assert.deepEqual(disposed(made), [false, true]);
     });
 
+    test("refuse to nest without bound", async (gpu) => {
+      const endless = () => (gpu.zeros("f32", 1), gpu.scope(endless));
+      assertThrows(() => gpu.scope(endless), "limit", /scopes/);
+      assert.equal(gpu.stats().handles, 0);
+      await assertContents(gpu.from([1]), [1]);
+    });
+
     test("clean up when the body throws, and refuse an async one uncalled", (gpu) => {
       const body = () => {
         gpu.from([1]);

@@ -89,12 +89,18 @@ export function tunablesSuite({ describe, it }, defaults) {
       for (const key of [undefined, {}, [x]]) assertThrows(() => tunable.run({ key }), "invalid-argument", /key/);
     });
 
-    test("count a configuration that reads, exposes or disposes an older handle as failed", async (gpu) => {
+    test("count a configuration that exposes or disposes an older handle as failed, and refuse it a read", async (gpu) => {
       const x = gpu.from([1]);
-      const configs = [() => x.dispose(), () => x.expose(), () => x.read().catch(() => {}), () => {}];
+      let refusal;
+      const configs = [
+        () => x.dispose(),
+        () => x.expose(),
+        () => (refusal = assertRejects(x.read(), "invalid-argument")),
+      ];
       const run = (misdeed) => void (add(gpu, x, 1), misdeed());
       const report = await gpu.tunable({ name: "t", configs, run }).tune();
-      assert.deepEqual(statuses(report).slice(0, 2), ["failed", "failed"]);
+      assert.deepEqual(statuses(report), ["failed", "failed", "ok"]);
+      await refusal;
       await assertContents(x, [1]);
     });
 
