@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
 import { defineConfig } from "vite";
@@ -21,7 +22,7 @@ const scriptAsText = {
       target: "es2022",
       define: { "import.meta.url": '""' },
     });
-    for (const input of Object.keys(metafile.inputs)) this.addWatchFile(input);
+    for (const input of Object.keys(metafile.inputs)) this.addWatchFile(resolve(input));
     return `export default ${JSON.stringify(outputFiles[0].text)};`;
   },
 };
