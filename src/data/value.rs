@@ -21,6 +21,8 @@ pub enum Value {
     Numbers(Vec<f64>),
     /// A large typed array, left where it is.
     Array(HostArray),
+    /// A built-in's plain value, already in its binding's layout.
+    Packed(Vec<u8>),
     List(Vec<Value>),
     Record(Fields),
     Buffer(Slice),
@@ -186,6 +188,7 @@ impl fmt::Display for Value {
             Value::Text(text) => write!(f, "the string \"{text:.40}\""),
             Value::Numbers(numbers) => write!(f, "an array of {} numbers", numbers.len()),
             Value::Array(array) => write!(f, "an array of {} numbers", array.bytes.byte_length() / array.dtype.size()),
+            Value::Packed(_) => f.write_str("packed bytes"),
             Value::List(items) => write!(f, "an array of {} items", items.len()),
             Value::Record(_) => f.write_str("an object"),
             Value::Buffer(slice) => write!(f, "a buffer of {} {}", slice.length, slice.dtype.name()),

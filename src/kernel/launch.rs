@@ -129,7 +129,10 @@ impl Launch {
                 array.bytes.clone()
             }
             _ => {
-                layout.pack(given, &mut self.packed)?;
+                match given {
+                    Value::Packed(bytes) => self.packed.extend_from_slice(bytes),
+                    _ => layout.pack(given, &mut self.packed)?,
+                }
                 let size = (self.packed.len() - start) as u64;
                 if size <= MAX_STAGED_BYTES.min(limits[size_limit(access)]) {
                     return Ok(Argument::Packed(start..self.packed.len(), access));

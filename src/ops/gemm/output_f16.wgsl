@@ -1,5 +1,6 @@
 // Two threads may share a word, so each changes only its half. This needs no shader-f16.
 @group(0) @binding(1) var<storage, read_write> c: array<atomic<u32>>;
+const PER_WORD = 2u;
 
 // Rounds to nearest even and overflows to infinity, neither of which pack2x16float promises.
 fn to_half(value: f32) -> u32 {
@@ -16,4 +17,18 @@ fn store(index: u32, sum: f32) {
   var value = p.alpha * sum;
   if p.beta != 0.0 { value += p.beta * unpack2x16float(earlier).x; }
   atomicXor(&c[index / 2u], (earlier ^ to_half(value)) << shift);
+}
+
+// A thread that has a whole word need not look at it first.
+fn store_pair(index: u32, sums: vec2f) {
+  if index % 2u == 0u && p.beta == 0.0 {
+    atomicStore(&c[index / 2u], to_half(p.alpha * sums.x) | (to_half(p.alpha * sums.y) << 16u));
+  } else {
+    for (var lane = 0u; lane < 2u; lane++) { store(index + lane, sums[lane]); }
+  }
+}
+
+fn overwrite_quad(index: u32, sums: vec4f) {
+  store_pair(index, sums.xy);
+  store_pair(index + 2u, sums.zw);
 }

@@ -19,10 +19,7 @@ fn terms(matrix: u32, vector: u32, k: u32, is_whole: bool, k_end: u32, outputs_l
   }
   if !IS_ALONG_K { return left * {{vector}}_element(vector + k * step); }
   let ks = k + vec4u(0, 1, 2, 3);
-  let places = vector + select(min(ks, vec4u(k_end - 1u)), ks, is_whole) * step;
-  let right = vec4f(
-    {{vector}}_element(places.x), {{vector}}_element(places.y), {{vector}}_element(places.z), {{vector}}_element(places.w),
-  );
+  let right = {{vector}}_elements(vector + ks * step);
   return left * select(vec4f(), right, (ks < vec4u(k_end)) | vec4(is_whole));
 }
 

@@ -1,0 +1,113 @@
+//! GEMM's kernels, put together from the parts that all families share, and their launches.
+
+use super::configs::{CONFIGS, Config, Family, Plan};
+use super::problem::{Matrix, Problem};
+use super::{matrix, vector};
+use crate::data::{DType, Slice, Value};
+use crate::error::Result;
+use crate::ops::template::fill;
+use crate::runtime::Runtime;
+
+/// All that a kernel's text takes from the problem.
+pub fn variant(Problem { a, b, c, .. }: &Problem) -> String {
+    let transposed = |matrix: &Matrix| if matrix.is_transposed { "t" } else { "" };
+    let [a_type, b_type, c_type] = [a, b, c].map(|matrix| matrix.slice.dtype.name());
+    [a_type, transposed(a), " ", b_type, transposed(b), " ", c_type].concat()
+}
+
+fn prelude(problem: &Problem) -> String {
+    let is_half = problem.c.slice.dtype == DType::F16;
+    let output = if is_half { include_str!("output_f16.wgsl") } else { include_str!("output_f32.wgsl") };
+    [include_str!("common.wgsl"), output].concat()
+}
+
+const AS_FLOATS: &str = "alias Element = f32; alias Quad = vec4f;
+fn to_quad(elements: vec4f) -> Quad { return elements; }\n";
+const AS_HALF_BITS: &str = "alias Element = u32; alias Quad = vec2u;
+fn to_quad(bits: vec4u) -> Quad { return bits.xz | (bits.yw << vec2(16u)); }\n";
+
+fn operand(name: &str, binding: u32, matrix: &Matrix, keeps_bits: bool) -> String {
+    let [word, quad_word, per_word, element, quad] = match matrix.slice.dtype {
+        DType::F16 if keeps_bits => ["u32", "vec2u", "2u", "extractBits(word, index % 2u * 16u, 16u)", "words"],
+        DType::F16 => [
+            "u32",
+            "vec2u",
+            "2u",
+            "unpack2x16float(extractBits(word, index % 2u * 16u, 16u)).x",
+            "vec4f(unpack2x16float(words.x), unpack2x16float(words.y))",
+        ],
+        _ => ["f32", "vec4f", "1u", "word", "words"],
+    };
+    fill(
+        include_str!("operand.wgsl"),
+        &[
+            ("binding", &binding),
+            ("word", &word),
+            ("quad_word", &quad_word),
+            ("per_word", &per_word),
+            ("element", &element),
+            ("quad", &quad),
+            ("x", &name),
+        ],
+    )
+}
+
+fn product_wgsl(problem: &Problem, family: Family) -> String {
+    let (directives, types, main) = match family {
+        Family::Tiled(tile) => ("", AS_FLOATS, tile.wgsl(problem)),
+        Family::Vector { lanes } => ("", AS_FLOATS, vector::wgsl(problem, lanes)),
+        Family::Matrix(tile) => (matrix::DIRECTIVES, AS_HALF_BITS, tile.wgsl(problem)),
+    };
+    let keeps_bits = matches!(family, Family::Matrix(_));
+    let (a, b) = (operand("a", 2, &problem.a, keeps_bits), operand("b", 4, &problem.b, keeps_bits));
+    [directives, types, &prelude(problem), &a, &b, &main].concat()
+}
+
+/// f16 travels as words, so that no device needs `shader-f16`. Nothing empty can be bound, so zeros stand in.
+fn argument(slice: Slice, least_elements: u64) -> Value {
+    match slice.dtype {
+        _ if slice.length < least_elements => Value::Packed(vec![0; 16]),
+        DType::F16 => slice.words().into(),
+        _ => slice.into(),
+    }
+}
+
+/// The struct in `common.wgsl`.
+fn uniform(problem: &Problem, plan: &Plan) -> Value {
+    let Problem { m, n, k, alpha, beta, a, b, c, .. } = problem;
+    let sizes =
+        [*m, *n, *k, a.leading, b.leading, c.leading, a.stride, b.stride, c.stride, plan.splits, plan.split_depth];
+    let rest =
+        [a.quads.is_some().into(), b.quads.is_some().into(), DType::F32.encode(*alpha), DType::F32.encode(*beta)];
+    Value::Packed([bytemuck::bytes_of(&sizes.map(|size| size as u32)), bytemuck::bytes_of::<[u32; 4]>(&rest)].concat())
+}
+
+fn grid(workgroups: [u64; 3]) -> Value {
+    Value::record([("workgroups", Value::Numbers(workgroups.map(|count| count as f64).to_vec()))])
+}
+
+pub fn multiply(runtime: &Runtime, problem: &Problem, config: &Config, plan: &Plan) -> Result<()> {
+    let Problem { a, b, c, .. } = problem;
+    let place = CONFIGS.iter().position(|listed| listed.family == config.family).unwrap_or(0);
+    let is_mirrored = matches!(config.family, Family::Vector { .. }) && vector::matrix_is_a(problem);
+    let key = format!("gemm {} {}", 2 * place + usize::from(is_mirrored), variant(problem));
+    let kernel = runtime.generated_kernel("gemm", &key, &|| product_wgsl(problem, config.family))?;
+    let args = Value::record([
+        ("p", uniform(problem, plan)),
+        ("c", argument(c.slice, 1)),
+        ("a", argument(a.slice, 1)),
+        ("a_quads", argument(a.quads.unwrap_or(a.slice), 4)),
+        ("b", argument(b.slice, 1)),
+        ("b_quads", argument(b.quads.unwrap_or(b.slice), 4)),
+    ]);
+    runtime.launch(&kernel, &args, &grid([plan.tiles[0], plan.tiles[1], problem.batch * plan.splits]))
+}
+
+pub fn sum_splits(runtime: &Runtime, problem: &Problem, plan: &Plan, parts: Slice) -> Result<()> {
+    let key = ["gemm sum ", problem.c.slice.dtype.name()].concat();
+    let kernel = runtime.generated_kernel("gemm sum", &key, &|| prelude(problem) + include_str!("sum_splits.wgsl"))?;
+    let args =
+        Value::record([("p", uniform(problem, plan)), ("c", argument(problem.c.slice, 1)), ("parts", parts.into())]);
+    let outputs = u64::from(kernel.program.entry.workgroup_size[0]);
+    runtime.launch(&kernel, &args, &grid([(problem.m * problem.n).div_ceil(outputs), 1, problem.batch]))
+}
