@@ -17,6 +17,7 @@ pub struct Cause(Rc<Node>);
 #[derive(Default)]
 struct Node {
     unsettled: Cell<u32>,
+    has_failed: Cell<bool>,
     failure: RefCell<Option<Error>>,
     dependents: RefCell<Vec<Cause>>,
     wakers: RefCell<Vec<Waker>>,
@@ -32,16 +33,34 @@ impl Cause {
         (cause.clone(), Verdict(Some(cause)))
     }
 
-    /// One cause that stands for all of `causes`. Reuses one of them where it can, as every link of a chain does.
-    pub fn join<'a>(causes: impl Iterator<Item = &'a Cause> + Clone) -> Option<Cause> {
-        let open = causes.filter(|cause| !cause.succeeded());
-        let widest = open.clone().reduce(|widest, cause| if cause.covers(widest) { cause } else { widest })?;
-        if open.clone().all(|cause| widest.covers(cause)) {
-            return Some(widest.clone());
+    /// One cause that stands for all of `causes`. Those that have succeeded drop out.
+    pub fn join<'a>(causes: impl Iterator<Item = &'a Cause>) -> Option<Cause> {
+        let mut open = Vec::new();
+        for cause in causes {
+            if !cause.succeeded() {
+                open.push(cause.clone());
+            }
         }
-        let joined = open.clone().map(|cause| Rc::downgrade(&cause.0)).collect();
-        let all = Cause(Rc::new(Node { joined, ..Node::default() }));
-        open.for_each(|cause| all.depend_on(cause));
+        Cause::join_open(&mut open)
+    }
+
+    /// Empties the list. Reuses one of its causes where that covers the rest, as every link of a chain does.
+    pub fn join_open(open: &mut Vec<Cause>) -> Option<Cause> {
+        let mut widest = open.first()?;
+        for cause in &*open {
+            if cause.covers(widest) {
+                widest = cause;
+            }
+        }
+        let mut all = widest.clone();
+        if !open.iter().all(|cause| all.covers(cause)) {
+            all = Cause(Rc::new(Node {
+                joined: open.iter().map(|it| Rc::downgrade(&it.0)).collect(),
+                ..Node::default()
+            }));
+            open.iter().for_each(|cause| all.depend_on(cause));
+        }
+        open.clear();
         Some(all)
     }
 
@@ -58,7 +77,7 @@ impl Cause {
         if other.is_pending() {
             self.0.unsettled.set(self.0.unsettled.get() + 1);
             other.0.dependents.borrow_mut().push(self.clone());
-        } else {
+        } else if !other.succeeded() {
             self.note(other.failure());
         }
     }
@@ -71,15 +90,23 @@ impl Cause {
             && known.as_ref().is_none_or(|known| !is_root(known) && is_root(&failure))
         {
             *known = Some(failure);
+            self.0.has_failed.set(true);
         }
     }
 
+    #[inline(always)]
     pub fn is_pending(&self) -> bool {
         self.0.unsettled.get() > 0
     }
 
+    #[inline(always)]
     pub fn succeeded(&self) -> bool {
-        !self.is_pending() && self.0.failure.borrow().is_none()
+        !self.is_pending() && !self.0.has_failed.get()
+    }
+
+    #[inline(always)]
+    pub fn has_failed(&self) -> bool {
+        !self.is_pending() && self.0.has_failed.get()
     }
 
     pub fn failure(&self) -> Option<Error> {

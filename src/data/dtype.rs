@@ -25,7 +25,11 @@ impl DType {
 
     /// Bytes in one element.
     pub fn size(self) -> u64 {
-        [4, 2, 4, 4, 2, 2, 1, 1][self as usize]
+        match self {
+            DType::F32 | DType::I32 | DType::U32 => 4,
+            DType::F16 | DType::I16 | DType::U16 => 2,
+            DType::I8 | DType::U8 => 1,
+        }
     }
 
     pub fn is_float(self) -> bool {

@@ -21,7 +21,8 @@ pub struct Slice {
 
 impl Slice {
     pub fn byte_length(&self) -> u64 {
-        self.length.saturating_mul(self.dtype.size())
+        // Lengths are below 2⁵³, so this cannot overflow.
+        self.length * self.dtype.size()
     }
 
     /// `length` elements from `start`, or all that follow it.

@@ -3,18 +3,19 @@
 use crate::backend::webgpu::{JsBytes, message_of};
 use crate::data::{DType, Foreign, HandleId, HostArray, Slice, Value};
 use crate::error::{Code, Diagnostic, Error};
+use crate::runtime::Arguments;
 use js_sys::{Array, Object, Reflect};
 use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
 
-struct Decoder<'a> {
+pub struct Decoder<'a> {
     tokens: &'a [f64],
     objects: &'a Array,
     names: &'a [Rc<str>],
 }
 
 pub fn decode<const N: usize>(tokens: &[f64], objects: &JsValue, names: &[Rc<str>]) -> [Value; N] {
-    let mut decoder = Decoder { tokens, objects: objects.unchecked_ref(), names };
+    let mut decoder = Decoder::new(tokens, objects, names);
     std::array::from_fn(|_| decoder.value())
 }
 
@@ -22,9 +23,34 @@ pub fn dtype_of(code: u32) -> DType {
     DType::ALL[code as usize % DType::ALL.len()]
 }
 
-impl Decoder<'_> {
+const BUFFER: u32 = 8;
+
+impl Arguments for Decoder<'_> {
+    #[inline(always)]
+    fn buffer(&mut self) -> Option<Slice> {
+        let [tag, handle, dtype, offset, length, ref rest @ ..] = *self.tokens else { return None };
+        if tag != f64::from(BUFFER) {
+            return None;
+        }
+        self.tokens = rest;
+        let (handle, dtype) = (HandleId(handle as u64), dtype_of(dtype as u32));
+        Some(Slice { handle, dtype, offset: offset as u64, length: length as u64 })
+    }
+
+    fn value(&mut self) -> Value {
+        Decoder::value(self)
+    }
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(tokens: &'a [f64], objects: &'a JsValue, names: &'a [Rc<str>]) -> Self {
+        Decoder { tokens, objects: objects.unchecked_ref(), names }
+    }
+
     fn number(&mut self) -> f64 {
-        self.tokens.split_off_first().copied().unwrap_or(0.0)
+        let [number, ref rest @ ..] = *self.tokens else { return 0.0 };
+        self.tokens = rest;
+        number
     }
 
     fn index(&mut self) -> u32 {
@@ -48,6 +74,9 @@ impl Decoder<'_> {
 
     /// The encoder bounds the depth.
     fn value(&mut self) -> Value {
+        if let Some(slice) = self.buffer() {
+            return Value::Buffer(slice);
+        }
         match self.index() {
             1 => Value::Bool(self.index() == 1),
             2 => Value::Number(self.number()),
@@ -62,12 +91,6 @@ impl Decoder<'_> {
             }),
             6 => Value::List((0..self.index()).map(|_| self.value()).collect()),
             7 => Value::Record((0..self.index()).map(|_| (self.name(), self.value())).collect()),
-            8 => Value::Buffer(Slice {
-                handle: HandleId(self.number() as u64),
-                dtype: dtype_of(self.index()),
-                offset: self.number() as u64,
-                length: self.number() as u64,
-            }),
             9 => Value::Foreign(Rc::new(Foreign {
                 class: self.text(),
                 object: Rc::new(self.object()),

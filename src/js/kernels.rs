@@ -1,7 +1,7 @@
 //! Exports for modules, kernels and built-ins. A kernel's number lapses when it leaves the cache; the face then asks
 //! for the kernel again.
 
-use super::convert::{caught, diagnostics, to_js};
+use super::convert::{Decoder, caught, diagnostics, to_js};
 use super::{Core, JsResult};
 use crate::backend::webgpu::JsBytes;
 use crate::data::{DType, HostArray, Value};
@@ -149,6 +149,22 @@ impl Core {
             None => self.js(launch())?,
         }
         Ok(true)
+    }
+
+    /// Makes room for the tokens of quick launches, and gives its address.
+    #[wasm_bindgen(js_name = quickTokens)]
+    pub fn quick_tokens(&self, capacity: usize) -> *mut f64 {
+        let mut tokens = self.quick_tokens.borrow_mut();
+        tokens.resize(capacity, 0.0);
+        tokens.as_mut_ptr()
+    }
+
+    /// Quick tokens: the arguments in the order of the bindings. False if `launch` must be asked instead.
+    #[wasm_bindgen(js_name = launchQuickly)]
+    pub fn launch_quickly(&self, number: f64, x: u32, y: u32, z: u32, of_threads: bool) -> bool {
+        let Some(kernel) = self.runtime.numbered_kernel(number as u64) else { return false };
+        let (tokens, names, no_objects) = (self.quick_tokens.borrow(), self.names.borrow(), JsValue::UNDEFINED);
+        self.runtime.launch_quickly(&kernel, &mut Decoder::new(&tokens, &no_objects, &names), [x, y, z], of_threads)
     }
 
     /// Tokens: the value.

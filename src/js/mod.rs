@@ -59,6 +59,8 @@ pub struct Core {
     profile: Value,
     /// Field names that tokens refer to by number.
     names: RefCell<Vec<Rc<str>>>,
+    /// The face writes a quick launch's tokens straight into this, between calls.
+    quick_tokens: RefCell<Vec<f64>>,
 }
 
 /// `device` is undefined for a dry runtime.
@@ -104,7 +106,15 @@ impl Core {
             let asked = host.clone();
             let runtime =
                 Runtime::new(backend, properties, options, Rc::new(move |chore: Chore| asked.ask(chore as u32)));
-            Ok(Core { host, tuner: Tuner::new(runtime.clone()), runtime, profile, names: RefCell::default() }.into())
+            Ok(Core {
+                host,
+                tuner: Tuner::new(runtime.clone()),
+                runtime,
+                profile,
+                names: RefCell::default(),
+                quick_tokens: RefCell::default(),
+            }
+            .into())
         }))
     }
 

@@ -22,6 +22,8 @@ pub struct Library {
     generated: Cache<Rc<str>, Kernel>,
     /// For callers that cannot hold a `Kernel`, and would have to free it.
     numbered: Cache<u64, Kernel>,
+    /// In front of it, for the kernels of a loop.
+    recent: [Option<(u64, Kernel)>; 16],
     last_id: u64,
     pub pipelines_created: u64,
 }
@@ -33,6 +35,7 @@ impl Default for Library {
             programs: Cache::new(PROGRAMS),
             generated: Cache::new(PROGRAMS),
             numbered: Cache::new(PROGRAMS),
+            recent: Default::default(),
             last_id: 0,
             pipelines_created: 0,
         }
@@ -57,6 +60,7 @@ impl Library {
         let module = Rc::new(Module { text: text.into(), wgsl, fingerprint, user_text, id, shader });
         if self.modules.insert(module.text.clone(), module.clone(), 1 + text.len() / TEXT_PER_MODULE) {
             let is_cached = |program: &Program| self.modules.contains(&program.module.text);
+            self.recent = Default::default();
             self.programs.retain(&|_, program| is_cached(program));
             self.generated.retain(&|_, kernel| is_cached(&kernel.program));
             self.numbered.retain(&|_, kernel| is_cached(&kernel.program));
@@ -115,7 +119,11 @@ impl Library {
     }
 
     pub fn numbered(&mut self, number: u64) -> Option<Kernel> {
-        self.numbered.get(&number)
+        let recent = &mut self.recent[number as usize % 16];
+        if !matches!(recent, Some((known, _)) if *known == number) {
+            *recent = Some((number, self.numbered.get(&number)?));
+        }
+        recent.as_ref().map(|(_, kernel)| kernel.clone())
     }
 
     pub fn pipeline(

@@ -9,4 +9,4 @@ mod program;
 pub use grid::Grid;
 pub use launch::{Argument, Launch, alignment};
 pub use library::Library;
-pub use program::{Kernel, Module, Program, Variant};
+pub use program::{Kernel, Module, Program, Variant, size_limit};

@@ -105,6 +105,16 @@ impl Program {
         self.pipelines.borrow().iter().find(|(made, _)| *made == variant).map(|(_, pipeline)| pipeline.clone())
     }
 
+    /// The plain pipeline, if it was the first to be made and is known to be valid.
+    pub fn compiled_pipeline(&self) -> Option<Rc<Pipeline>> {
+        match &self.pipelines.borrow()[..] {
+            [(Variant { offsets_grid: false, unfiltered: 0 }, it), ..] if it.compilation.succeeded() => {
+                Some(it.clone())
+            }
+            _ => None,
+        }
+    }
+
     pub fn is_compiled(&self) -> bool {
         self.pipelines.borrow().iter().any(|(_, pipeline)| pipeline.compilation.succeeded())
     }
@@ -114,7 +124,7 @@ impl Program {
     }
 }
 
-pub(super) fn size_limit(access: Access) -> Limit {
+pub fn size_limit(access: Access) -> Limit {
     if access == Access::Uniform { Limit::UniformBindingSize } else { Limit::StorageBindingSize }
 }
 

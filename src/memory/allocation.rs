@@ -37,7 +37,9 @@ pub struct Lineage {
 
 impl Lineage {
     pub fn add(&mut self, cause: &Cause) {
-        self.cause = Cause::join(self.cause.iter().chain([cause]));
+        if !cause.succeeded() {
+            self.cause = Cause::join(self.cause.iter().chain([cause]));
+        }
     }
 }
 
@@ -49,6 +51,10 @@ pub struct Unexecuted {
 }
 
 impl Unexecuted {
+    pub fn after(earlier: Option<&Unexecuted>, skipped: &Rc<str>) -> Unexecuted {
+        Unexecuted { first: earlier.map_or(skipped, |earlier| &earlier.first).clone(), latest: skipped.clone() }
+    }
+
     pub fn error(&self) -> Error {
         let Unexecuted { first, latest } = self;
         let advice = "Give it a stand-in, or set the option `builtins` or `unexecuted`";

@@ -72,7 +72,7 @@ impl Pool {
         loop {
             let buffer = self.shelves[usage as usize].take(size, need == Need::Any)?;
             // The device's refusal may have arrived while the buffer was idle.
-            if buffer.size >= size && buffer.creation.failure().is_none() {
+            if buffer.size >= size && !buffer.creation.has_failed() {
                 self.shelves[usage as usize].lend(buffer.size);
                 return Some(buffer);
             }
@@ -104,7 +104,7 @@ impl Pool {
         }
         let usage = buffer.usage;
         self.shelves[usage as usize].bytes_in_use -= buffer.size;
-        if is_reusable && buffer.creation.failure().is_none() {
+        if is_reusable && !buffer.creation.has_failed() {
             self.shelves[usage as usize].put(buffer);
             self.shrink(backend, usage, MAX_IDLE_BYTES, u64::MAX, false);
         } else {

@@ -6,7 +6,7 @@ const MANTISSA_BITS: u32 = 3;
 /// The size of the smallest class that holds `bytes`.
 pub fn rounded(bytes: u64) -> u64 {
     let bytes = bytes.max(SMALLEST);
-    bytes.next_multiple_of(1 << (bytes.ilog2() - MANTISSA_BITS))
+    ((bytes - 1) | ((1 << (bytes.ilog2() - MANTISSA_BITS)) - 1)) + 1
 }
 
 /// The place of the class that holds `bytes`, counted from the smallest.

@@ -36,11 +36,17 @@ impl<T> Slab<T> {
     }
 
     pub fn get(&self, key: u64) -> Option<&T> {
-        self.slots.get(index_of(key)).filter(|slot| slot.0 == key)?.1.as_ref()
+        match self.slots.get(index_of(key)) {
+            Some((held, Some(value))) if *held == key => Some(value),
+            _ => None,
+        }
     }
 
     pub fn get_mut(&mut self, key: u64) -> Option<&mut T> {
-        self.slots.get_mut(index_of(key)).filter(|slot| slot.0 == key)?.1.as_mut()
+        match self.slots.get_mut(index_of(key)) {
+            Some((held, Some(value))) if *held == key => Some(value),
+            _ => None,
+        }
     }
 
     pub fn remove(&mut self, key: u64) -> Option<T> {

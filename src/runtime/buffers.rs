@@ -34,7 +34,7 @@ impl Drop for Private {
 
 impl State {
     fn allocate(&mut self, dtype: DType, length: u64, zeroed: bool, ownership: Ownership) -> Result<Slice> {
-        let bytes = length.saturating_mul(dtype.size());
+        let bytes = length.min(1 << 60) * dtype.size();
         self.properties.limits.check(Limit::BufferSize, "the buffer's size in bytes", round_to_word(bytes))?;
         self.memory.allocate(dtype, length, zeroed, ownership)
     }

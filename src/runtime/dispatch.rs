@@ -128,11 +128,8 @@ impl State {
         let causes = inputs.clone().filter_map(|lineage| lineage.cause.as_ref());
         let cause =
             Cause::join(causes.chain(temporaries.iter().map(|made| &made.filled_by)).chain([self.stream.batch()]));
-        let unexecuted = self.properties.is_dry.then(|| {
-            let latest = launch.kernel.label.clone();
-            let earlier = inputs.filter_map(|lineage| lineage.unexecuted.as_ref()).next();
-            Unexecuted { first: earlier.map_or_else(|| latest.clone(), |earlier| earlier.first.clone()), latest }
-        });
+        let earlier = inputs.filter_map(|lineage| lineage.unexecuted.as_ref()).next();
+        let unexecuted = self.properties.is_dry.then(|| Unexecuted::after(earlier, &launch.kernel.label));
         // A texture has no lineage, so what spoils one is for `sync` to report.
         if let Some(cause) = cause.as_ref().filter(|_| launch.textures().any(|(.., is_written)| is_written)) {
             self.stream.watch(cause.clone());

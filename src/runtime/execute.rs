@@ -69,7 +69,7 @@ impl State {
         let allocation = &mut self.memory[region.allocation];
         let span = |buffer| Span { buffer, offset: region.offset, size: region.padded_bytes() };
         match &allocation.buffer {
-            Some(buffer) if allocation.is_exposed || buffer.creation.failure().is_none() => {
+            Some(buffer) if allocation.is_exposed || !buffer.creation.has_failed() => {
                 return span(buffer.clone());
             }
             // A buffer that the device refused would void every batch that it enters. The lineage keeps the failure.

@@ -9,6 +9,7 @@ mod kernels;
 mod nesting;
 mod op;
 mod options;
+mod quick;
 mod reading;
 mod recording;
 mod scope;
@@ -18,6 +19,7 @@ pub use buffers::Private;
 pub use host::StandIn;
 pub use op::Op;
 pub use options::Options;
+pub use quick::Arguments;
 pub use reading::Timed;
 pub use recording::{KernelUse, Ops, Purpose, Recording};
 pub use stats::Stats;
@@ -46,6 +48,7 @@ struct State {
     stream: Stream,
     library: Library,
     scopes: Scopes,
+    scratch: quick::Scratch,
     /// The recordings under way, innermost last. While there is one, operations go to it and not to the stream.
     frames: Vec<Frame>,
     nesting: Nesting,
@@ -84,6 +87,7 @@ impl Runtime {
             stream,
             library: Library::default(),
             scopes: Scopes::default(),
+            scratch: Default::default(),
             frames: Vec::new(),
             nesting: Nesting::default(),
             end: None,

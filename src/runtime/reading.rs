@@ -31,9 +31,8 @@ impl Runtime {
         let allocation = &state.memory[region.allocation];
         let lineage = if region.bytes > 0 { allocation.lineage.clone() } else { Default::default() };
         let unexecuted = lineage.unexecuted.filter(|_| !state.options.reads_unexecuted_as_zeros).map(|it| it.error());
-        let has_failed = lineage.cause.as_ref().is_some_and(|cause| cause.failure().is_some());
-        let is_readable =
-            |buffer: &Rc<GpuBuffer>| region.bytes > 0 && !has_failed && buffer.creation.failure().is_none();
+        let has_failed = lineage.cause.as_ref().is_some_and(|cause| cause.has_failed());
+        let is_readable = |buffer: &Rc<GpuBuffer>| region.bytes > 0 && !has_failed && !buffer.creation.has_failed();
         let readback = allocation.buffer.clone().filter(is_readable).map(|buffer| {
             state.stream.start_read(&Span { buffer, offset: region.offset, size: region.padded_bytes() })
         });

@@ -27,7 +27,7 @@ impl Parameters {
 
     fn write_page(&mut self, backend: &mut dyn Backend) {
         let fresh = &self.contents[self.written..];
-        if let Some(page) = self.pages.last().filter(|page| !fresh.is_empty() && page.creation.failure().is_none()) {
+        if let Some(page) = self.pages.last().filter(|page| !fresh.is_empty() && !page.creation.has_failed()) {
             let to = Span { buffer: page.clone(), offset: self.written as u64, size: fresh.len() as u64 };
             self.failure = backend.write_buffer(&to, Upload::Borrowed(fresh)).err().or(self.failure.take());
         }

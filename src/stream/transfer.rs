@@ -19,7 +19,7 @@ impl Stream {
             self.submit(FlushCause::Write);
         }
         let creation = to.buffer.creation.clone();
-        if creation.failure().is_none() {
+        if !creation.has_failed() {
             self.backend.write_buffer(&to, data)?;
         }
         self.load.uploaded_bytes += to.size;

@@ -113,7 +113,7 @@ impl Tuner {
         let mut standing = if is_same { Standing::Ready } else { Standing::Outdated };
         for used in recording.kernels().iter().filter(|_| is_same) {
             let compilation = self.runtime.start_compiling(&used.kernel, used.variant)?;
-            if compilation.failure().is_some() {
+            if compilation.has_failed() {
                 standing = Standing::Outdated;
             } else if compilation.is_pending() && standing == Standing::Ready {
                 standing = Standing::Compiling;

@@ -32,7 +32,7 @@ struct DryBuffer {
 
 fn state(buffer: &GpuBuffer) -> Result<RefMut<'_, DryBuffer>> {
     match buffer.raw.downcast_ref::<RefCell<DryBuffer>>().map(RefCell::borrow_mut) {
-        Some(state) if !state.is_destroyed && buffer.creation.failure().is_none() => Ok(state),
+        Some(state) if !state.is_destroyed && !buffer.creation.has_failed() => Ok(state),
         _ => fail!(Internal, "a buffer that is destroyed or invalid was used"),
     }
 }

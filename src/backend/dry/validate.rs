@@ -37,7 +37,7 @@ pub fn command(command: &Command, limits: &Limits) -> Result<()> {
 }
 
 fn dispatch(dispatch: &Dispatch, limits: &Limits) -> Result<()> {
-    require(dispatch.pipeline.compilation.failure().is_none(), "the pipeline is invalid")?;
+    require(!dispatch.pipeline.compilation.has_failed(), "the pipeline is invalid")?;
     let mut uses: Vec<(&Span, bool)> = Vec::new();
     for (slot, bound) in dispatch.pipeline.slots.iter().zip(&dispatch.resources) {
         if let (Resource::Buffer { access, layout }, Bound::Buffer(span)) = (&slot.resource, bound) {

@@ -13,10 +13,13 @@ use std::rc::Rc;
 use wasm_bindgen::JsCast;
 
 const GENERATION: usize = 4096;
+const RECENT: usize = 64;
 
 pub struct BindGroups {
     /// Keyed by pipeline and group, then by id, offset and size for each buffer.
     cache: Cache<Box<[u64]>, Rc<wgpu::BindGroup>>,
+    /// In front of it, because a loop meets the same few again and again.
+    recent: Vec<Option<(Box<[u64]>, Rc<wgpu::BindGroup>)>>,
     destroyed_buffers: FxHashSet<u64>,
     /// Set when a submit fails, since a cached group may be what was invalid.
     is_suspect: Rc<Cell<bool>>,
@@ -28,7 +31,15 @@ pub struct BindGroups {
 impl Default for BindGroups {
     fn default() -> Self {
         let (destroyed_buffers, is_suspect, key, dynamic_offsets) = Default::default();
-        BindGroups { cache: Cache::new(GENERATION), destroyed_buffers, is_suspect, key, dynamic_offsets, created: 0 }
+        BindGroups {
+            cache: Cache::new(GENERATION),
+            recent: vec![None; RECENT],
+            destroyed_buffers,
+            is_suspect,
+            key,
+            dynamic_offsets,
+            created: 0,
+        }
     }
 }
 
@@ -48,6 +59,7 @@ impl BindGroups {
     pub fn evict(&mut self) {
         let (is_suspect, destroyed) = (self.is_suspect.take(), std::mem::take(&mut self.destroyed_buffers));
         if is_suspect || !destroyed.is_empty() {
+            self.recent.fill(None);
             self.cache.retain(&|key, _| !is_suspect && !key[2..].iter().step_by(3).any(|id| destroyed.contains(id)));
         }
     }
@@ -67,33 +79,54 @@ pub fn buffer_binding(span: &Span, offset: u64) -> wgpu::BindingResource<'_> {
 impl WebGpuBackend {
     /// Leaves the group's dynamic offsets in `bind_groups.dynamic_offsets`.
     pub(super) fn bind_group(&mut self, dispatch: &Dispatch, group: u32) -> Rc<wgpu::BindGroup> {
-        let members = dispatch.pipeline.slots.iter().zip(&dispatch.resources).filter(|(slot, _)| slot.group == group);
-        let BindGroups { cache, key, dynamic_offsets, .. } = &mut self.bind_groups;
-        key.clear();
-        key.extend([dispatch.pipeline.id, group.into()]);
+        let BindGroups { key, dynamic_offsets, recent, .. } = &mut self.bind_groups;
+        let slots = &dispatch.pipeline.slots[..];
+        key.resize(2 + 3 * slots.len(), 0);
+        (key[0], key[1]) = (dispatch.pipeline.id, group.into());
         dynamic_offsets.clear();
-        // A cached group would keep the app's textures alive.
-        let mut is_cacheable = true;
-        for (slot, bound) in members.clone() {
-            match bound {
+        let mut hash = dispatch.pipeline.id as usize + group as usize;
+        for (place, slot) in slots.iter().enumerate() {
+            let words = match &dispatch.resources[place] {
+                _ if slot.group != group => [0; 3],
                 Bound::Buffer(span) if slot.has_dynamic_offset => {
-                    key.extend([span.buffer.id, 0, span.size]);
                     dynamic_offsets.push(span.offset as u32);
+                    [span.buffer.id, 0, span.size]
                 }
-                Bound::Buffer(span) => key.extend([span.buffer.id, span.offset, span.size]),
-                _ => is_cacheable = false,
+                Bound::Buffer(span) => [span.buffer.id, span.offset, span.size],
+                // A cached group would keep the app's textures alive.
+                _ => return self.uncached_bind_group(dispatch, group),
+            };
+            [key[2 + 3 * place], key[3 + 3 * place], key[4 + 3 * place]] = words;
+            hash = hash.wrapping_mul(13).wrapping_add(words[0] as usize);
+        }
+        if let Some((known, cached)) = &recent[hash % RECENT]
+            && known.len() == key.len()
+            && (0..key.len()).all(|word| known[word] == key[word])
+        {
+            return cached.clone();
+        }
+        let key: Box<[u64]> = key[..].into();
+        let found = self.bind_groups.cache.get(&key).unwrap_or_else(|| {
+            let made = self.uncached_bind_group(dispatch, group);
+            self.bind_groups.cache.insert(key.clone(), made.clone(), 1);
+            made
+        });
+        self.bind_groups.recent[hash % RECENT] = Some((key, found.clone()));
+        found
+    }
+
+    fn uncached_bind_group(&mut self, dispatch: &Dispatch, group: u32) -> Rc<wgpu::BindGroup> {
+        let members = dispatch.pipeline.slots.iter().zip(&dispatch.resources).filter(|(slot, _)| slot.group == group);
+        let members: Vec<_> = members.collect();
+        self.bind_groups.created += 1;
+        self.bind_groups.dynamic_offsets.clear();
+        for member in &members {
+            if let (Slot { has_dynamic_offset: true, .. }, Bound::Buffer(span)) = member {
+                self.bind_groups.dynamic_offsets.push(span.offset as u32);
             }
         }
-        if is_cacheable && let Some(cached) = cache.get(&key[..]) {
-            return cached;
-        }
         let layout = &raw::<RawPipeline>(&*dispatch.pipeline.raw).layouts[group as usize];
-        let made = Rc::new(self.new_bind_group(layout, &members.collect::<Vec<_>>()));
-        self.bind_groups.created += 1;
-        if is_cacheable {
-            self.bind_groups.cache.insert(self.bind_groups.key[..].into(), made.clone(), 1);
-        }
-        made
+        Rc::new(self.new_bind_group(layout, &members))
     }
 
     fn new_bind_group(&self, layout: &wgpu::BindGroupLayout, members: &[(&Slot, &Bound)]) -> wgpu::BindGroup {

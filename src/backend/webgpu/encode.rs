@@ -67,12 +67,12 @@ impl WebGpuBackend {
         let (mut current_pipeline, mut current_groups) = (0, Vec::new());
         for command in run {
             let Command::Dispatch(dispatch) = command else { continue };
-            let group_count = raw::<RawPipeline>(&*dispatch.pipeline.raw).layouts.len();
             if std::mem::replace(&mut current_pipeline, dispatch.pipeline.id) != dispatch.pipeline.id {
                 pass.set_pipeline(self.wgpu_pipeline(&dispatch.pipeline));
-                current_groups.resize(group_count, None);
+                current_groups.resize(raw::<RawPipeline>(&*dispatch.pipeline.raw).layouts.len(), None);
             }
-            for (index, current) in (0..).zip(&mut current_groups) {
+            for index in 0..current_groups.len() as u32 {
+                let current = &mut current_groups[index as usize];
                 let group = self.bind_group(dispatch, index);
                 let offsets = &self.bind_groups.dynamic_offsets;
                 if !offsets.is_empty() || !current.as_ref().is_some_and(|current| Rc::ptr_eq(current, &group)) {

@@ -5,7 +5,7 @@ import { Bulk, bytesOf, dtypeOfArray, uploadable } from "./arrays.js";
 import { SluiceError, className } from "./errors.js";
 import { Handle } from "./handle.js";
 
-const enum Tag {
+export const enum Tag {
   Nothing,
   Bool,
   Number,

@@ -96,6 +96,7 @@ class ModuleKernel implements Kernel {
   readonly #options: Options;
   /** It lapses when the wasm's cache drops the kernel, and with the device. */
   #number = 0;
+  readonly #names: readonly string[];
 
   static optionsOf(kernel: ModuleKernel): Options {
     return kernel.#options;
@@ -108,6 +109,7 @@ class ModuleKernel implements Kernel {
     const reflection = this.#renew();
     this.label = reflection.label;
     this.module = module;
+    this.#names = Object.keys(reflection.bindings);
     this.workgroupSize = Object.freeze(reflection.workgroupSize);
     this.workgroupMemoryBytes = reflection.workgroupMemoryBytes;
     const bindings = Object.entries(reflection.bindings).map(([name, facts]): [string, KernelBinding] => [
@@ -150,6 +152,7 @@ class ModuleKernel implements Kernel {
 
   launch(args: KernelArgs, grid: Grid): void {
     const session = this.#session;
+    if (session.standIns.size === 0 && session.quick.launch(this.#number, this.#names, args, grid)) return;
     let standIn: StandInCall | undefined;
     if (session.standIns.size > 0) [args, standIn] = withStandIn(session, this.label, args);
     const [tokens, objects] = session.encode(args, grid);

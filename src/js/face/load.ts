@@ -12,6 +12,9 @@ const POLICY_ADVICE = "Add 'wasm-unsafe-eval' to script-src in the page's conten
 /** The code is loaded once. Runtimes share it, and none of their state. */
 let loading: Promise<void> | undefined;
 
+/** Set once the wasm has loaded. */
+export let wasmMemory: WebAssembly.Memory;
+
 export function loadWasm(source: () => WasmSource): Promise<void> {
   // A call that fails must not fail another, whose source may be sound.
   const earlier = loading ?? Promise.reject();
@@ -20,7 +23,7 @@ export function loadWasm(source: () => WasmSource): Promise<void> {
 
 async function instantiate(source: () => WasmSource): Promise<void> {
   try {
-    await init({ module_or_path: await compile(source()) });
+    wasmMemory = (await init({ module_or_path: await compile(source()) })).memory;
   } catch (cause) {
     if (cause instanceof SluiceError) throw cause;
     const isForbidden = /security.policy|\bCSP\b|unsafe-eval/i.test(messageOf(cause));

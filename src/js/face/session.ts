@@ -2,6 +2,7 @@ import type { Core } from "#wasm";
 import { Collector } from "./collector.js";
 import { type Encoded, type Recipient, encode } from "./encode.js";
 import { type Diagnostic, SluiceError, type SluiceErrorCode } from "./errors.js";
+import { QuickLauncher } from "./quick.js";
 import type { RuntimeStats, StandIn } from "./types.js";
 
 /** As `Chore` in the Rust. */
@@ -35,6 +36,7 @@ export class Host {
 /** @internal One runtime's hold on the wasm, shared by its buffers, kernels and tunables. */
 export class Session implements Recipient {
   readonly collector: Collector = new Collector((id) => this.#core?.collect(id));
+  readonly quick: QuickLauncher = new QuickLauncher(this);
   standIns: ReadonlyMap<string, StandIn | undefined> = new Map();
   /** Stores the changes to the tuning cache. Never rejects. */
   storeTuning: () => Promise<void> = async () => {};

@@ -1,6 +1,6 @@
 // The public API, and hooks for this project's own tests and benchmarks. Not part of the package.
 
-import { initSync } from "#wasm";
+import { wasmMemory } from "./load.js";
 import type { Runtime } from "./runtime-type.js";
 import { SluiceRuntime } from "./runtime.js";
 
@@ -17,5 +17,5 @@ export function forceConfig(gpu: Runtime, name: string, config: number | null): 
 
 /** Only once a runtime has been created. */
 export function wasmMemoryBytes(): number {
-  return initSync({ module: new Uint8Array() }).memory.buffer.byteLength;
+  return wasmMemory.buffer.byteLength;
 }
