@@ -1,9 +1,10 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Failure, outputOf, run, runNodeTool } from "../lib/command.js";
+import { Failure, outputOf, run } from "../lib/command.js";
 import { root } from "../lib/paths.js";
 import { settings } from "../lib/settings.js";
 import { setUpRust, setUpWasmBindgen } from "../setup/toolchain.js";
+import { shrink } from "./shrink.js";
 import { unlessCurrent } from "./step.js";
 
 const { rustTarget, bindgenTarget, outDir, outName } = settings;
@@ -12,6 +13,12 @@ export const wasmFile = join(outDir, settings.wasmName);
 
 /** A profile of its own, so that quick and full builds do not evict each other's objects. */
 const QUICK_PROFILE = ['inherits="release"', 'lto="off"', "codegen-units=16", "incremental=true"];
+const QUICK = {
+  cargoFlags: QUICK_PROFILE.flatMap((setting) => ["--config", `profile.quick.${setting}`]),
+  rustcFlags: [],
+  env: {},
+};
+const SHIPPED = { ...settings.shrink, env: { RUSTC_BOOTSTRAP: "1" } };
 
 /** Builds the wasm, its JS glue and its base64 module. @param {{ quick: boolean }} options */
 export async function buildWasm({ quick }) {
@@ -22,7 +29,7 @@ export async function buildWasm({ quick }) {
     rmSync(outDir, { recursive: true, force: true });
     const output = ["--target", bindgenTarget, "--out-dir", outDir, "--out-name", outName];
     run("wasm-bindgen", [compiled, ...output, "--omit-default-module-path"]);
-    if (!quick) runNodeTool("wasm-opt", [wasmFile, ...settings.wasmOptArgs, "--output", wasmFile]);
+    if (!quick) shrink(wasmFile, join(outDir, `${outName}.js`));
     writeFileSync(join(outDir, "base64.js"), `export default "${readFileSync(wasmFile, "base64")}";\n`);
     writeFileSync(join(outDir, "base64.d.ts"), "declare const base64: string;\nexport default base64;\n");
   });
@@ -32,9 +39,12 @@ export async function buildWasm({ quick }) {
 function compile(quick) {
   const metadata = cargoMetadata();
   const profile = quick ? "quick" : "release";
-  const definition = quick ? QUICK_PROFILE.flatMap((setting) => ["--config", `profile.quick.${setting}`]) : [];
-  run("cargo", ["build", "--lib", "--target", rustTarget, "--profile", profile, ...definition], {
-    env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: pathRemapping(metadata).join("\x1f") },
+  const { cargoFlags, rustcFlags, env } = quick ? QUICK : SHIPPED;
+  // Cargo skips LTO, without a word, for a crate that is also built as an rlib.
+  const target = ["--lib", "--crate-type", "cdylib", "--target", rustTarget];
+  const encodedFlags = [...pathRemapping(metadata), ...rustcFlags].join("\x1f");
+  run("cargo", ["rustc", ...target, "--profile", profile, ...cargoFlags], {
+    env: { ...process.env, ...env, CARGO_ENCODED_RUSTFLAGS: encodedFlags },
   });
   const crate = metadata.packages.find(({ id }) => id === metadata.resolve.root);
   return join(metadata.target_directory, rustTarget, profile, `${crate.name}.wasm`);

@@ -5,7 +5,7 @@ import { inRoot } from "./paths.js";
 /** @param {string} name @returns {any} */
 const readToml = (name) => parse(readFileSync(inRoot(name), "utf8"));
 
-const { build, tools, budget } = readToml("wasm-pack.toml");
+const { build, shrink, tools, budget } = readToml("wasm-pack.toml");
 
 /** wasm-pack.toml, and the one tool version that Cargo.lock decides. */
 export const settings = {
@@ -14,7 +14,7 @@ export const settings = {
   outDir: inRoot(build["out-dir"]),
   outName: build["out-name"],
   wasmName: `${build["out-name"]}_bg.wasm`,
-  wasmOptArgs: build["wasm-opt"],
+  shrink: { cargoFlags: shrink.cargo, rustcFlags: shrink.rustc, wasmOptFlags: shrink["wasm-opt"] },
   budgetKb: budget["gzipped-kb"],
   versions: {
     rust: tools.rust,
