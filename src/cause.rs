@@ -132,12 +132,15 @@ impl Verdict {
 
     /// A worklist, because a chain of dependents is as long as the app's loop.
     fn spread(&mut self, failure: Option<Error>) {
-        let mut told: Vec<_> = self.0.take().map(|cause| (cause, failure)).into_iter().collect();
+        let Some(cause) = self.0.take() else { return };
+        let mut told = vec![(cause, failure)];
         while let Some((cause, failure)) = told.pop() {
             cause.note(failure);
             cause.0.unsettled.set(cause.0.unsettled.get() - 1);
             if !cause.is_pending() {
-                told.extend(cause.0.dependents.take().into_iter().map(|dependent| (dependent, cause.failure())));
+                for dependent in cause.0.dependents.take() {
+                    told.push((dependent, cause.failure()));
+                }
                 cause.0.wakers.take().into_iter().for_each(Waker::wake);
             }
         }

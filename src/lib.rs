@@ -3,6 +3,7 @@
 pub mod backend;
 mod cache;
 pub mod cause;
+mod collect;
 pub mod command;
 pub mod data;
 pub mod device;

@@ -2,7 +2,10 @@
 
 use half::f16;
 
+const WRAP: f64 = (1_u64 << 32) as f64;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u64)] // Padding after a narrower tag would be copied piecemeal at each `?`.
 pub enum DType {
     F32,
     F16,
@@ -41,7 +44,7 @@ impl DType {
         match self {
             DType::F32 => (number as f32).to_bits(),
             DType::F16 => nearest_half(number).to_bits().into(),
-            _ => (number % 4_294_967_296.0) as i64 as u32 & (u32::MAX >> (32 - 8 * self.size())),
+            _ => (number - (number / WRAP).trunc() * WRAP) as i64 as u32 & (u32::MAX >> (32 - 8 * self.size())),
         }
     }
 

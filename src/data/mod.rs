@@ -2,6 +2,7 @@
 
 mod bytes;
 mod dtype;
+pub mod float;
 mod slice;
 mod value;
 

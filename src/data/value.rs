@@ -1,10 +1,12 @@
 //! What a caller passes: the JS data model, already read, so that no getter runs inside the runtime.
 
-use super::{Bytes, DType, Slice};
+use super::{Bytes, DType, Slice, float};
+use crate::collect::Collect;
 use crate::error::{Error, Result};
 use crate::{error, fail};
 use std::any::Any;
 use std::fmt;
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 pub type Fields = Vec<(Rc<str>, Value)>;
@@ -67,11 +69,17 @@ const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 impl Value {
     pub fn record<const N: usize>(fields: [(&str, Value); N]) -> Value {
-        Value::Record(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+        // Nothing is left to drop, and the work is in one function for every `N`.
+        Value::take_record(&mut *ManuallyDrop::new(fields))
+    }
+
+    #[inline(never)]
+    fn take_record(fields: &mut [(&str, Value)]) -> Value {
+        Value::Record(fields.iter_mut().map(|(name, value)| (Rc::from(*name), std::mem::take(value))).collect())
     }
 
     pub fn texts(texts: &[Rc<str>]) -> Value {
-        Value::List(texts.iter().cloned().map(Value::Text).collect())
+        Value::List(texts.iter().cloned().map(Value::Text).collect_vec())
     }
 
     /// A record's field. Whatever is absent is `Nothing`.
@@ -184,7 +192,7 @@ impl fmt::Display for Value {
         match self {
             Value::Nothing => f.write_str("nothing"),
             Value::Bool(flag) => write!(f, "{flag}"),
-            Value::Number(number) => write!(f, "{number}"),
+            Value::Number(number) => f.write_str(&float::to_text(*number)),
             Value::Text(text) => write!(f, "the string \"{text:.40}\""),
             Value::Numbers(numbers) => write!(f, "an array of {} numbers", numbers.len()),
             Value::Array(array) => write!(f, "an array of {} numbers", array.bytes.byte_length() / array.dtype.size()),

@@ -6,6 +6,7 @@ mod profile;
 pub use limits::{Limit, Limits};
 
 use crate::cache::fingerprint;
+use crate::collect::Collect;
 use crate::data::Value;
 use crate::error::Result;
 use crate::fail;
@@ -84,7 +85,8 @@ impl Properties {
     /// Tells apart devices, and profiles of one device, on which a different configuration may win. Only what
     /// bears on compute counts, so that a browser update that adds a limit does not discard stored tuning.
     pub fn identity(&self) -> String {
-        let mut abilities: Vec<u8> = Limit::TUNED.iter().flat_map(|&limit| self.limits[limit].to_le_bytes()).collect();
+        let mut abilities: Vec<u8> =
+            Limit::TUNED.iter().flat_map(|&limit| self.limits[limit].to_le_bytes()).collect_vec();
         let features = ["shader-f16", "subgroups", "chromium-experimental-subgroup-matrix"];
         abilities.extend(features.map(|feature| u8::from(self.has(feature))));
         let Properties { vendor, architecture, description, .. } = self;
@@ -109,6 +111,6 @@ impl Properties {
             ("subgroupMaxSize", self.subgroup_max_size.into()),
         ];
         let limits = self.limits.iter().map(|(name, value)| (name, value.into()));
-        Value::Record(fields.into_iter().chain(limits).map(|(name, value)| (name.into(), value)).collect())
+        Value::Record(fields.into_iter().chain(limits).map(|(name, value)| (name.into(), value)).collect_vec())
     }
 }

@@ -1,6 +1,7 @@
 //! Reading a profile: "webgpu-default", or fields of a saved `properties.toJSON()`.
 
 use super::{Limits, PROFILE_VERSION, Properties};
+use crate::collect::Collect;
 use crate::data::Value;
 use crate::error::Result;
 use crate::fail;
@@ -24,7 +25,8 @@ impl Properties {
         if self.is_dry {
             return Ok(wanted);
         }
-        let common = |ours: Vec<Rc<str>>, theirs: &[Rc<str>]| ours.into_iter().filter(|n| theirs.contains(n)).collect();
+        let common =
+            |ours: Vec<Rc<str>>, theirs: &[Rc<str>]| ours.into_iter().filter(|n| theirs.contains(n)).collect_vec();
         Ok(Properties {
             features: common(self.features, &wanted.features),
             wgsl_features: common(self.wgsl_features, &wanted.wgsl_features),
@@ -42,7 +44,7 @@ impl Properties {
     }
 
     fn set(&mut self, name: &str, value: &Value, allow_new_limits: bool) -> Result<()> {
-        let names = || value.list()?.iter().map(|item| item.text().map(Rc::from)).collect::<Result<Vec<_>>>();
+        let names = || value.list()?.iter().map(|item| item.text().map(Rc::from)).try_collect_vec();
         match name {
             "formatVersion" if value.count()? > PROFILE_VERSION => {
                 fail!(Unsupported, "this profile has version {value}; update sluice-gpu to read it")

@@ -3,6 +3,7 @@
 use super::convert::{dtype_of, to_js};
 use super::{Core, JsResult};
 use crate::backend::webgpu::js_buffer;
+use crate::collect::Collect;
 use crate::data::{DType, HandleId, HostArray, Slice, Value};
 use crate::error::Result;
 use js_sys::{Array, Promise};
@@ -148,7 +149,7 @@ impl Core {
 
     #[wasm_bindgen(js_name = endScope)]
     pub fn end_scope(&self, survivors: &[f64]) {
-        self.runtime.end_scope(&survivors.iter().copied().map(handle).collect::<Vec<_>>());
+        self.runtime.end_scope(&survivors.iter().copied().map(handle).collect_vec());
     }
 
     #[wasm_bindgen(js_name = liveBuffers)]

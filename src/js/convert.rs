@@ -1,6 +1,7 @@
 //! Values across the boundary. `face/encode.ts` writes the tokens that `decode` reads.
 
 use crate::backend::webgpu::{JsBytes, message_of};
+use crate::collect::Collect;
 use crate::data::{DType, Foreign, HandleId, HostArray, Slice, Value};
 use crate::error::{Code, Diagnostic, Error};
 use crate::runtime::Arguments;
@@ -134,7 +135,7 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) -> Value {
             ("column", (*column).into()),
         ])
     };
-    Value::List(diagnostics.iter().map(describe).collect())
+    Value::List(diagnostics.iter().map(describe).collect_vec())
 }
 
 /// What a callback threw. Where that is one of our own errors, it keeps its code.

@@ -4,6 +4,7 @@
 use super::convert::{Decoder, caught, diagnostics, to_js};
 use super::{Core, JsResult};
 use crate::backend::webgpu::JsBytes;
+use crate::collect::Collect;
 use crate::data::{DType, HostArray, Value};
 use crate::error::{Error, Result};
 use crate::kernel::{Kernel, Variant};
@@ -97,7 +98,7 @@ impl Core {
     #[wasm_bindgen(js_name = entryPoints)]
     pub fn entry_points(&self, text: &str) -> JsResult<JsValue> {
         let module = self.js(self.runtime.module(text))?;
-        Ok(to_js(&Value::List(module.wgsl.entry_points().into_iter().map(Value::from).collect())))
+        Ok(to_js(&Value::List(module.wgsl.entry_points().into_iter().map(Value::from).collect_vec())))
     }
 
     /// Tokens: the kernel's options.
@@ -109,7 +110,7 @@ impl Core {
             ("label", Value::Text(kernel.label.clone())),
             ("workgroupSize", entry.workgroup_size.into()),
             ("workgroupMemoryBytes", entry.workgroup_memory_bytes.into()),
-            ("bindings", Value::Record(entry.bindings.iter().map(describe_binding).collect())),
+            ("bindings", Value::Record(entry.bindings.iter().map(describe_binding).collect_vec())),
             ("number", self.runtime.number_kernel(kernel.clone()).into()),
         ])))
     }
@@ -126,7 +127,7 @@ impl Core {
             }
             let kernels =
                 options.iter().map(|options| Ok((self.runtime.kernel(&module, options)?, Variant::default())));
-            let kernels: Vec<(Kernel, Variant)> = kernels.collect::<Result<_>>()?;
+            let kernels: Vec<(Kernel, Variant)> = kernels.try_collect_vec()?;
             self.runtime.compile(&[module], &kernels)
         };
         let compiled = self.js(start())?;

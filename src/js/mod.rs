@@ -10,6 +10,7 @@ use crate::backend::Backend;
 use crate::backend::dry::DryBackend;
 use crate::backend::webgpu::WebGpuBackend;
 use crate::cause::Task;
+use crate::collect::Collect;
 use crate::data::Value;
 use crate::device::Properties;
 use crate::error::{Error, Result};
@@ -178,7 +179,7 @@ impl Core {
     pub fn end_trace(&self, id: u32) -> Promise {
         let entries = self.runtime.end_trace(id);
         let describe =
-            |entries: Vec<Rc<TraceEntry>>| Value::List(entries.iter().map(|entry| timed_entry(entry)).collect());
+            |entries: Vec<Rc<TraceEntry>>| Value::List(entries.iter().map(|entry| timed_entry(entry)).collect_vec());
         self.host.promise(Box::pin(async move { Ok(to_js(&describe(entries.await))) }))
     }
 

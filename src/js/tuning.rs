@@ -2,6 +2,7 @@
 
 use super::convert::{caught, to_js};
 use super::{Core, JsResult};
+use crate::collect::Collect;
 use crate::data::{Slice, Value};
 use crate::error::Result;
 use crate::ops;
@@ -61,7 +62,7 @@ impl Tunable for AppCall<'_> {
 
     fn returned(&self) -> Result<Vec<Slice>> {
         let [buffers] = self.core.args(&self.call.returned().map_err(caught)?, &JsValue::UNDEFINED);
-        buffers.list()?.iter().map(Value::buffer).collect()
+        buffers.list()?.iter().map(Value::buffer).try_collect_vec()
     }
 
     fn tolerance(&self) -> Tolerance {
@@ -147,7 +148,7 @@ impl Core {
             Ok(to_js(&Value::record([
                 ("launches", rehearsed.launches.into()),
                 ("peakBytes", rehearsed.peak_bytes.into()),
-                ("tuned", Value::List(rehearsed.tuned.iter().map(Report::to_value).collect())),
+                ("tuned", Value::List(rehearsed.tuned.iter().map(Report::to_value).collect_vec())),
             ])))
         })))
     }
@@ -176,7 +177,7 @@ impl Core {
 
     #[wasm_bindgen(js_name = builtinConfigs)]
     pub fn builtin_configs(&self, name: &str) -> JsValue {
-        to_js(&Value::List(ops::configs(name).iter().map(|config| config.as_str().into()).collect()))
+        to_js(&Value::List(ops::configs(name).iter().map(|config| config.as_str().into()).collect_vec()))
     }
 
     #[wasm_bindgen(js_name = forceConfig)]

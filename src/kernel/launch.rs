@@ -2,6 +2,7 @@
 
 use super::program::size_limit;
 use super::{Grid, Kernel, Variant, foreign};
+use crate::collect::Collect;
 use crate::command::{SamplerSpec, round_to_word};
 use crate::data::{Bytes, Foreign, Slice, Value};
 use crate::device::{Limit, Limits, Properties};
@@ -56,7 +57,7 @@ impl Launch {
         let bindings = &program.entry.bindings;
         for (name, _) in args.fields()? {
             if !bindings.iter().any(|binding| binding.name == *name) && !program.module.wgsl.declares_binding(name) {
-                let names: Vec<&str> = bindings.iter().map(|binding| &*binding.name).collect();
+                let names: Vec<&str> = bindings.iter().map(|binding| &*binding.name).collect_vec();
                 fail!(InvalidArgument, "there is no argument \"{name}\"; the kernel takes {}", names.join(", "));
             }
         }

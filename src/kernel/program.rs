@@ -2,6 +2,7 @@
 
 use crate::backend::{Backend, Urgency};
 use crate::cause::Cause;
+use crate::collect::Collect;
 use crate::command::{Pipeline, PipelineSpec, Shader, Slot, UserText};
 use crate::device::{Limit, Limits};
 use crate::error::{Error, Result};
@@ -187,6 +188,6 @@ impl Kernel {
                 filters: has_sampler && variant.unfiltered.unbounded_shr(index as u32) & 1 == 0,
             }
         };
-        self.program.entry.bindings.iter().enumerate().map(slot).collect()
+        self.program.entry.bindings.iter().enumerate().map(slot).collect_vec()
     }
 }

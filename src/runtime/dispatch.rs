@@ -3,6 +3,7 @@
 use super::State;
 use crate::backend::{Upload, Urgency};
 use crate::cause::Cause;
+use crate::collect::Collect;
 use crate::command::{Bound, Command, Dispatch, Pipeline, Span, Workgroups, round_to_word};
 use crate::device::Limit;
 use crate::error::Result;
@@ -116,7 +117,7 @@ impl State {
             let words = [base[0], base[1], base[2], 0, total[0], total[1], total[2], 0];
             let alignment = self.properties.limits[Limit::UniformAlignment];
             let offsets = Bound::Buffer(self.stream.stage(Upload::Borrowed(bytemuck::bytes_of(&words)), alignment));
-            let resources = resources.iter().cloned().chain([offsets]).collect();
+            let resources = resources.iter().cloned().chain([offsets]).collect_vec();
             let workgroups = Workgroups::Direct(counts);
             self.stream.record(Command::Dispatch(Dispatch { pipeline: pipeline.clone(), resources, workgroups }));
         }
@@ -155,7 +156,7 @@ fn event(launch: &Launch) -> Event {
         let buffers = launch.regions().filter(|(.., is_written)| *is_written == written);
         let buffers = buffers.map(|(place, region, _)| region.label.clone().unwrap_or_else(|| launch.name_of(place)));
         let textures = launch.textures().filter(|(.., is_written)| *is_written == written);
-        buffers.chain(textures.map(|(place, ..)| launch.name_of(place))).collect()
+        buffers.chain(textures.map(|(place, ..)| launch.name_of(place))).collect_vec()
     };
     let workgroups = if let Grid::Direct(counts) = launch.grid { Some(counts) } else { None };
     Event::Launch { label: launch.kernel.label.clone(), workgroups, reads: names(false), writes: names(true) }

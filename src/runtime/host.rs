@@ -3,6 +3,7 @@
 
 use super::{Op, Purpose, Runtime, State};
 use crate::backend::Upload;
+use crate::collect::Collect;
 use crate::command::Span;
 use crate::data::{Bytes, DType, HostArray, Slice, Value};
 use crate::device::Limit;
@@ -64,13 +65,13 @@ impl Runtime {
         if !work.inputs.iter().all(|input| state.is_executed(input)) {
             return Ok(());
         }
-        let mut inputs: Vec<_> = work.inputs.iter().map(|input| state.contents(input)).collect::<Result<_>>()?;
+        let mut inputs = work.inputs.iter().map(|input| state.contents(input)).try_collect_vec()?;
         let rests: Vec<_> =
-            work.outputs.iter().map(|it| state.memory[it.allocation].lineage.unexecuted.clone()).collect();
+            work.outputs.iter().map(|it| state.memory[it.allocation].lineage.unexecuted.clone()).collect_vec();
         drop(state);
         self.nested(&mut || {
             let outputs = (work.compute)(std::mem::take(&mut inputs))?;
-            *work.results.borrow_mut() = outputs.into_iter().zip(rests.iter().cloned()).collect();
+            *work.results.borrow_mut() = outputs.into_iter().zip(rests.iter().cloned()).collect_vec();
             Ok(())
         })
     }
@@ -94,7 +95,7 @@ impl Runtime {
         compute: HostVersion,
         launches: &mut dyn FnMut() -> Result<()>,
     ) -> Result<()> {
-        let regions = |slices: &[Slice]| slices.iter().map(|slice| self.region(slice)).collect::<Result<Vec<_>>>();
+        let regions = |slices: &[Slice]| slices.iter().map(|slice| self.region(slice)).try_collect_vec();
         let (inputs, outputs) = (regions(inputs)?, regions(outputs)?);
         let work = Rc::new(HostWork { inputs, outputs, compute, results: RefCell::default() });
         let mut whole = || {
@@ -137,7 +138,7 @@ impl Runtime {
         // A built-in binds small elements as whole words.
         let words = |region: &Region| (region.allocation, region.offset, region.padded_bytes());
         let written = |region: &&Region| launch.regions().any(|(_, it, writes)| writes && words(it) == words(region));
-        let outputs: Vec<Region> = inputs.iter().filter(written).cloned().collect();
+        let outputs: Vec<Region> = inputs.iter().filter(written).cloned().collect_vec();
         let (buffers, results, grid) = (inputs.clone(), outputs.clone(), launch.grid.clone());
         if let Grid::Indirect(counts) = &grid {
             inputs.push(counts.clone());
@@ -149,12 +150,12 @@ impl Runtime {
                 Grid::Indirect(_) => contents.pop().and_then(|counts| runnable(&counts, most)),
             };
             let place_of = |region: &Region| buffers.iter().position(|it| it.is_same_range(region)).unwrap_or(0);
-            let contents: Vec<Bytes> = contents.into_iter().map(Bytes::from).collect();
+            let contents: Vec<Bytes> = contents.into_iter().map(Bytes::from).collect_vec();
             let array = |region: &Region| HostArray { dtype: region.dtype, bytes: contents[place_of(region)].clone() };
             if let Some(workgroups) = workgroups {
-                stand_in(&names.iter().cloned().zip(buffers.iter().map(array)).collect::<Vec<_>>(), workgroups)?;
+                stand_in(&names.iter().cloned().zip(buffers.iter().map(array)).collect_vec(), workgroups)?;
             }
-            results.iter().map(|region| array(region).bytes.to_vec()).collect()
+            results.iter().map(|region| array(region).bytes.to_vec()).try_collect_vec()
         };
         Ok(HostWork { inputs, outputs, compute: Box::new(compute), results: RefCell::default() })
     }

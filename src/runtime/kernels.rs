@@ -3,6 +3,7 @@
 use super::{Op, Runtime};
 use crate::backend::Urgency;
 use crate::cause::{Cause, Task};
+use crate::collect::Collect;
 use crate::command::UserText;
 use crate::data::Value;
 use crate::error::{Diagnostic, Error, Result, Severity};
@@ -71,7 +72,7 @@ impl Runtime {
     ) -> Result<Task<Result<Vec<Diagnostic>>>> {
         let (runtime, epoch) = (self.clone(), self.epoch()?);
         let compilations = kernels.iter().map(|(kernel, variant)| self.start_compiling(kernel, *variant));
-        let compilations = compilations.collect::<Result<Vec<_>>>()?;
+        let compilations = compilations.try_collect_vec()?;
         let mut checks: Vec<(Rc<Module>, _)> = Vec::new();
         for module in modules.iter().chain(kernels.iter().map(|(kernel, _)| &kernel.program.module)) {
             if !checks.iter().any(|(checked, _)| Rc::ptr_eq(checked, module)) {

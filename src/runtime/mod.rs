@@ -25,6 +25,7 @@ pub use recording::{KernelUse, Ops, Purpose, Recording};
 pub use stats::Stats;
 
 use crate::backend::Backend;
+use crate::collect::Collect;
 use crate::device::{Limit, Properties};
 use crate::error;
 use crate::error::{Code, Error, Result};
@@ -168,7 +169,7 @@ impl Runtime {
     pub fn dispose(&self) {
         let mut state = self.state();
         state.shut_down(error!(Disposed, "the runtime is disposed"));
-        let owners: Vec<_> = state.memory.owners().map(|(slice, _)| slice.handle).collect();
+        let owners = state.memory.owners().map(|(slice, _)| slice.handle).collect_vec();
         owners.into_iter().for_each(|handle| state.remove_handle(handle));
     }
 }

@@ -1,6 +1,7 @@
 //! Counts, for tests, budgets and leak checks.
 
 use super::Runtime;
+use crate::collect::Collect;
 use crate::command::{GpuBuffer, Usage};
 use crate::data::{Slice, Value};
 use crate::stream::FlushCause;
@@ -41,7 +42,7 @@ impl Stats {
             ("buffersCreated", self.buffers_created.into()),
             ("pipelinesCompiled", self.pipelines_compiled.into()),
             ("bindGroupsCreated", self.bind_groups_created.into()),
-            ("flushes", Value::Record(flushes.collect())),
+            ("flushes", Value::Record(flushes.collect_vec())),
         ])
     }
 }
@@ -75,7 +76,7 @@ impl Runtime {
                 ("byteLength", slice.byte_length().into()),
             ])
         };
-        Value::List(self.state().memory.owners().map(describe).collect())
+        Value::List(self.state().memory.owners().map(describe).collect_vec())
     }
 
     /// The GPU buffers behind allocations, past or present.
@@ -91,6 +92,6 @@ impl Runtime {
                 ("isLocked", buffer.is_locked.get().into()),
             ])
         };
-        Value::List(storage.map(describe).collect())
+        Value::List(storage.map(describe).collect_vec())
     }
 }

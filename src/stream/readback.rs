@@ -2,6 +2,7 @@
 
 use super::{Company, FlushCause, Stream};
 use crate::cause::{Cause, Task};
+use crate::collect::Collect;
 use crate::command::{Command, Span, Usage};
 use crate::data::Bytes;
 use crate::error::Result;
@@ -37,7 +38,7 @@ impl Stream {
         }
         let batch = self.batch().clone();
         self.submit(FlushCause::Read);
-        let mappings = pieces.iter().map(|piece| self.backend.map(piece)).collect();
+        let mappings = pieces.iter().map(|piece| self.backend.map(piece)).collect_vec().into();
         Readback { batch, pieces, mappings, drained: 0 }
     }
 

@@ -7,6 +7,7 @@ use crate::device::Limit;
 use crate::error::Result;
 use crate::memory::Region;
 use crate::runtime::{Private, Runtime};
+use crate::wgsl::include_wgsl;
 use std::rc::Rc;
 
 /// As in the WGSL.
@@ -37,7 +38,7 @@ fn launch_over(
     args: &dyn Fn(u64, u64) -> Result<Value>,
 ) -> Result<()> {
     let options = Value::record([("entryPoint", entry_point.into())]);
-    let make = || runtime.kernel(&runtime.module(include_str!("compare.wgsl"))?, &options);
+    let make = || runtime.kernel(&runtime.module(include_wgsl!("compare.wgsl"))?, &options);
     let kernel = runtime.cached_kernel(&format!("tuner {entry_point}"), &make)?;
     let piece = (runtime.properties().limits[Limit::StorageBindingSize] / 4).clamp(1, 1 << 25);
     (0..words.div_ceil(piece)).try_for_each(|index| {

@@ -3,6 +3,7 @@
 
 use super::report::{Outcome, Status};
 use super::winners::Entry;
+use crate::collect::Collect;
 use crate::data::Value;
 use crate::error::Result;
 
@@ -17,12 +18,12 @@ pub fn write(entries: &[&Entry], device: &str) -> Value {
             ("name", entry.name.as_str().into()),
             ("key", entry.key.as_str().into()),
             ("winner", entry.winner.as_str().into()),
-            ("kernels", Value::List(kernels.collect())),
+            ("kernels", Value::List(kernels.collect_vec())),
             ("complete", entry.is_complete.into()),
-            ("results", Value::List(entry.results.iter().map(Outcome::to_value).collect())),
+            ("results", Value::List(entry.results.iter().map(Outcome::to_value).collect_vec())),
         ])
     };
-    let entries = Value::List(entries.iter().map(entry).collect());
+    let entries = Value::List(entries.iter().map(entry).collect_vec());
     Value::record([("format", FORMAT.into()), ("version", VERSION.into()), ("entries", entries)])
 }
 
@@ -32,7 +33,7 @@ pub fn read(document: &Value, device: &str) -> Vec<Entry> {
         document.get("format").one_of(&[FORMAT]).is_ok() && document.get("version").count().ok() == Some(VERSION);
     let entries = document.get("entries").list().ok().filter(|_| is_ours).unwrap_or_default();
     let ours = entries.iter().filter(|entry| entry.get("device").one_of(&[device]).is_ok());
-    ours.filter_map(|entry| read_entry(entry).ok()).collect()
+    ours.filter_map(|entry| read_entry(entry).ok()).collect_vec()
 }
 
 fn read_entry(entry: &Value) -> Result<Entry> {
@@ -42,8 +43,8 @@ fn read_entry(entry: &Value) -> Result<Entry> {
         name: text("name")?,
         key: text("key")?,
         winner: text("winner")?,
-        kernels: entry.get("kernels").list()?.iter().map(fingerprint).collect::<Result<_>>()?,
-        results: entry.get("results").list()?.iter().map(read_outcome).collect::<Result<_>>()?,
+        kernels: entry.get("kernels").list()?.iter().map(fingerprint).try_collect_vec()?,
+        results: entry.get("results").list()?.iter().map(read_outcome).try_collect_vec()?,
         is_complete: entry.get("complete").flag()?,
         is_measured: true,
         confirmed_for: Vec::new(),

@@ -4,6 +4,7 @@
 use super::choose::default_order;
 use super::report::{Outcome, Report, Status};
 use super::{Author, Tolerance, Tunable, Tuner};
+use crate::collect::Collect;
 use crate::data::{Bytes, DType};
 use crate::error::Result;
 use crate::fail;
@@ -60,7 +61,7 @@ impl Tuner {
     pub(super) fn prepare(&self, call: &dyn Tunable, force: bool) -> Result<Job> {
         let outcome =
             |config| Outcome { config: call.describe(config), status: Status::Skipped, ms: None, reason: None };
-        let results = (0..call.config_count()).map(outcome).collect();
+        let results = (0..call.config_count()).map(outcome).collect_vec();
         let report = Report { name: call.name().into(), author: call.author(), best: 0, source: "measured", results };
         let (epoch, key, tolerance) = (self.runtime.epoch()?, call.key().into(), call.tolerance());
         let (candidates, inputs, setup) = Default::default();

@@ -1,6 +1,7 @@
 //! What a search found.
 
 use super::Author;
+use crate::collect::Collect;
 use crate::data::Value;
 use crate::error;
 use crate::error::Error;
@@ -60,7 +61,7 @@ impl Report {
             ("tunable", if let Author::App(number) = self.author { number.into() } else { Value::Nothing }),
             ("best", (self.best as u64).into()),
             ("source", self.source.into()),
-            ("results", Value::List(self.results.iter().map(Outcome::to_value).collect())),
+            ("results", Value::List(self.results.iter().map(Outcome::to_value).collect_vec())),
         ])
     }
 }

@@ -7,6 +7,7 @@ use super::winners::{Entry, fingerprints};
 use super::workbench::Workbench;
 use super::{Tunable, Tuner};
 use crate::cause::{Cause, Task};
+use crate::collect::Collect;
 use crate::data::Value;
 use crate::error::{Code, Result};
 use crate::stream::Chore;
@@ -106,7 +107,7 @@ impl Tuner {
     }
 
     fn start_compiling(&self, candidate: &Candidate) -> Result<Vec<Cause>> {
-        candidate.kernels.iter().map(|used| self.runtime.start_compiling(&used.kernel, used.variant)).collect()
+        candidate.kernels.iter().map(|used| self.runtime.start_compiling(&used.kernel, used.variant)).try_collect_vec()
     }
 
     async fn compiled(&self, candidate: &Candidate) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use super::report::Outcome;
 use super::{Author, Tunable, format};
+use crate::collect::Collect;
 use crate::data::Value;
 use crate::runtime::KernelUse;
 use rustc_hash::FxHashMap;
@@ -125,6 +126,6 @@ impl Winners {
             let document = self.entries.get(&id).map_or(Value::Nothing, |entry| format::write(&[entry], &self.device));
             Value::List(vec![format!("{} {id}", self.device).as_str().into(), document])
         };
-        Value::List(std::mem::take(&mut self.changed).into_iter().map(change).collect())
+        Value::List(std::mem::take(&mut self.changed).into_iter().map(change).collect_vec())
     }
 }

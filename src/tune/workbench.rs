@@ -4,6 +4,7 @@ use super::compare::{Comparison, Output, seed};
 use super::job::{Candidate, Job, Start};
 use super::{Author, Tolerance};
 use crate::backend::ScratchTexture;
+use crate::collect::Collect;
 use crate::data::{DType, Value};
 use crate::error::Result;
 use crate::kernel::Argument;
@@ -82,7 +83,8 @@ impl Workbench {
             let (original, written) = (input.original.allocation, std::mem::take(&mut input.written));
             self.masters.push(Master { original, memory: memory.into(), written });
         }
-        let placement: Placement = self.masters.iter().map(|master| (master.original, master.memory.clone())).collect();
+        let placement: Placement =
+            self.masters.iter().map(|master| (master.original, master.memory.clone())).collect_vec();
         for op in std::mem::take(&mut job.setup) {
             if let Op::Launch(skipped) = &op {
                 skipped.regions().filter(|(.., is_written)| *is_written).try_for_each(|(_, it, _)| self.seed(it))?;
@@ -110,7 +112,7 @@ impl Workbench {
             self.runtime.copy(&master.memory.slice, &copy.slice, 0)?;
             Ok((master.original, Rc::new(copy)))
         };
-        self.masters.iter().map(place).collect()
+        self.masters.iter().map(place).try_collect_vec()
     }
 
     fn redirected(&self, ops: &[Op], placement: &Placement) -> Vec<Op> {
@@ -133,7 +135,7 @@ impl Workbench {
 
     /// Returns the buffers that the configuration returns, if `is_checked`.
     fn replay(&self, candidate: &Candidate, inputs: &Placement, is_checked: bool) -> Result<Vec<Output>> {
-        let mut own: Vec<AllocationId> = candidate.returned.iter().map(|(region, _)| region.allocation).collect();
+        let mut own: Vec<AllocationId> = candidate.returned.iter().map(|(region, _)| region.allocation).collect_vec();
         let returned_count = own.len();
         candidate.ops.list.iter().for_each(|op| op.for_each_region(&mut |region, _| own.push(region.allocation)));
         let mut placement = inputs.clone();
@@ -148,7 +150,8 @@ impl Workbench {
             }
         }
         let returned = candidate.returned.iter().filter(|_| is_checked);
-        let outputs = returned.filter_map(|(it, _)| Some(Output::of(placed(&placement, it.allocation)?, it))).collect();
+        let outputs =
+            returned.filter_map(|(it, _)| Some(Output::of(placed(&placement, it.allocation)?, it))).collect_vec();
         let ops = self.runtime.bind(self.redirected(&candidate.ops.list, &placement));
         drop(placement);
         ops.commit().map(|()| outputs)
@@ -156,9 +159,9 @@ impl Workbench {
 
     fn written_outputs(&self, placement: impl Iterator<Item = Rc<Private>>) -> Vec<Output> {
         let outputs = |(master, memory): (&Master, Rc<Private>)| -> Vec<Output> {
-            master.written.iter().map(|region| Output::of(&memory, region)).collect()
+            master.written.iter().map(|region| Output::of(&memory, region)).collect_vec()
         };
-        self.masters.iter().zip(placement).flat_map(outputs).collect()
+        self.masters.iter().zip(placement).flat_map(outputs).collect_vec()
     }
 
     /// Everything that the configuration produces from the starting contents.

@@ -10,6 +10,7 @@ mod evaluator;
 mod expression;
 mod fault;
 mod grid_offset;
+mod include;
 mod layout;
 mod lexer;
 mod module;
@@ -26,6 +27,7 @@ mod words;
 
 pub use fault::is_line_break;
 pub use grid_offset::GridOffsetVariant;
+pub(crate) use include::{include_wgsl, strip};
 pub use layout::Layout;
 pub use module::Module;
 pub use reflect::{Binding, EntryPoint};

@@ -5,6 +5,7 @@ use super::lexer::Lexer;
 use super::scope::free_names_of_declaration;
 use super::syntax::{Form, Syntax, parse};
 use super::tokens::{Tokens, kind::WORD};
+use crate::collect::Collect;
 use crate::error;
 use crate::error::Result;
 use rustc_hash::FxHashMap;
@@ -98,7 +99,7 @@ impl Module {
     }
 
     pub(super) fn names_where(&self, wanted: fn(Role) -> bool) -> Vec<&str> {
-        self.declarations.iter().filter(|found| wanted(found.role)).map(|found| &*found.name).collect()
+        self.declarations.iter().filter(|found| wanted(found.role)).map(|found| &*found.name).collect_vec()
     }
 
     pub(super) fn syntax_of(&self, index: usize) -> Outcome<(Tokens<'_>, Syntax)> {
@@ -177,7 +178,7 @@ impl Module {
             let (start, name_offset) = (tokens.offset(0), tokens.offset(syntax.name));
             self.declarations.push(Declaration { name, role, start, name_offset, uses });
         }
-        let resolved: Vec<_> = mentions.iter().map(|(name, _)| self.by_name.get(*name).copied()).collect();
+        let resolved = mentions.iter().map(|(name, _)| self.by_name.get(*name).copied()).collect_vec();
         for declaration in &mut self.declarations {
             declaration.uses.retain_mut(|used| resolved[*used as usize].map(|index| *used = index).is_some());
         }

@@ -2,6 +2,7 @@
 
 use super::layout::Layout;
 use super::types::{Sequence, Shape, Struct, Type};
+use crate::collect::Collect;
 use crate::data::{DType, Value};
 use crate::error::{Error, Result};
 use crate::{error, fail};
@@ -125,7 +126,7 @@ impl Packer<'_> {
         };
         if !fits {
             let what = if dtype.is_float() { "a number" } else { "an integer" };
-            fail!(InvalidArgument, "expected {what} that fits in {}, got {number}", dtype.name());
+            fail!(InvalidArgument, "expected {what} that fits in {}, got {}", dtype.name(), Value::Number(number));
         }
         let size = dtype.size() as usize;
         if let Some(place) = self.out.get_mut(offset as usize..).and_then(|rest| rest.get_mut(..size)) {
@@ -183,7 +184,7 @@ impl Packer<'_> {
             // Fields usually come in the members' order, which saves the hashing.
             let in_order = members.get(given).filter(|member| member.name == *name);
             let Some(member) = in_order.or_else(|| members.get(structure.position(name)?)) else {
-                let known: Vec<&str> = members.iter().map(|member| &*member.name).collect();
+                let known: Vec<&str> = members.iter().map(|member| &*member.name).collect_vec();
                 let known = known.join(", ");
                 return Err(path.blame(error!(InvalidArgument, "unknown member \"{name}\"; expected {known:.1000}")));
             };

@@ -2,12 +2,13 @@
 
 use super::tokens::kind::*;
 use super::words::position_in;
-use crate::data::DType;
+use crate::data::{DType, float};
 use crate::error::Result;
 use crate::{error, fail};
 
 /// Ordered so that a kind converts by itself only to a later one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u64)] // As for `DType`.
 pub enum Kind {
     AbstractInt,
     AbstractFloat,
@@ -97,7 +98,7 @@ impl Scalar {
         let dtype = kind.dtype();
         let float = if kind == Kind::AbstractFloat { number } else { dtype.decode(dtype.encode(number)) };
         if !float.is_finite() {
-            fail!(Compile, "{number} does not fit in {}", kind.name());
+            fail!(Compile, "{} does not fit in {}", float::to_text(number), kind.name());
         }
         Ok(Scalar { kind, int: float as i64, float })
     }
@@ -194,7 +195,7 @@ fn float_operation(kind: Kind, left: f64, operator: u8, right: f64) -> Result<Sc
         b'-' => left - right,
         b'*' => left * right,
         b'/' => left / right,
-        b'%' => left % right,
+        b'%' => float::remainder(left, right),
         _ => return Err(kind.unfit_operand()),
     };
     Scalar::rounded(kind, result)

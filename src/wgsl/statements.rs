@@ -4,6 +4,7 @@ use super::lexer::Lexer;
 use super::scope::free_names_of_statements;
 use super::tokens::{Tokens, kind::*};
 use super::words::is_keyword;
+use crate::collect::Collect;
 use crate::error::Result;
 use rustc_hash::FxHashMap;
 
@@ -30,7 +31,7 @@ pub fn scan_statements(statements: &str, names: &[&str]) -> Result<Vec<NameUse>>
             *known = (*known).max(if may_write(&tokens, index) { NameUse::Written } else { NameUse::Read });
         }
     });
-    Ok(names.iter().map(|name| slots.get(name).map_or(NameUse::Unused, |&slot| uses[slot as usize])).collect())
+    Ok(names.iter().map(|name| slots.get(name).map_or(NameUse::Unused, |&slot| uses[slot as usize])).collect_vec())
 }
 
 fn may_write(tokens: &Tokens, name: usize) -> bool {

@@ -1,5 +1,6 @@
 //! A dry buffer's bytes. Only what was written takes memory: fills are kept as a word, and copies share their source.
 
+use crate::collect::Collect;
 use crate::error::Result;
 use std::rc::Rc;
 
@@ -53,7 +54,7 @@ impl Contents {
 
     pub fn fill(&mut self, start: u64, size: u64, word: [u8; 4]) {
         let extent = (word != [0; 4]).then_some(Extent { start, end: start + size, source: Source::Repeated(word) });
-        self.replace(start, start + size, extent.into_iter().collect());
+        self.replace(start, start + size, extent.into_iter().collect_vec());
     }
 
     pub fn write(&mut self, start: u64, bytes: Vec<u8>) {
@@ -74,7 +75,7 @@ impl Contents {
                 shared => shared,
             },
         });
-        self.replace(start, start + size, moved.collect());
+        self.replace(start, start + size, moved.collect_vec());
     }
 
     pub fn word_at(&self, start: u64) -> [u8; 4] {

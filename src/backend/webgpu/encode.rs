@@ -6,7 +6,9 @@ use super::pipelines::{RawPipeline, bare_descriptor};
 use super::{WebGpuBackend, js_of, raw, wgpu_buffer};
 use crate::backend::{Interval, MAX_TIMED_DISPATCHES, Timing};
 use crate::cause::Task;
+use crate::collect::Collect;
 use crate::command::{Command, Span, Workgroups};
+use crate::wgsl::include_wgsl;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use wgpu::BufferUsages;
@@ -92,7 +94,7 @@ impl WebGpuBackend {
     fn encode_repeat(&mut self, encoder: &mut wgpu::CommandEncoder, span: &Span) {
         const BYTES_PER_WORKGROUP: u64 = 128 * 4 * 8;
         let pipeline = self.repeater.take().unwrap_or_else(|| {
-            let shader = self.new_shader(include_str!("repeat.wgsl"));
+            let shader = self.new_shader(include_wgsl!("repeat.wgsl"));
             drop(self.device.create_compute_pipeline(&bare_descriptor(&shader.module)));
             self.bridge.lend(&self.bridge.pipeline_of(&self.bridge.take_compilation()));
             self.device.create_compute_pipeline(&bare_descriptor(&shader.module))
@@ -120,7 +122,7 @@ impl WebGpuBackend {
         let times = settled(self.bridge.read_timestamps(&js_of(&staging)));
         Box::pin(async {
             let times = times.await.map(|times| times.unchecked_into::<js_sys::Float64Array>().to_vec());
-            times.unwrap_or_default().chunks_exact(2).map(|pair| (pair[0], pair[1])).collect()
+            times.unwrap_or_default().chunks_exact(2).map(|pair| (pair[0], pair[1])).collect_vec()
         })
     }
 }

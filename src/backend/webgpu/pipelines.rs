@@ -6,6 +6,7 @@ use super::layout::layout_entry;
 use super::{WebGpuBackend, raw, scope_outcome};
 use crate::backend::Urgency;
 use crate::cause::Verdict;
+use crate::collect::Collect;
 use crate::command::{Pipeline, PipelineSpec, Shader};
 use crate::error::{Code, Diagnostic, Error, Severity};
 use std::cell::OnceCell;
@@ -53,7 +54,7 @@ pub fn diagnostics(bridge: &Bridge, shader: &Shader) -> impl Future<Output = Vec
     };
     async move {
         let messages = messages.await.map(JsCast::unchecked_into::<js_sys::Array>);
-        messages.map(|messages| messages.iter().map(diagnostic).collect()).unwrap_or_default()
+        messages.map(|messages| messages.iter().map(diagnostic).collect_vec()).unwrap_or_default()
     }
 }
 
@@ -68,17 +69,17 @@ impl WebGpuBackend {
     pub(super) fn new_pipeline(&self, spec: &PipelineSpec<'_>, urgency: Urgency, verdict: Verdict) -> RawPipeline {
         self.bridge.push_scopes();
         let layout_of = |group| {
-            let entries: Vec<_> = spec.slots.iter().filter(|slot| slot.group == group).map(layout_entry).collect();
+            let entries = spec.slots.iter().filter(|slot| slot.group == group).map(layout_entry).collect_vec();
             self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
         };
         let layouts: Vec<_> =
-            (0..spec.slots.iter().map(|slot| slot.group + 1).max().unwrap_or(0)).map(layout_of).collect();
+            (0..spec.slots.iter().map(|slot| slot.group + 1).max().unwrap_or(0)).map(layout_of).collect_vec();
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,
-            bind_group_layouts: &layouts.iter().map(Some).collect::<Vec<_>>(),
+            bind_group_layouts: &layouts.iter().map(Some).collect_vec(),
             immediate_size: 0,
         });
-        let constants: Vec<_> = spec.constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
+        let constants = spec.constants.iter().map(|(name, value)| (name.as_str(), *value)).collect_vec();
         drop(self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(spec.label),
             layout: Some(&layout),
