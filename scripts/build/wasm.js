@@ -16,6 +16,7 @@ const QUICK_PROFILE = ['inherits="release"', 'lto="off"', "codegen-units=16", "i
 const QUICK = {
   cargoFlags: QUICK_PROFILE.flatMap((setting) => ["--config", `profile.quick.${setting}`]),
   rustcFlags: [],
+  codegenFlags: [],
   env: {},
 };
 const SHIPPED = { ...settings.shrink, env: { RUSTC_BOOTSTRAP: "1" } };
@@ -39,11 +40,11 @@ export async function buildWasm({ quick }) {
 function compile(quick) {
   const metadata = cargoMetadata();
   const profile = quick ? "quick" : "release";
-  const { cargoFlags, rustcFlags, env } = quick ? QUICK : SHIPPED;
+  const { cargoFlags, rustcFlags, codegenFlags, env } = quick ? QUICK : SHIPPED;
   // Cargo skips LTO, without a word, for a crate that is also built as an rlib.
   const target = ["--lib", "--crate-type", "cdylib", "--target", rustTarget];
   const encodedFlags = [...pathRemapping(metadata), ...rustcFlags].join("\x1f");
-  run("cargo", ["rustc", ...target, "--profile", profile, ...cargoFlags], {
+  run("cargo", ["rustc", ...target, "--profile", profile, ...cargoFlags, "--", ...codegenFlags], {
     env: { ...process.env, ...env, CARGO_ENCODED_RUSTFLAGS: encodedFlags },
   });
   const crate = metadata.packages.find(({ id }) => id === metadata.resolve.root);

@@ -14,7 +14,12 @@ export const settings = {
   outDir: inRoot(build["out-dir"]),
   outName: build["out-name"],
   wasmName: `${build["out-name"]}_bg.wasm`,
-  shrink: { cargoFlags: shrink.cargo, rustcFlags: shrink.rustc, wasmOptFlags: shrink["wasm-opt"] },
+  shrink: {
+    cargoFlags: shrink.cargo,
+    rustcFlags: shrink.rustc,
+    codegenFlags: shrink.codegen,
+    wasmOptFlags: shrink["wasm-opt"],
+  },
   budgetKb: budget["gzipped-kb"],
   versions: {
     rust: tools.rust,
