@@ -27,6 +27,7 @@ pub struct TraceEntry {
 }
 
 type Entries = Vec<Rc<TraceEntry>>;
+type LaunchOfEachDispatch = Vec<Option<Rc<TraceEntry>>>;
 
 #[derive(Default)]
 pub struct Traces {
@@ -35,8 +36,8 @@ pub struct Traces {
     started: u32,
     /// The batch's launches, each with the place of its first command.
     positions: Vec<(usize, Rc<TraceEntry>)>,
-    /// For each timed submit, the launch that each of its dispatches belongs to.
-    expected: Vec<(Task<Vec<Interval>>, Vec<Option<Rc<TraceEntry>>>)>,
+    /// One for each timed submit.
+    expected: Vec<(Task<Vec<Interval>>, LaunchOfEachDispatch)>,
     /// The trace that ended last may have taken times that another is waiting for.
     last_collection: Option<Cause>,
 }
