@@ -201,7 +201,8 @@ impl Stream {
             verdict.settle(Ok(()));
             self.watch(batch);
         }
-        self.load = Load::default();
+        let full_batches = if cause == FlushCause::Launches { self.load.full_batches.saturating_add(1) } else { 0 };
+        self.load = Load { full_batches, ..Load::default() };
         self.company = Company::Any;
         self.flushes[cause as usize] += 1;
         self.trace(|| Event::Submit(cause));

@@ -51,7 +51,7 @@ impl Stream {
     /// Puts at most `MAX_STAGED_BYTES` where the commands of this batch, and only those, can read them.
     pub fn stage(&mut self, data: Upload<'_>, alignment: u64) -> Span {
         let size = round_to_word(data.byte_length());
-        let mut offset = (self.parameters.contents.len() as u64).next_multiple_of(alignment);
+        let mut offset = (self.parameters.contents.len() as u64 + alignment - 1) & !(alignment - 1);
         let buffer = match self.parameters.pages.last() {
             Some(page) if offset + size <= PAGE_BYTES => page.clone(),
             _ => {
@@ -59,7 +59,11 @@ impl Stream {
                 self.turn_page()
             }
         };
-        self.parameters.contents.resize((offset + size) as usize, 0);
+        // Not `resize`, which fills byte by byte when optimised for size.
+        let contents = &mut self.parameters.contents;
+        while contents.len() < (offset + size) as usize {
+            contents.extend_from_slice(&[0; 256][..((offset + size) as usize - contents.len()).min(256)]);
+        }
         data.read_rest(0, &mut self.parameters.contents[offset as usize..]);
         Span { buffer, offset, size }
     }

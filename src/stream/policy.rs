@@ -5,7 +5,9 @@ use crate::backend::MAX_TIMED_DISPATCHES;
 use crate::data::Value;
 use crate::error::Result;
 
-const DEFAULT_LAUNCHES: u64 = 256;
+/// A short first batch gets the GPU started. While the launches keep coming, batches double, to spread a submit's cost.
+const FIRST_LAUNCHES: u64 = 128;
+const MOST_LAUNCHES: u64 = 1024;
 const DEFAULT_LOCKED_BUFFERS: u64 = 256;
 /// High, because buffers that are in use cost nothing more for being locked. See `has_stranded_too_much`.
 const DEFAULT_LOCKED_BYTES: u64 = 1 << 30;
@@ -53,7 +55,7 @@ flush_causes! {
 
 #[derive(Clone, Copy, Debug)]
 pub struct FlushPolicy {
-    launches: u64,
+    launches: Option<u64>,
     locked_buffers: u64,
     /// Where the app sets it, it is the only threshold on bytes.
     locked_bytes: Option<u64>,
@@ -62,6 +64,8 @@ pub struct FlushPolicy {
 /// What the batch holds so far.
 #[derive(Default)]
 pub struct Load {
+    /// How many batches in a row before this one ended for their launches.
+    pub full_batches: u32,
     pub launches: u64,
     pub uploaded_bytes: u64,
 }
@@ -70,7 +74,7 @@ impl FlushPolicy {
     pub fn parse(options: &Value) -> Result<FlushPolicy> {
         options.allow_only(&["launches", "lockedBuffers", "lockedBytes"])?;
         Ok(FlushPolicy {
-            launches: options.optional("launches", threshold)?.unwrap_or(DEFAULT_LAUNCHES),
+            launches: options.optional("launches", threshold)?,
             locked_buffers: options.optional("lockedBuffers", threshold)?.unwrap_or(DEFAULT_LOCKED_BUFFERS),
             locked_bytes: options.optional("lockedBytes", threshold)?,
         })
@@ -94,7 +98,8 @@ impl Stream {
     pub(super) fn threshold_reached(&self) -> Option<FlushCause> {
         let FlushPolicy { launches, locked_buffers, locked_bytes } = self.policy;
         let most_commands = if self.traces.is_active() { MAX_TIMED_DISPATCHES } else { MAX_COMMANDS };
-        Some(if self.load.launches >= launches {
+        let growing = (FIRST_LAUNCHES << self.load.full_batches.min(8)).min(MOST_LAUNCHES);
+        Some(if self.load.launches >= launches.unwrap_or(growing) {
             FlushCause::Launches
         } else if self.pool.locked_count() >= locked_buffers {
             FlushCause::LockedBuffers

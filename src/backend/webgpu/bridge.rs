@@ -76,7 +76,8 @@ pub async fn settled(promise: Promise) -> Result<JsValue, String> {
 }
 
 pub fn field(object: &JsValue, name: &str) -> JsValue {
-    js_sys::Reflect::get(object, &name.into()).unwrap_or_default()
+    // Reflect throws for anything but an object, and an exception costs more than a submit.
+    if object.is_object() { js_sys::Reflect::get(object, &name.into()).unwrap_or_default() } else { JsValue::UNDEFINED }
 }
 
 pub fn message_of(error: &JsValue) -> String {

@@ -98,8 +98,10 @@ impl WebGpuBackend {
 
 async fn scope_outcome(scopes: Promise, invalid: Code) -> Result<()> {
     let failure = settled(scopes).await.unwrap_or_default();
+    if failure.is_undefined() {
+        return Ok(());
+    }
     match (field(&failure, "kind").as_string().as_deref(), message_of(&failure)) {
-        (None, _) => Ok(()),
         (Some("memory"), message) => Err(error!(OutOfMemory, "the device refused memory: {message}")),
         (_, message) => Err(Error::new(invalid, format!("the device refused the work: {message}"))),
     }

@@ -1,6 +1,7 @@
 import { bytesOf, newArray } from "./arrays.js";
 import { namesWithGetters } from "./encode.js";
 import { type Diagnostic, className, mismatch } from "./errors.js";
+import { isLiteral } from "./quick.js";
 import { Recent } from "./recent.js";
 import type { Session } from "./session.js";
 import type { Grid, Kernel, KernelArgs, KernelBinding, KernelModule, KernelOptions } from "./types.js";
@@ -152,7 +153,12 @@ class ModuleKernel implements Kernel {
 
   launch(args: KernelArgs, grid: Grid): void {
     const session = this.#session;
-    if (session.standIns.size === 0 && session.quick.launch(this.#number, this.#names, args, grid)) return;
+    if (session.standIns.size === 0 && isLiteral(args) && isLiteral(grid)) {
+      // Copies, so that no getter runs a second time below.
+      args = { ...args };
+      grid = { ...grid };
+      if (session.quick.launch(this.#number, this.#names, args, grid)) return;
+    }
     let standIn: StandInCall | undefined;
     if (session.standIns.size > 0) [args, standIn] = withStandIn(session, this.label, args);
     const [tokens, objects] = session.encode(args, grid);

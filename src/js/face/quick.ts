@@ -9,9 +9,11 @@ type Fields = Record<string, unknown>;
 
 const isCount = (count: unknown): count is number => typeof count === "number" && count >>> 0 === count;
 
-/** How many fields an object literal has; -1 for anything else. */
-function fieldCount(value: unknown): number {
-  if (typeof value !== "object" || value === null || Object.getPrototypeOf(value) !== Object.prototype) return -1;
+export function isLiteral(value: unknown): boolean {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+function fieldCount(value: object): number {
   let count = 0;
   // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Object.keys would allocate.
   for (const _ in value) count++;

@@ -89,8 +89,12 @@ fn grid(workgroups: [u64; 3]) -> Value {
 pub fn multiply(runtime: &Runtime, problem: &Problem, config: &Config, plan: &Plan) -> Result<()> {
     let Problem { a, b, c, .. } = problem;
     let place = CONFIGS.iter().position(|listed| listed.family == config.family).unwrap_or(0);
-    let is_mirrored = matches!(config.family, Family::Vector { .. }) && vector::matrix_is_a(problem);
-    let key = format!("gemm {} {}", 2 * place + usize::from(is_mirrored), variant(problem));
+    let form = match config.family {
+        Family::Tiled(_) => false,
+        Family::Vector { .. } => vector::matrix_is_a(problem),
+        Family::Matrix(_) => problem.has_quads(),
+    };
+    let key = format!("gemm {} {}", 2 * place + usize::from(form), variant(problem));
     let kernel = runtime.generated_kernel("gemm", &key, &|| product_wgsl(problem, config.family))?;
     let args = Value::record([
         ("p", uniform(problem, plan)),

@@ -1,7 +1,7 @@
 //! The kernel on subgroup matrices. They are experimental, so only tuning, which verifies it, ever chooses it.
 
 use super::problem::Problem;
-use super::side::{Parts, Side, tile_kernel};
+use super::side::{Alignment, Parts, Side, tile_kernel};
 use crate::data::DType;
 use crate::device::Properties;
 use crate::ops::template::{fill, unroll};
@@ -88,7 +88,7 @@ impl MatrixTile {
                 )
             }),
             stages: 1,
-            has_two_loops: true,
+            alignment: Alignment::Known(problem.has_quads()),
         };
         tile_kernel(sides, &parts)
     }

@@ -19,11 +19,11 @@ fn store_results(group: vec3u, thread: u32, block: vec2u) {
     let subgroup = vec2(at / 256u % SUBGROUPS_X, at / 256u / SUBGROUPS_X);
     let place = group.xy * vec2(COLUMNS, ROWS) + subgroup * SHARE + block * 16u + vec2(at % 16u, at / 16u % 16u);
     let index = group.z * p.stride_c + place.y * p.ldc + place.x;
-    if any(place >= vec2(p.n, p.m)) { continue; }
-    if PER_WORD == 1u || place.x + 1u == p.n {
-      store(index, results[at]);
+    if place.y >= p.m { continue; }
+    if p.beta == 0.0 && index % PER_WORD == 0u && place.x + PER_WORD <= p.n {
+      overwrite_word(index, vec2(results[at], results[at + PER_WORD - 1u]));
     } else {
-      store_pair(index, vec2(results[at], results[at + PER_WORD - 1u]));
+      for (var lane = 0u; lane < PER_WORD && place.x + lane < p.n; lane++) { store(index + lane, results[at + lane]); }
     }
   }
   workgroupBarrier();

@@ -19,16 +19,12 @@ fn store(index: u32, sum: f32) {
   atomicXor(&c[index / 2u], (earlier ^ to_half(value)) << shift);
 }
 
-// A thread that has a whole word need not look at it first.
-fn store_pair(index: u32, sums: vec2f) {
-  if index % 2u == 0u && p.beta == 0.0 {
-    atomicStore(&c[index / 2u], to_half(p.alpha * sums.x) | (to_half(p.alpha * sums.y) << 16u));
-  } else {
-    for (var lane = 0u; lane < 2u; lane++) { store(index + lane, sums[lane]); }
-  }
+// A thread that has a whole word need not look at it first. Only where beta is 0, and `index` is even.
+fn overwrite_word(index: u32, sums: vec2f) {
+  atomicStore(&c[index / 2u], to_half(p.alpha * sums.x) | (to_half(p.alpha * sums.y) << 16u));
 }
 
 fn overwrite_quad(index: u32, sums: vec4f) {
-  store_pair(index, sums.xy);
-  store_pair(index + 2u, sums.zw);
+  overwrite_word(index, sums.xy);
+  overwrite_word(index + 2u, sums.zw);
 }

@@ -7,12 +7,11 @@ fn store(index: u32, sum: f32) {
   c[index] = value;
 }
 
-fn store_pair(index: u32, sums: vec2f) {
-  store(index, sums.x);
-  store(index + 1u, sums.y);
+// These two only where beta is 0.
+fn overwrite_word(index: u32, sums: vec2f) {
+  c[index] = p.alpha * sums.x;
 }
 
-// Only where beta is 0.
 fn overwrite_quad(index: u32, sums: vec4f) {
   let values = p.alpha * sums;
   c[index] = values.x;

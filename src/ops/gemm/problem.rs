@@ -184,6 +184,10 @@ impl Problem {
         (self.m * self.n).saturating_mul(self.batch)
     }
 
+    pub fn has_quads(&self) -> bool {
+        self.a.quads.is_some() && self.b.quads.is_some()
+    }
+
     /// Whether the result's earlier contents play no part.
     pub fn overwrites_result(&self) -> bool {
         self.beta == 0.0 && self.outputs() == self.result.length

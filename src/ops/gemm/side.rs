@@ -25,8 +25,16 @@ pub struct Parts {
     pub multiply: String,
     pub store: String,
     pub stages: u32,
-    /// Aligned and unaligned operands get a loop each. It doubles the text, and frees registers where they are scarce.
-    pub has_two_loops: bool,
+    pub alignment: Alignment,
+}
+
+/// Where a kernel decides between reading whole quads and single elements. The later, the fewer kernels and the less
+/// text; the earlier, the more registers are left.
+pub enum Alignment {
+    InTheLoop,
+    BeforeTheLoop,
+    /// In the generator: whether both operands have quads.
+    Known(bool),
 }
 
 impl Side {
@@ -89,10 +97,10 @@ pub fn tile_kernel([a, b]: &[Side; 2], parts: &Parts) -> String {
     let either = |aligned, unaligned| {
         format!("if (p.a_has_quads & p.b_has_quads) != 0u {{\n{aligned}\n}} else {{\n{unaligned}\n}}")
     };
-    let loops = if parts.has_two_loops {
-        either(looped(&aligned), looped(&unaligned))
-    } else {
-        looped(&either(aligned, unaligned))
+    let loops = match parts.alignment {
+        Alignment::InTheLoop => looped(&either(aligned, unaligned)),
+        Alignment::BeforeTheLoop => either(looped(&aligned), looped(&unaligned)),
+        Alignment::Known(has_quads) => looped(if has_quads { &aligned } else { &unaligned }),
     };
     fill(
         include_str!("tiles.wgsl"),

@@ -2,7 +2,7 @@
 //! is stored along k is transposed on its way in.
 
 use super::problem::Problem;
-use super::side::{Parts, Side, tile_kernel};
+use super::side::{Alignment, Parts, Side, tile_kernel};
 use crate::ops::template::{fill, unroll};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,7 +86,8 @@ let y = thread / LANES_X % THREADS_Y;\n";
 const STORE: &str = "let c_start = group.z * p.stride_c;
 let row = group.y * ROWS + y * 4u;
 let column = group.x * COLUMNS + x * 4u;
-if p.beta == 0.0 && all((group.xy + 1u) * vec2(COLUMNS, ROWS) <= vec2(p.n, p.m)) {
+let has_whole_words = (c_start | p.ldc) % PER_WORD == 0u;
+if p.beta == 0.0 && has_whole_words && all((group.xy + 1u) * vec2(COLUMNS, ROWS) <= vec2(p.n, p.m)) {
 {{inside}}
 } else {
 {{at_edge}}
@@ -128,7 +129,7 @@ impl Tile {
             multiply,
             store: fill(STORE, &[("inside", &inside), ("at_edge", &at_edge)]),
             stages,
-            has_two_loops: rows * columns >= 64,
+            alignment: if rows * columns >= 64 { Alignment::BeforeTheLoop } else { Alignment::InTheLoop },
         };
         tile_kernel(&sides, &parts)
     }

@@ -6,9 +6,5 @@ const LANES_X = 8u;
 
 fn store_edge(start: u32, row: u32, column: u32, sums: vec4f) {
   if row >= p.m { return; }
-  let at = start + row * p.ldc + column;
-  if column < p.n { store(at, sums.x); }
-  if column + 1u < p.n { store(at + 1u, sums.y); }
-  if column + 2u < p.n { store(at + 2u, sums.z); }
-  if column + 3u < p.n { store(at + 3u, sums.w); }
+  for (var lane = 0u; lane < 4u && column + lane < p.n; lane++) { store(start + row * p.ldc + column + lane, sums[lane]); }
 }
