@@ -3,6 +3,8 @@ import { bestPeerMs, compare, effortOf, printTimes, printTuning } from "./compar
 import { figure, percent, ratio } from "./report.js";
 
 const MAX_CHAIN = 4096;
+/** A GPU lowers its clock while the host makes and checks large inputs, and a short chain does not bring it back. */
+const LONG_SAMPLES = { sampleMs: 150, samples: 3 };
 /** Arrays that an operation must read or write, where a copy's rate is the measure. */
 const ARRAYS_MOVED = { copy: 2, elementwise: 3 };
 
@@ -23,7 +25,9 @@ function worksAt(power) {
 
 /** @param {import("./report.js").Run} run */
 export async function primitives(run) {
-  const rows = await compare(run, (run.small ? [10] : [12, 20, 24]).flatMap(worksAt), effortOf(run, MAX_CHAIN));
+  const effort = effortOf(run, MAX_CHAIN);
+  const rows = await compare(run, (run.small ? [10] : [12, 20]).flatMap(worksAt), effort);
+  if (!run.small) rows.push(...(await compare(run, worksAt(24), { ...effort, ...LONG_SAMPLES })));
   printTimes(run, rows, "f32, ms an operation. Sluice's sorts include a copy of the unsorted data.");
 
   const lines = rows.map((row) => {
