@@ -95,6 +95,7 @@ describe("the arguments of built-ins", () => {
       [() => gpu.elementwise("", { a: 1 }), /a DeviceBuffer among/],
       [() => gpu.elementwise("x = y;", { x, y: x.view(1) }), /"y": expected 4 elements, as in "x"/],
       [() => gpu.elementwise("x = a;", { x, a: "1" }), /"a": expected a DeviceBuffer, a number/],
+      [() => gpu.elementwise("sum += x;", { x, sum: 0 }), /"sum": .*because it is assigned/],
       [() => gpu.elementwise("x = f32(a);", { x, a: { u32: -1 } }), /"a": .*fits u32, got -1/],
       [() => gpu.elementwise("x = f32(a);", { x, a: { i32: 0.5 } }), /"a": .*fits i32/],
       [() => gpu.elementwise("y = 1u;", { y: x.as("u8").view(0, 3) }), /"y": .*split/],

@@ -17,21 +17,23 @@ fn $to_f16(bits: u32) -> u32 {
   return ((bits >> 16u) & 0x8000u) | half;
 }
 
-// A thread takes up to four elements, and loads them all before it stores any. It alone writes each of its words.
+// A thread takes a few runs of elements, each of which fills whole words. It loads them all before it stores any.
 @compute @workgroup_size(256)
 fn $main(@builtin(workgroup_id) $group: vec3u, @builtin(local_invocation_index) $local: u32) {
+  const $RUN = {{lanes}}u;
   let $start = $group.x * $numbers[0].y;
   let $count = min($numbers[0].x - $start, $numbers[0].y);
-  {{for 4}}
-  let $at# = (#u / {{lanes}}u * 256u + $local) * {{lanes}}u + #u % {{lanes}}u;
-  let $i# = $start + min($at#, $count - 1u);
+  let $last = $start + $count - 1u;
+  {{for {{items}}}}
+  let $run# = $start / $RUN + #u / $RUN * 256u + $local;
+  let $at# = (#u / $RUN * 256u + $local) * $RUN + #u % $RUN;
   {{loads}}
   {{end}}
   {{words}}
-  {{for 4}}
+  {{for {{items}}}}
   if ($at# >= $count) { return; }
   {{inputs}}
-  $statements($i#);
+  $statements($start + $at#);
   {{stores}}
   {{end}}
 }

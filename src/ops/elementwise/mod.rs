@@ -11,14 +11,13 @@ use crate::kernel::Kernel;
 use crate::memory::Region;
 use crate::runtime::Runtime;
 use crate::wgsl::{Access, NameUse, Resource, is_identifier, scan_statements};
-use std::fmt::Write;
 use std::rc::Rc;
 
 /// The uniform's name. No argument can have it.
 const NUMBERS: &str = "(numbers)";
 /// The uniform begins with the length, and the elements for each workgroup.
 const HEADER_WORDS: usize = 2;
-/// From here on a thread takes four elements, to keep memory busy. Below, the statements may be what takes the time.
+/// From here on a thread takes several runs, to keep memory busy. Below, the statements may be what takes the time.
 const LONG: u64 = 1 << 19;
 
 struct Argument<'a> {
@@ -46,6 +45,11 @@ fn uniform_words(arguments: &[Argument]) -> usize {
 /// The most elements in one word of any buffer.
 fn lanes(arguments: &[Argument]) -> u64 {
     arguments.iter().filter_map(Argument::slice).fold(1, |lanes, slice| lanes.max(4 / slice.dtype.size()))
+}
+
+/// The most elements that a thread takes.
+fn items(arguments: &[Argument]) -> u64 {
+    if lanes(arguments) == 1 { 4 } else { 8 }
 }
 
 /// A plain value's WGSL type, and its bits.
@@ -90,28 +94,25 @@ pub fn elementwise(runtime: &Runtime, statements: &Value, args: &Value, options:
     let statements = statements.text().map_err(|error| error.within(format_args!("statements")))?;
     options.allow_only(&["label"])?;
     let label = options.optional("label", Value::text)?.unwrap_or("elementwise").into();
-    let (mut arguments, mut numbers, mut key) = (Vec::new(), vec![0.0; HEADER_WORDS], String::from("elementwise"));
-    for (name, given) in args.fields()? {
+    let fields = args.fields().map_err(|error| error.within(format_args!("args")))?;
+    let (mut arguments, mut numbers) = (Vec::with_capacity(fields.len()), vec![0.0; HEADER_WORDS]);
+    for (name, given) in fields {
         let kind = read_argument(runtime, given, &arguments, &mut numbers)
             .map_err(|error| error.within(format_args!("argument \"{name}\"")))?;
-        let (ty, first) = match &kind {
-            Kind::Buffer { slice, first, .. } => (slice.dtype.name(), first + 1),
-            Kind::Number { ty, .. } => (*ty, 0),
-        };
-        _ = write!(key, " {} {name} {ty} {first}", name.len());
         arguments.push(Argument { name, kind });
     }
     let Some(Slice { length, .. }) = arguments.iter().find_map(Argument::slice) else {
         fail!(InvalidArgument, "expected a DeviceBuffer among the arguments, to give the length");
     };
-    key.extend([";", statements]);
+    let key = key(statements, &arguments);
     let kernel = Kernel { label, ..runtime.cached_kernel(&key, &|| kernel(runtime, statements, &arguments))? };
 
-    let span = THREADS * if length < LONG { lanes(&arguments) } else { 4 };
+    let span = THREADS * if length < LONG { lanes(&arguments) } else { items(&arguments) };
     // A length past u32 is also past every binding limit.
     (numbers[0], numbers[1]) = (length.min(u32::MAX.into()) as f64, span as f64);
     numbers.resize(numbers.len().next_multiple_of(4), 0.0);
-    let mut bound = vec![(NUMBERS.into(), Value::Numbers(numbers))];
+    let mut bound = Vec::with_capacity(fields.len() + 1);
+    bound.push((NUMBERS.into(), Value::Numbers(numbers)));
     for binding in &kernel.program.entry.bindings {
         let Value::Buffer(slice) = args.get(&binding.name) else { continue };
         if matches!(binding.resource, Resource::Buffer { access: Access::ReadWrite, .. }) {
@@ -124,6 +125,21 @@ pub fn elementwise(runtime: &Runtime, statements: &Value, args: &Value, options:
     runtime.launch(&kernel, &Value::Record(bound), &Value::record([("workgroups", length.div_ceil(span).into())]))
 }
 
+/// All that the kernel's text depends on. Every call makes it, so it avoids formatting.
+fn key(statements: &str, arguments: &[Argument]) -> String {
+    let mut key = String::with_capacity(statements.len() + 32 * arguments.len());
+    for (place, Argument { name, kind }) in arguments.iter().enumerate() {
+        let [mark, ty, twin] = match *kind {
+            Kind::Buffer { slice, first, .. } if first < place => ["=", slice.dtype.name(), arguments[first].name],
+            Kind::Buffer { slice, .. } => ["*", slice.dtype.name(), ""],
+            Kind::Number { ty, .. } => [":", ty, ""],
+        };
+        key.push(char::from(name.len() as u8));
+        key.extend([name, mark, ty, twin, ","]);
+    }
+    key + ";" + statements
+}
+
 fn kernel(runtime: &Runtime, statements: &str, arguments: &[Argument]) -> Result<Kernel> {
     let names: Vec<&str> = arguments.iter().map(|argument| &**argument.name).collect();
     if let Some(name) = names.iter().find(|name| **name == "i" || !is_identifier(name)) {
@@ -131,6 +147,10 @@ fn kernel(runtime: &Runtime, statements: &str, arguments: &[Argument]) -> Result
     }
     let statements = statements.strip_prefix("\u{feff}").unwrap_or(statements);
     let uses = scan_statements(statements, &names)?;
+    let is_assigned_number = |place: &usize| uses[*place] == NameUse::Written && arguments[*place].slice().is_none();
+    if let Some(place) = (0..names.len()).find(is_assigned_number) {
+        fail!(InvalidArgument, "argument \"{}\": expected a DeviceBuffer, because it is assigned", names[place]);
+    }
     let (text, user_text) = source::wgsl(statements, arguments, &uses, &owners(arguments, &uses)?);
     let kernel =
         runtime.kernel(&runtime.module_around(&text, user_text)?, &Value::record([("label", "elementwise".into())]))?;

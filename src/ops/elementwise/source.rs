@@ -26,7 +26,10 @@ impl Pieces {
         let (access, lanes) = (if is_written { ", read_write" } else { "" }, 4 / dtype.size());
         self.declarations +=
             &format!("@group(0) @binding({}) var<storage{access}> $b{place}: array<u32>;\n", place + 1);
-        self.loads += &format!("let $b{place}_# = $b{place}[$i# / {lanes}u];\n");
+        self.loads += &format!(
+            "let $word{place}_# = min($run# * ($RUN / {lanes}u) + #u % $RUN / {lanes}u, $last / {lanes}u);
+            let $b{place}_# = $b{place}[$word{place}_#];\n"
+        );
     }
 
     fn declare(&mut self, name: &str, ty: &str, value: &str) {
@@ -42,7 +45,7 @@ impl Pieces {
         self.stores += &format!(
             "$w{place} = select($w{place}, 0u, #u % {lanes}u == 0u);
             $w{place} |= extractBits({convert}(bitcast<u32>({name})), 0u, {width}u) << (#u % {lanes}u * {width}u);
-            if (#u % {lanes}u + 1u == {lanes}u || $at# + 1u == $count) {{ $b{place}[$i# / {lanes}u] = $w{place}; }}\n"
+            if (#u % {lanes}u + 1u == {lanes}u || $at# + 1u == $count) {{ $b{place}[$word{place}_#] = $w{place}; }}\n"
         );
     }
 }
@@ -56,7 +59,7 @@ fn element(place: usize, dtype: DType) -> (&'static str, String) {
         DType::I32 | DType::I16 | DType::I8 => ("i32", "", "i32"),
         DType::U32 | DType::U16 | DType::U8 => ("u32", "", "u32"),
     };
-    (ty, format!("{convert}(extractBits({word}($b{place}_#), $i# % {lanes}u * {width}u, {width}u))"))
+    (ty, format!("{convert}(extractBits({word}($b{place}_#), #u % {lanes}u * {width}u, {width}u))"))
 }
 
 /// Gives `name` another first letter throughout the statements, so that positions stay as they are.
@@ -108,9 +111,10 @@ pub fn wgsl(statements: &str, arguments: &[Argument], uses: &[NameUse], owners: 
             }
         }
     }
-    let values: [(&str, &dyn ToString); 7] = [
+    let values: [(&str, &dyn ToString); 8] = [
         ("quads", &super::uniform_words(arguments).div_ceil(4)),
         ("lanes", &super::lanes(arguments)),
+        ("items", &super::items(arguments)),
         ("declarations", &pieces.declarations),
         ("loads", &pieces.loads),
         ("words", &pieces.words),
