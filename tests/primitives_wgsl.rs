@@ -18,11 +18,7 @@ struct Checker {
 
 impl Checker {
     fn new() -> Checker {
-        let profile = Value::record([
-            ("features", Value::List(vec!["subgroups".into()])),
-            ("maxComputeWorkgroupStorageSize", 49_152_u32.into()),
-        ]);
-        let properties = Properties::dry().with_profile(&profile).unwrap();
+        let properties = Properties::dry();
         let backend = Box::new(DryBackend::new(properties.limits.clone()));
         let runtime = Runtime::new(backend, properties, Options::parse(&Value::Nothing).unwrap(), Rc::new(|_| {}));
         Checker { tuner: Tuner::new(runtime), texts: BTreeSet::new() }
@@ -46,11 +42,9 @@ impl Checker {
 }
 
 fn validate(text: &str) {
-    // naga knows the subgroup functions, but not their directive.
-    let text = text.replace("enable subgroups;", "");
-    let module = naga::front::wgsl::parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
-    let outcome = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
-    outcome.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
+    let module = naga::front::wgsl::parse_str(text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
+    let outcome = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+    outcome.unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
 }
 
 #[test]

@@ -13,8 +13,8 @@ pub trait Builtin {
     /// JSON. Stored tuning finds its winner by this text, so it must not change while the configuration stays.
     fn describe(config: &Self::Config) -> String;
     fn key(&self) -> String;
-    /// The place of the configuration to use untuned. It is also the reference for tuning, so it uses no
-    /// experimental feature. If it does not fit, the others are tried in their order.
+    /// The place of the configuration to use untuned. It is also the reference, so it needs no optional feature
+    /// that could be faulty. If it does not fit, the others are tried in their order.
     fn preferred(&self, runtime: &Runtime) -> usize;
     fn is_promising(&self, _config: &Self::Config) -> bool {
         true

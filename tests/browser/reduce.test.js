@@ -2,11 +2,11 @@ import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertContents, assertThrows } from "../support/index.js";
 import { OPS, checkReduce, floatsOfBits, footprint, sample } from "../support/primitives.js";
-import { withEachConfig } from "./each-config.js";
+import { assertTunes, withEachConfig } from "./each-config.js";
 
 describe("reduce", () => {
   let gpu;
-  before(async () => (gpu = await createRuntime({ persistTuning: false })));
+  before(async () => (gpu = await createRuntime({ persistTuning: false, profile: "webgpu-default" })));
   after(() => gpu.dispose());
 
   it("matches the reference for each operation and dtype", async () => {
@@ -29,16 +29,17 @@ describe("reduce", () => {
         ? []
         : [
             [1, 2 ** 22 + 1],
-            [2 ** 20 + 1, 3],
+            [2 ** 18 + 1, 3],
             [4099, 1000],
           ]),
     ];
-    await withEachConfig(gpu, "reduce", async () => {
-      for (const [segments, segment] of shapes) {
-        await checkReduce(gpu, sample("f32", segments * segment, "whole"), "sum", segment);
-        await checkReduce(gpu, sample("i32", segments * segment), "argmax", segment);
-      }
-    });
+    for (const [segments, segment] of shapes) {
+      const [floats, integers] = [sample("f32", segments * segment, "whole"), sample("i32", segments * segment)];
+      await withEachConfig(gpu, "reduce", async () => {
+        await checkReduce(gpu, floats, "sum", segment);
+        await checkReduce(gpu, integers, "argmax", segment);
+      });
+    }
   });
 
   it("lets the first NaN win, and gives ties to the lowest index, also across parts", async () => {
@@ -59,7 +60,7 @@ describe("reduce", () => {
   });
 
   it("sums floats through a tree, and to the same bits each time", async () => {
-    const length = gpu.properties.isSoftware ? 2 ** 18 : 2 ** 26 + 3;
+    const length = gpu.properties.isSoftware ? 2 ** 18 : 2 ** 25 - 3;
     const x = gpu.empty("f32", length);
     x.fill(0.1);
     const sums = await Promise.all([0, 1, 2].map(async () => (await gpu.reduce(x, "sum").read())[0]));
@@ -90,4 +91,6 @@ describe("reduce", () => {
     using small = await createRuntime({ persistTuning: false, profile: { maxComputeWorkgroupsPerDimension: 2 } });
     await checkReduce(small, sample("i32", 30_000), "argmin");
   });
+
+  it("can be tuned", () => assertTunes(gpu, () => gpu.reduce(gpu.zeros("f32", 10_000), "sum")));
 });

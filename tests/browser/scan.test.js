@@ -2,11 +2,11 @@ import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertContents } from "../support/index.js";
 import { assertSame, checkScan, footprint, sample, scanOnHost } from "../support/primitives.js";
-import { withEachConfig } from "./each-config.js";
+import { assertTunes, withEachConfig } from "./each-config.js";
 
 describe("scan", () => {
   let gpu;
-  before(async () => (gpu = await createRuntime({ persistTuning: false })));
+  before(async () => (gpu = await createRuntime({ persistTuning: false, profile: "webgpu-default" })));
   after(() => gpu.dispose());
 
   it("turns 2,048 ones into 1 to 2,048", async () => {
@@ -24,10 +24,12 @@ describe("scan", () => {
   });
 
   it("is right in every configuration, around each boundary", async () => {
-    const large = gpu.properties.isSoftware ? [] : [2 ** 21 + 1, 2 ** 23 + 4097];
-    await withEachConfig(gpu, "scan", async () => {
-      for (const length of [2, 2047, 2049, 4095, 4096, 4097, 8192, 8193, 12_288, 40_001, ...large]) {
-        await checkScan(gpu, sample("u32", length), { exclusive: length % 4 === 1 });
+    const large = gpu.properties.isSoftware ? [] : [sample("u32", 2 ** 23 + 4097)];
+    await withEachConfig(gpu, "scan", async ({ items }) => {
+      const tile = items * 256;
+      const lengths = [2, tile - 1, tile, tile + 1, 8192, 8193, 4 * tile, 5 * tile + 1];
+      for (const data of [...lengths.map((length) => sample("u32", length)), ...large]) {
+        await checkScan(gpu, data, { exclusive: data.length % 4 === 1 });
       }
     });
   });
@@ -69,9 +71,11 @@ describe("scan", () => {
     assert.deepEqual(footprint(gpu), before);
   });
 
-  it("runs on WebGPU's defaults, with a grid past the device's limit", async () => {
-    const profile = { features: [], maxComputeWorkgroupStorageSize: 16_384, maxComputeWorkgroupsPerDimension: 2 };
+  it("runs a grid past the device's limit", async () => {
+    const profile = { maxComputeWorkgroupsPerDimension: 2 };
     using small = await createRuntime({ persistTuning: false, profile });
     await checkScan(small, sample("f32", 20_000, "whole"));
   });
+
+  it("can be tuned", () => assertTunes(gpu, () => gpu.scan(gpu.zeros("u32", 10_000))));
 });

@@ -2,11 +2,11 @@ import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertContents } from "../support/index.js";
 import { assertSame, checkSort, footprint, sample } from "../support/primitives.js";
-import { withEachConfig } from "./each-config.js";
+import { assertTunes, withEachConfig } from "./each-config.js";
 
 describe("sort", () => {
   let gpu;
-  before(async () => (gpu = await createRuntime({ persistTuning: false })));
+  before(async () => (gpu = await createRuntime({ persistTuning: false, profile: "webgpu-default" })));
   after(() => gpu.dispose());
 
   it("sorts each dtype in both directions, stably", async () => {
@@ -28,12 +28,15 @@ describe("sort", () => {
 
   it("is right in every configuration, around each boundary", async () => {
     const { isSoftware } = gpu.properties;
-    await withEachConfig(gpu, "sort", async ({ items }) => {
+    const large = isSoftware ? undefined : sample("f32", 2 ** 22 + 4099, "special");
+    await withEachConfig(gpu, "sort", async ({ items, blocks }) => {
       const tile = items * 256;
-      for (const length of [tile - 1, tile, tile + 1, ...(isSoftware ? [] : [32 * tile, 32 * tile + 1])]) {
-        await checkSort(gpu, sample("f32", length, "special"));
-      }
-      if (!isSoftware) await checkSort(gpu, sample("i32", 3 * tile, "few"), { withValues: false });
+      // Past 32 tiles the counts take a launch of their own, and past `blocks` tiles share a workgroup.
+      const longer = [32 * tile, 32 * tile + 1, blocks * tile + 1].filter((length) => length < 2 ** 18);
+      const lengths = [tile - 1, tile, tile + 1, ...(isSoftware ? longer.slice(2) : longer)];
+      for (const length of lengths) await checkSort(gpu, sample("f32", length, "special"));
+      if (large) await checkSort(gpu, large);
+      if (large) await checkSort(gpu, sample("i32", 3 * tile, "few"), { withValues: false });
     });
   });
 
@@ -64,9 +67,12 @@ describe("sort", () => {
     assert.deepEqual(footprint(gpu), before);
   });
 
-  it("runs on WebGPU's defaults, with a grid past the device's limit", async () => {
-    const profile = { features: [], maxComputeWorkgroupStorageSize: 16_384, maxComputeWorkgroupsPerDimension: 2 };
+  it("runs a grid past the device's limit", async () => {
+    const profile = { maxComputeWorkgroupsPerDimension: 2 };
     using small = await createRuntime({ persistTuning: false, profile });
     await checkSort(small, sample("f32", 9000, "special"), { withValues: false });
   });
+
+  it("can be tuned", () =>
+    assertTunes(gpu, () => gpu.sort(gpu.zeros("f32", 3000), { values: gpu.zeros("u32", 3000) })));
 });

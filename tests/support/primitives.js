@@ -38,8 +38,11 @@ export function sample(dtype, length, pattern = "random") {
 export function assertSame(actual, expected, what, isSame = Object.is) {
   assert.equal(actual.constructor, expected.constructor, what);
   assert.equal(actual.length, expected.length, what);
-  const index = actual.findIndex((element, index) => !isSame(element, expected[index]));
-  if (index >= 0) assert.fail(`${what}: element ${index} is ${actual[index]}, expected ${expected[index]}`);
+  for (let index = 0; index < actual.length; index++) {
+    if (!isSame(actual[index], expected[index])) {
+      assert.fail(`${what}: element ${index} is ${actual[index]}, expected ${expected[index]}`);
+    }
+  }
 }
 
 /** Pipelines, and handles that nobody disposed. */
@@ -68,13 +71,22 @@ async function resultOf(gpu, body) {
   return Promise.all(reads);
 }
 
+const references = new WeakMap();
+
+/** Large references are slow, and every configuration is held against the same ones. */
+function once(data, what, compute) {
+  const known = references.get(data) ?? references.set(data, new Map()).get(data);
+  return known.get(what) ?? known.set(what, compute()).get(what);
+}
+
 export async function checkReduce(gpu, data, op, segment) {
   const [actual] = await resultOf(gpu, () => [gpu.reduce(gpu.from(data), op, { segment })]);
   const span = segment ?? data.length;
-  const expected = new (op.startsWith("arg") ? Uint32Array : data.constructor)(data.length / span).map((_, index) =>
-    reduceOnHost(data.subarray(index * span, (index + 1) * span), op),
-  );
-  assertSame(actual, expected, `${op} of ${data.length} in a ${data.constructor.name}, by ${span}`);
+  const what = `${op} of ${data.length} in a ${data.constructor.name}, by ${span}`;
+  const results = new (op.startsWith("arg") ? Uint32Array : data.constructor)(data.length / span);
+  const ofSegment = (_, index) => reduceOnHost(data.subarray(index * span, (index + 1) * span), op);
+  const expected = once(data, what, () => results.map(ofSegment));
+  assertSame(actual, expected, what);
 }
 
 export function scanOnHost(data, exclusive) {
@@ -93,24 +105,24 @@ export async function checkScan(gpu, data, { exclusive = false, inPlace = false 
     return [gpu.scan(x, { exclusive, out: inPlace ? x : undefined })];
   });
   const what = `scan of ${data.length} in a ${data.constructor.name}, ${JSON.stringify({ exclusive, inPlace })}`;
-  assertSame(actual, scanOnHost(data, exclusive), what);
+  const expected = once(data, what, () => scanOnHost(data, exclusive));
+  assertSame(actual, expected, what);
 }
 
 /** Compares bits, so NaNs must keep their payloads, and their order. */
 export async function checkSort(gpu, data, { descending = false, withValues = true } = {}) {
-  const places = new Uint32Array(data.length).map((_, index) => index);
+  const places = once(data, "places", () => new Uint32Array(data.length).map((_, index) => index));
   const [keys, values] = await resultOf(gpu, () => {
     const [keys, values] = [gpu.from(data), gpu.from(places)];
     gpu.sort(keys, { descending, values: withValues ? values : undefined });
     return [keys, values];
   });
-  const order = places.toSorted((a, b) => (descending ? -1 : 1) * compareKeys(data[a], data[b]) || a - b);
   const what = `sort of ${data.length} in a ${data.constructor.name}, ${JSON.stringify({ descending, withValues })}`;
-  const bits = wordsOf(data);
-  assertSame(
-    wordsOf(keys),
-    order.map((place) => bits[place]),
-    `${what}: keys`,
-  );
+  const [order, sortedBits] = once(data, what, () => {
+    const order = places.toSorted((a, b) => (descending ? -1 : 1) * compareKeys(data[a], data[b]) || a - b);
+    const bits = wordsOf(data);
+    return [order, order.map((place) => bits[place])];
+  });
+  assertSame(wordsOf(keys), sortedBits, `${what}: keys`);
   assertSame(values, withValues ? order : places, `${what}: values`);
 }

@@ -4,7 +4,7 @@ mod order;
 mod tile;
 
 pub use order::{ORDER_WGSL, Order};
-pub use tile::Tile;
+pub use tile::Tiling;
 
 use crate::data::{DType, Slice, Value};
 use crate::device::Limit;

@@ -1,4 +1,4 @@
-//! The elements that a workgroup holds at once, and how its threads add up their sums.
+//! How scan and sort cut up their input. Neither uses subgroups: workgroup memory measured faster.
 
 use super::THREADS;
 use crate::error::Result;
@@ -6,21 +6,21 @@ use crate::kernel::Kernel;
 use crate::ops::template::expand;
 use crate::runtime::Runtime;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Tile {
-    /// For each thread: 8, 16 or 32. 16 fill WebGPU's default workgroup memory.
+/// A workgroup holds one tile at a time, and a block is a run of tiles.
+pub struct Tiling {
+    /// A tile's elements for each thread.
     pub items: u64,
-    pub uses_subgroups: bool,
+    /// At most.
+    pub blocks: u64,
 }
 
-impl Tile {
-    pub fn length(&self) -> u64 {
+impl Tiling {
+    pub fn tile(&self) -> u64 {
         self.items * THREADS
     }
 
-    /// JSON, with the most blocks that the input is cut into.
-    pub fn describe(&self, blocks: u64) -> String {
-        format!(r#"{{"items":{},"subgroups":{},"blocks":{blocks}}}"#, self.items, self.uses_subgroups)
+    pub fn describe(&self) -> String {
+        format!(r#"{{"items":{},"blocks":{}}}"#, self.items, self.blocks)
     }
 
     /// `tile.wgsl` and then `parts`, in which `T` is `summed` and `{{variant}}` is as given. `label` names the text.
@@ -32,18 +32,14 @@ impl Tile {
         summed: &str,
         variant: bool,
     ) -> Result<Kernel> {
-        let Tile { items, uses_subgroups } = self;
         let generate = || {
-            let values: [(&str, &dyn ToString); 6] = [
-                ("items", items),
-                ("subgroups", uses_subgroups),
-                ("portable", &!uses_subgroups),
-                ("summed", &summed),
-                ("variant", &variant),
-                ("plain", &!variant),
-            ];
+            let values: [(&str, &dyn ToString); 4] =
+                [("items", &self.items), ("summed", &summed), ("variant", &variant), ("plain", &!variant)];
             expand(&[include_str!("tile.wgsl"), &parts.concat()].concat(), &values)
         };
-        runtime.generated_kernel(label, &format!("{label} {items} {uses_subgroups} {summed} {variant}"), &generate)
+        let mut key = String::with_capacity(32);
+        key.extend([label, summed, if variant { "+" } else { "-" }]);
+        key.push(char::from(self.items as u8));
+        runtime.generated_kernel(label, &key, &generate)
     }
 }

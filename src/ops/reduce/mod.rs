@@ -29,7 +29,6 @@ pub struct Reduce {
 
 pub struct Config {
     per_thread: u64,
-    quads: u64,
 }
 
 pub fn reduce(tuner: &Tuner, x: &Value, op: &Value, options: &Value) -> Result<Slice> {
@@ -64,21 +63,11 @@ pub fn reduce(tuner: &Tuner, x: &Value, op: &Value, options: &Value) -> Result<S
 impl Builtin for Reduce {
     const NAME: &'static str = "reduce";
     type Config = Config;
-    const CONFIGS: &'static [Config] = &[
-        Config { per_thread: 16, quads: 1 },
-        Config { per_thread: 32, quads: 1 },
-        Config { per_thread: 64, quads: 1 },
-        Config { per_thread: 128, quads: 1 },
-        Config { per_thread: 16, quads: 2 },
-        Config { per_thread: 32, quads: 2 },
-        Config { per_thread: 64, quads: 2 },
-        Config { per_thread: 128, quads: 2 },
-        Config { per_thread: 16, quads: 4 },
-        Config { per_thread: 64, quads: 4 },
-    ];
+    const CONFIGS: &'static [Config] =
+        &[Config { per_thread: 16 }, Config { per_thread: 32 }, Config { per_thread: 64 }, Config { per_thread: 128 }];
 
-    fn describe(Config { per_thread, quads }: &Config) -> String {
-        format!(r#"{{"perThread":{per_thread},"quads":{quads}}}"#)
+    fn describe(Config { per_thread }: &Config) -> String {
+        format!(r#"{{"perThread":{per_thread}}}"#)
     }
 
     fn key(&self) -> String {
@@ -90,12 +79,12 @@ impl Builtin for Reduce {
         if self.x.length > 1 << 22 { 2 } else { 0 }
     }
 
-    fn launch(&self, runtime: &Runtime, &Config { per_thread, quads }: &Config) -> Result<()> {
+    fn launch(&self, runtime: &Runtime, &Config { per_thread }: &Config) -> Result<()> {
         let bound = |slice: Slice| if self.pick.is_some() { slice.words() } else { summed(slice) };
         let (mut x, mut segment) = (bound(self.x), self.segment);
         loop {
             let part = if segment <= LONGEST_UNCUT { segment } else { per_thread * THREADS };
-            let pass = Pass { segments: self.result.length, segment, part, per_thread, quads };
+            let pass = Pass { segments: self.result.length, segment, part, per_thread };
             if pass.parts() == 1 {
                 return pass.launch(runtime, self.pick, x, bound(self.result));
             }

@@ -1,6 +1,6 @@
 //! One launch of a reduction: a result for each part of each segment.
 
-use crate::data::Slice;
+use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::ops::primitive::{ORDER_WGSL, Order, THREADS, launch};
 use crate::ops::template::expand;
@@ -11,6 +11,8 @@ use crate::tune::bucket;
 const ENOUGH_THREADS: u64 = 1 << 17;
 /// This many neighbours read a whole memory transaction.
 const COALESCED_LANES: u64 = 8;
+/// As in the WGSL: how many loads a thread has under way at once.
+const LOADS: u64 = 8;
 
 /// How min, max and their indices choose.
 #[derive(Clone, Copy)]
@@ -28,7 +30,6 @@ pub struct Pass {
     pub part: u64,
     /// How many elements a thread should take, where there are enough.
     pub per_thread: u64,
-    pub quads: u64,
 }
 
 impl Pass {
@@ -43,18 +44,19 @@ impl Pass {
     fn lanes(&self) -> u64 {
         let span = bucket(self.part.min(self.segment));
         let wanted = (span / self.per_thread).max(ENOUGH_THREADS / bucket(self.outputs())).max(COALESCED_LANES);
-        wanted.min(span / 4 / self.quads).clamp(1, THREADS)
+        wanted.min(span / LOADS).clamp(1, THREADS)
     }
 
     /// Sums, unless there is a `pick`.
     pub fn launch(&self, runtime: &Runtime, pick: Option<Pick>, x: Slice, out: Slice) -> Result<()> {
         let (element, lanes) = (x.dtype.name(), self.lanes());
-        let (kind, parts) = match pick {
-            Some(_) => ("pick", [include_str!("pick.wgsl"), ORDER_WGSL, include_str!("reduce.wgsl")]),
-            None => (element, [include_str!("sum.wgsl"), "", include_str!("reduce.wgsl")]),
+        let (key, operation) = match (pick, x.dtype) {
+            (Some(_), _) => ("reduce pick", [include_str!("pick.wgsl"), ORDER_WGSL]),
+            (None, DType::F32) => ("reduce f32", [include_str!("sum.wgsl"), ""]),
+            (None, _) => ("reduce u32", [include_str!("sum.wgsl"), ""]),
         };
-        let generate = || expand(&parts.concat(), &[("element", &element), ("quads", &self.quads)]);
-        let kernel = runtime.generated_kernel("reduce", &format!("reduce {kind} {}", self.quads), &generate)?;
+        let generate = || expand(&(operation.concat() + include_str!("reduce.wgsl")), &[("element", &element)]);
+        let kernel = runtime.generated_kernel("reduce", key, &generate)?;
         let elements = self.segments * self.segment;
         let parameters = [
             ("segment", self.segment),

@@ -4,8 +4,10 @@
 @group(0) @binding(2) var<storage, read_write> out: array<{{element}}>;
 var<workgroup> partials: array<Partial, 256>;
 
-fn load(start: u32, index: u32, end: u32) -> Partial {
-  return select(NOTHING, partial_of(x[start + min(index, end - 1u)], index), index < end);
+// A part is read from its end. The scan that may follow reads from the start, which is then still in the cache.
+fn load(start: u32, last: u32, back: u32, count: u32) -> Partial {
+  let index = last - min(back, count - 1u);
+  return select(NOTHING, partial_of(x[start + index], index), back < count);
 }
 
 @compute @workgroup_size(256)
@@ -16,16 +18,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
   let segment = place / p.parts;
   let start = segment * p.segment;
   let first = (place - segment * p.parts) * p.part;
-  let end = select(0u, min(first + p.part, p.segment), place < p.outputs);
+  let count = select(0u, min(p.part, p.segment - first), place < p.outputs);
 
   var partial = NOTHING;
-  for (var index = first + lane; index < end; index += lanes * {{quads}}u * 4u) {
-    {{for {{quads}}}}
-    let at# = index + lanes * #u * 4u;
-    let low# = combine(load(start, at#, end), load(start, at# + lanes, end));
-    let high# = combine(load(start, at# + lanes * 2u, end), load(start, at# + lanes * 3u, end));
-    {{end}}
-    {{for {{quads}}}}partial = combine(partial, combine(low#, high#));{{end}}
+  for (var back = lane; back < count; back += lanes * 8u) {
+    {{for 8}}let e# = load(start, first + count - 1u, back + lanes * #u, count);{{end}}
+    let low = combine(combine(e0, e1), combine(e2, e3));
+    partial = combine(partial, combine(low, combine(combine(e4, e5), combine(e6, e7))));
   }
   for (var half = lanes / 2u; half > 0u; half /= 2u) {
     if (lane >= half && lane < half * 2u) { partials[local] = partial; }

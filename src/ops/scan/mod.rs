@@ -2,7 +2,7 @@
 //! always added in the same order.
 
 use super::builtin::{Builtin, run_tuned};
-use super::primitive::{HostSum, Tile, launch, summed, word_buffer};
+use super::primitive::{HostSum, Tiling, launch, summed, word_buffer};
 use super::reduce::Pass;
 use crate::data::{Slice, Value};
 use crate::error::Result;
@@ -17,16 +17,6 @@ pub struct Scan {
     x: Slice,
     out: Slice,
     is_exclusive: bool,
-}
-
-pub struct Config {
-    tile: Tile,
-    /// At most. Each workgroup adds up the totals of all the blocks before its own.
-    blocks: u64,
-}
-
-const fn config(items: u64, uses_subgroups: bool, blocks: u64) -> Config {
-    Config { tile: Tile { items, uses_subgroups }, blocks }
 }
 
 pub fn scan(tuner: &Tuner, x: &Value, options: &Value) -> Result<Slice> {
@@ -62,35 +52,28 @@ impl Scan {
 
 impl Builtin for Scan {
     const NAME: &'static str = "scan";
-    type Config = Config;
-    const CONFIGS: &'static [Config] = &[
-        config(16, false, 1024),
-        config(16, true, 1024),
-        config(16, false, 512),
-        config(16, true, 512),
-        config(16, false, 2048),
-        config(16, true, 2048),
-        config(16, false, 4096),
-        config(16, true, 4096),
-        config(8, false, 1024),
-        config(8, true, 1024),
-        config(8, true, 2048),
-        config(8, true, 4096),
+    type Config = Tiling;
+    /// Odd, for `scan.wgsl`. Each workgroup adds up the totals of all the blocks before its own, so those are few.
+    const CONFIGS: &'static [Tiling] = &[
+        Tiling { items: 13, blocks: 1024 },
+        Tiling { items: 13, blocks: 256 },
+        Tiling { items: 13, blocks: 2048 },
+        Tiling { items: 9, blocks: 1024 },
     ];
 
-    fn describe(config: &Config) -> String {
-        config.tile.describe(config.blocks)
+    fn describe(tiling: &Tiling) -> String {
+        tiling.describe()
     }
 
     fn key(&self) -> String {
         format!("{} {}", summed(self.x).dtype.name(), bucket(self.x.length))
     }
 
-    fn preferred(&self, runtime: &Runtime) -> usize {
-        runtime.properties().has("subgroups").into()
+    fn preferred(&self, _runtime: &Runtime) -> usize {
+        0
     }
 
-    fn launch(&self, runtime: &Runtime, &Config { tile, blocks }: &Config) -> Result<()> {
+    fn launch(&self, runtime: &Runtime, tiling: &Tiling) -> Result<()> {
         let (mut x, out, length) = (summed(self.x), summed(self.out), self.x.length);
         let (from, to) = (runtime.region(&x)?, runtime.region(&out)?);
         let is_in_place = from.overlaps(&to);
@@ -100,14 +83,17 @@ impl Builtin for Scan {
         } else if !is_in_place {
             runtime.discard(&out)?;
         }
-        let block =
-            if length <= LONGEST_UNCUT { length } else { length.div_ceil(blocks * tile.length()) * tile.length() };
-        let pass = Pass { segments: 1, segment: length, part: block, per_thread: 1, quads: 1 };
+        let block = if length <= LONGEST_UNCUT {
+            length
+        } else {
+            length.div_ceil(tiling.blocks * tiling.tile()) * tiling.tile()
+        };
+        let pass = Pass { segments: 1, segment: length, part: block, per_thread: 1 };
         let (blocks, totals) = (pass.parts(), runtime.allocate(x.dtype, pass.parts(), false)?);
         if blocks > 1 {
             pass.launch(runtime, None, x, totals)?;
         }
-        let kernel = tile.kernel(runtime, "scan", &[include_str!("scan.wgsl")], x.dtype.name(), is_in_place)?;
+        let kernel = tiling.kernel(runtime, "scan", &[include_str!("scan.wgsl")], x.dtype.name(), is_in_place)?;
         let parameters =
             [("length", length), ("block", block), ("blocks", blocks), ("is_exclusive", self.is_exclusive.into())];
         let buffers = [("totals", totals), ("out", out), ("x", x)];

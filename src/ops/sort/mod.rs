@@ -4,7 +4,7 @@
 mod host;
 
 use super::builtin::{Builtin, run_tuned};
-use super::primitive::{ORDER_WGSL, Order, Tile, launch, word_buffer};
+use super::primitive::{ORDER_WGSL, Order, Tiling, launch, word_buffer};
 use crate::data::{DType, Slice, Value};
 use crate::error::Result;
 use crate::fail;
@@ -19,16 +19,6 @@ pub struct Sort {
     keys: Slice,
     values: Option<Slice>,
     order: Order,
-}
-
-pub struct Config {
-    tile: Tile,
-    /// The most workgroups that count. `offsets.wgsl` takes up to 1,024.
-    blocks: u64,
-}
-
-const fn config(items: u64, uses_subgroups: bool, blocks: u64) -> Config {
-    Config { tile: Tile { items, uses_subgroups }, blocks }
 }
 
 pub fn sort(tuner: &Tuner, keys: &Value, options: &Value) -> Result<Slice> {
@@ -57,37 +47,32 @@ pub fn sort(tuner: &Tuner, keys: &Value, options: &Value) -> Result<Slice> {
 
 impl Builtin for Sort {
     const NAME: &'static str = "sort";
-    type Config = Config;
-    const CONFIGS: &'static [Config] = &[
-        config(16, false, 1024),
-        config(16, true, 1024),
-        config(16, true, 512),
-        config(8, false, 1024),
-        config(8, true, 1024),
-        config(32, true, 1024),
-    ];
+    type Config = Tiling;
+    /// 16 items fill WebGPU's default workgroup memory. `offsets.wgsl` takes up to 1,024 blocks.
+    const CONFIGS: &'static [Tiling] =
+        &[Tiling { items: 16, blocks: 1024 }, Tiling { items: 8, blocks: 1024 }, Tiling { items: 8, blocks: 64 }];
 
-    fn describe(config: &Config) -> String {
-        config.tile.describe(config.blocks)
+    fn describe(tiling: &Tiling) -> String {
+        tiling.describe()
     }
 
     fn key(&self) -> String {
         format!("{} {}", if self.values.is_some() { "pairs" } else { "keys" }, bucket(self.keys.length))
     }
 
-    fn preferred(&self, runtime: &Runtime) -> usize {
-        runtime.properties().has("subgroups").into()
+    fn preferred(&self, _runtime: &Runtime) -> usize {
+        (self.values.is_some() && self.keys.length > 1 << 23).into()
     }
 
-    fn launch(&self, runtime: &Runtime, &Config { tile, blocks }: &Config) -> Result<()> {
+    fn launch(&self, runtime: &Runtime, tiling: &Tiling) -> Result<()> {
         let (length, has_values) = (self.keys.length, self.values.is_some());
-        let tiles = length.div_ceil(tile.length());
-        let block_tiles = tiles.div_ceil(blocks);
+        let tiles = length.div_ceil(tiling.tile());
+        let block_tiles = tiles.div_ceil(tiling.blocks);
         let (blocks, has_offsets) = (tiles.div_ceil(block_tiles), tiles > FEW_TILES);
         let run = |label, main: &[&str], shift, buffers: &[(&str, Slice)], workgroups| {
             let moves_tags = main.len() > 1;
             let parts = [ORDER_WGSL, include_str!("parameters.wgsl"), main[0], main.get(1).unwrap_or(&"")];
-            let kernel = tile.kernel(runtime, label, &parts, "u32", moves_tags && has_values)?;
+            let kernel = tiling.kernel(runtime, label, &parts, "u32", moves_tags && has_values)?;
             let parameters = [
                 ("length", length),
                 ("shift", shift),

@@ -4,14 +4,13 @@
 
 @compute @workgroup_size(256)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-  take_place(local);
   var sum = 0u;
   {{for 4}}
-  let block# = thread * 4u + #u;
+  let block# = local * 4u + #u;
   let before# = sum;
   sum += select(0u, counts[(min((block# + 1u) * p.block_tiles, p.tiles) - 1u) * 256u + group.x], block# < p.blocks);
   {{end}}
-  let sums = scan_threads(sum);
+  let sums = scan_threads(local, sum);
   {{for 4}}if (block# < p.blocks) { offsets[block# * 256u + group.x] = sums.before + before#; }{{end}}
   if (local == 0u) { offsets[p.blocks * 256u + group.x] = sums.all; }
 }

@@ -4,7 +4,6 @@
 
 @compute @workgroup_size(256)
 fn main(@builtin(local_invocation_index) local: u32) {
-  take_place(local);
   let last = p.length - 1u;
   for (var half = 0u; half < 32u; half += 16u) {
     {{for {{items}}}}
@@ -14,7 +13,7 @@ fn main(@builtin(local_invocation_index) local: u32) {
     {{end}}
     {{for {{items}}}}cells[cell_of(at#)] = tag_of(rank_of(key#) >> half, origin#, p.length);{{end}}
     workgroupBarrier();
-    for (var shift = 16u; shift < 32u; shift += 4u) { sort_tags(shift); }
+    for (var shift = 16u; shift < 32u; shift += 4u) { sort_tags(local, shift); }
   }
   {{for {{items}}}}
   let at# = #u * 256u + local;

@@ -6,28 +6,27 @@
 @group(0) @binding(5) var<storage> values: array<u32>;
 @group(0) @binding(6) var<storage, read_write> sorted_values: array<u32>;
 
-// For the digit `thread`: from a key's place in the sorted tile to its place in the output.
-fn displacement(tile: u32) -> u32 {
-  let at = tile * 256u + thread;
+// For the digit `local`: from a key's place in the sorted tile to its place in the output.
+fn displacement(local: u32, tile: u32) -> u32 {
+  let at = tile * 256u + local;
   var before = 0u;
   if (tile % p.block_tiles > 0u) { before = counts[at - 256u]; }
   let here = counts[at] - before;
   var all = 0u;
   if (p.has_offsets == 1u) {
-    before += offsets[tile / p.block_tiles * 256u + thread];
-    all = offsets[p.blocks * 256u + thread];
+    before += offsets[tile / p.block_tiles * 256u + local];
+    all = offsets[p.blocks * 256u + local];
   } else {
     for (var other = 0u; other < p.tiles; other++) {
       before = select(before, all, other == tile);
-      all += counts[other * 256u + thread];
+      all += counts[other * 256u + local];
     }
   }
-  return before + scan_threads(all - here).before;
+  return before + scan_threads(local, all - here).before;
 }
 
 @compute @workgroup_size(256)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-  take_place(local);
   let tile = p.tiles - 1u - group.x;
   let start = tile * TILE;
   let count = min(p.length - start, TILE);
@@ -35,15 +34,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
   let at# = #u * 256u + local;
   let key# = keys[start + min(at#, count - 1u)];
   {{end}}
-  let moved_by = displacement(tile);
+  let moved_by = displacement(local, tile);
   workgroupBarrier();
   {{for {{items}}}}cells[cell_of(at#)] = tag_of(digit_of(key#), at#, count);{{end}}
   workgroupBarrier();
-  for (var shift = 16u; shift < 24u; shift += 4u) { sort_tags(shift); }
+  for (var shift = 16u; shift < 24u; shift += 4u) { sort_tags(local, shift); }
 
   {{for {{items}}}}let tag# = cells[cell_of(at#)];{{end}}
   workgroupBarrier();
-  cells[thread] = moved_by;
+  cells[local] = moved_by;
   workgroupBarrier();
   {{for {{items}}}}let to# = cells[(tag# >> 16u) & 255u] + at#;{{end}}
   workgroupBarrier();
