@@ -51,6 +51,8 @@ pub trait Backend {
     fn finished(&mut self) -> Task<()>;
     /// The host has run other tasks, in which a real device would have answered.
     fn time_has_passed(&mut self) {}
+    /// Nobody waits for the work under way any more.
+    fn abandon(&mut self) {}
 
     fn map(&mut self, staging: &Span) -> Task<Result<()>>;
     /// Copies as much of a mapped span as fits. A dry backend reads any buffer so.

@@ -272,5 +272,6 @@ impl Stream {
         self.failures = Failures::default();
         self.traces.forget_positions();
         self.pool.clear(&mut *self.backend);
+        self.backend.abandon();
     }
 }

@@ -48,8 +48,9 @@ async function assertRoundsLeaveNothing(options, rounds) {
   for (let done = 0; done < WARM_UP_ROUNDS; done++) await round(options);
   const wasmBytes = wasmMemoryBytes();
   for (let done = 0; done < rounds; done++) await round(options);
+  assert.equal(ledger.open.timers, 0, "timers, at once");
   await options.device?.queue.onSubmittedWorkDone();
-  await sleep(200);
+  await sleep(100);
 
   assert.deepEqual(ledger.open, NOTHING_OPEN);
   assert.equal(wasmMemoryBytes(), wasmBytes, "wasm memory");

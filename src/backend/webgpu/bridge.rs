@@ -18,6 +18,8 @@ extern "C" {
     pub fn with_stand_in_gpu(this: &Bridge, create_instance: &mut dyn FnMut()) -> Result<(), JsValue>;
     #[wasm_bindgen(method)]
     pub fn lend(this: &Bridge, object: &JsValue);
+    #[wasm_bindgen(method)]
+    pub fn abandon(this: &Bridge);
     #[wasm_bindgen(method, js_name = pushScopes)]
     pub fn push_scopes(this: &Bridge);
     #[wasm_bindgen(method, js_name = popScopes)]

@@ -15,6 +15,7 @@ export class Bridge {
   /** @type {WeakMap<GPUShaderModule, Promise<GPUCompilationMessage[]>>} */
   #messages = new WeakMap();
   #waits = 0;
+  #isAbandoned = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #nextNudge;
   #isFirefox = globalThis.navigator?.userAgent?.includes("Firefox") ?? false;
@@ -194,8 +195,10 @@ export class Bridge {
     if (!this.#isFirefox) return;
     this.#device.pushErrorScope("validation");
     this.#device.createSampler({ maxAnisotropy: 0 });
-    if (await this.#popScope()) return;
-    await Promise.race([this.#device.lost, new Promise((resolve) => setTimeout(resolve, 1000))]);
+    if ((await this.#popScope()) || this.#isAbandoned) return;
+    let timer;
+    await Promise.race([this.#device.lost, new Promise((resolve) => (timer = setTimeout(resolve, 1000)))]);
+    clearTimeout(timer);
   }
 
   /**
@@ -241,7 +244,7 @@ export class Bridge {
    * @returns {Promise<T>}
    */
   #wait(promise) {
-    if (!this.#isFirefox) return promise;
+    if (!this.#isFirefox || this.#isAbandoned) return promise;
     if (this.#waits++ === 0) this.#nudge();
     // Nested timers slow to 4 ms, so the next wait starts a chain of its own.
     return promise.finally(() => --this.#waits === 0 && clearTimeout(this.#nextNudge));
@@ -250,6 +253,12 @@ export class Bridge {
   #nudge() {
     this.#device.queue.submit([]);
     this.#nextNudge = setTimeout(() => this.#nudge(), 1);
+  }
+
+  /** No timer may outlive the runtime. */
+  abandon() {
+    this.#isAbandoned = true;
+    clearTimeout(this.#nextNudge);
   }
 }
 

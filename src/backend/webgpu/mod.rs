@@ -199,6 +199,10 @@ impl Backend for WebGpuBackend {
         Box::pin(async { drop(finished.await) })
     }
 
+    fn abandon(&mut self) {
+        self.bridge.abandon();
+    }
+
     fn map(&mut self, staging: &Span) -> Task<Result<()>> {
         let mapping =
             self.quietly(&staging.buffer, || self.bridge.map(&js_buffer(&staging.buffer), staging.size as f64));
