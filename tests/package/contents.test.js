@@ -18,6 +18,7 @@ const SAFARI_WASM_FEATURES = [
   "nontrapping-float-to-int",
   "reference-types",
   "sign-ext",
+  "simd",
 ];
 
 const app = createApp();
