@@ -13,7 +13,9 @@ const MOST_LAUNCHES_IN_BATCH: u64 = 2000;
 /// What a launch costs the browser. Work that is shorter on the GPU is no faster in a real chain.
 const LAUNCH_MS: f64 = 0.004;
 /// A single sample of this length cannot be noise, so a loser by it is not timed again.
-const CONVINCING_MS: f64 = 50.0;
+const CONVINCING_MS: f64 = 250.0;
+/// A sample this many times as long as a later one was held up.
+const STALL: f64 = 2.0;
 
 pub struct Runner {
     pub candidate: usize,
@@ -36,12 +38,14 @@ impl Runner {
             _ => ((timed.wall - idle_wait_ms).max(timed.wall / 16.0), BATCH_MS_ON_WALL),
         };
         let most = (MOST_LAUNCHES_IN_BATCH / self.launches.max(1)).max(1);
+        let repetitions = self.repetitions as f64;
         if ms < wanted * 0.7 && self.repetitions < most {
             let growth = (wanted / ms).clamp(1.0, 32.0);
-            self.repetitions = ((self.repetitions as f64 * growth) as u64).clamp(self.repetitions + 1, most);
+            self.repetitions = ((repetitions * growth) as u64).clamp(self.repetitions + 1, most);
+            self.samples.retain(|&earlier| earlier < STALL * ms / repetitions);
             return false;
         }
-        let sample = ms / self.repetitions as f64;
+        let sample = ms / repetitions;
         self.samples.insert(self.samples.partition_point(|&earlier| earlier < sample), sample);
         true
     }
@@ -49,6 +53,11 @@ impl Runner {
     /// The lower median, since noise mostly adds time.
     pub fn ms(&self) -> f64 {
         self.samples.get(self.samples.len().saturating_sub(1) / 2).copied().unwrap_or(f64::INFINITY)
+    }
+
+    /// One stall can make up all of a single repetition's time, so those need a sample more.
+    fn may_be_misjudged(&self, bar: f64) -> bool {
+        self.samples.len() < 2 + usize::from(self.repetitions == 1) && self.ms() < CONVINCING_MS + bar
     }
 
     fn cost(&self) -> f64 {
@@ -62,7 +71,7 @@ pub fn leader(runners: &[Runner]) -> Option<&Runner> {
 
 pub fn drop_losers(runners: &mut Vec<Runner>, margin: f64) {
     let bar = leader(runners).map_or(0.0, Runner::cost) * margin;
-    runners.retain(|runner| runner.cost() <= bar || (runner.samples.len() < 2 && runner.ms() < CONVINCING_MS + bar));
+    runners.retain(|runner| runner.cost() <= bar || runner.may_be_misjudged(bar));
 }
 
 #[cfg(test)]
@@ -86,6 +95,25 @@ mod tests {
             drop_losers(&mut runners, margin);
         }
         leader(&runners).unwrap().candidate
+    }
+
+    #[test]
+    fn a_fast_runner_outlives_stalls_in_its_first_two_batches() {
+        let mut runners = vec![Runner::new(0, 1), Runner::new(1, 1)];
+        let mut stalls = [100.0, 30.0].into_iter();
+        for margin in MARGINS {
+            for runner in &mut runners {
+                loop {
+                    let stall = if runner.candidate == 1 { stalls.next().unwrap_or(0.0) } else { 0.0 };
+                    let wall = [20.0, 1.0][runner.candidate] * runner.repetitions as f64 + stall;
+                    if runner.take_sample(&Timed { wall, on_gpu: None }, 0.0) {
+                        break;
+                    }
+                }
+            }
+            drop_losers(&mut runners, margin);
+        }
+        assert_eq!(leader(&runners).unwrap().candidate, 1);
     }
 
     #[test]

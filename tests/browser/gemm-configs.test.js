@@ -47,8 +47,12 @@ describe("each GEMM configuration", () => {
       return;
     }
     // A software GPU takes seconds for each kernel, so there the transposes and dtypes are dealt out among them.
-    const halves = [["f16", "f16", "f16"], ["f16", "f16", "f32"]];
-    const dtypeChoices = config.family === "matrix" ? halves : [["f32", "f32", "f32"], halves[0], ["f32", "f16", "f32"]];
+    const halves = [
+      ["f16", "f16", "f16"],
+      ["f16", "f16", "f32"],
+    ];
+    const dtypeChoices =
+      config.family === "matrix" ? halves : [["f32", "f32", "f32"], halves[0], ["f32", "f16", "f32"]];
     const variants = dtypeChoices.flatMap((dtypes) => TRANSPOSES.map((transposes) => ({ ...transposes, dtypes })));
     const isAllowed = (_, place) => !gpu.properties.isSoftware || place === index % 5;
 

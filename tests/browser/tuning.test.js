@@ -19,13 +19,14 @@ async function verdicts(gpu, configs, spec) {
 describe("tuning", () => {
   for (const [clock, profile] of Object.entries({ "the device's": undefined, no: { features: [] } })) {
     test(`finds the fast one behind one 20 times slower, with ${clock} timestamps`, { profile }, async (gpu) => {
-      const [tunable, args] = [spinner(gpu), spinnerArgs(gpu)];
+      // Enough threads to stand out from the stalls of a busy machine.
+      const [tunable, args] = [spinner(gpu), { x: gpu.from(range(192)), y: gpu.zeros("f32", 192) }];
       assert.strictEqual(tunable.run(args), SLOW);
       const report = await tunable.tune(args);
       assert.include(report, { best: FAST, source: "measured" });
       assert.isAbove(report.results[0].ms, report.results[1].ms);
       assert.deepEqual([tunable.best(args), tunable.run(args)], [FAST, FAST]);
-      await assertContents(args.y, [2, 4, 6]);
+      await assertContents(args.y.view(0, 3), [0, 2, 4]);
     });
   }
 
