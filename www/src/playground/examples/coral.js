@@ -4,7 +4,7 @@ const rates = { feed: 0.037, kill: 0.06 };
 
 const start = new Float32Array(SIZE * SIZE * 2);
 for (let i = 0; i < start.length; i += 2) {
-  start.set([1, Math.random() < 0.02 ? 1 : 0], i);
+  start.set([1, Math.random() < 0.04 ? 1 : 0], i);
 }
 let [now, next] = [gpu.from(start), gpu.empty("f32", start.length)];
 for (let step = 0; step < steps; step++) {
