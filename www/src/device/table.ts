@@ -21,7 +21,7 @@ export function drawTable(table: HTMLElement, properties: DeviceProperties, defa
     const heading = element("th", { scope: "row" }, element("code", {}, ...breakable(name)));
     const value = element("td", {}, ...describe(name, properties[name]));
     // A list gets the table's whole width, below its name.
-    if (Array.isArray(properties[name])) {
+    if (value.querySelector("code")) {
       value.prepend(element("div", {}, ...heading.childNodes));
       return element("tr", {}, Object.assign(value, { colSpan: 3, className: "list" }));
     }

@@ -49,8 +49,9 @@ export const swirlStandIn: StandIn = ({ drops, frame }: { drops: Float32Array; f
     const distance = Math.hypot(pointer[0] - x, pointer[1] - y);
     const [wayX, wayY] = [(pointer[0] - x) / (distance + 0.02), (pointer[1] - y) / (distance + 0.02)];
     const stray = distance - orbitOf(i / 4);
-    drops[i + 2] += (wayX * stray + wayY * 0.6 + Math.sin(y * 5 + time * 0.7) * 0.3 - drops[i + 2]) * dt * 4;
-    drops[i + 3] += (wayY * stray - wayX * 0.6 + Math.sin(x * 5 - time * 0.5) * 0.3 - drops[i + 3]) * dt * 4;
+    const spin = 0.5 + ((i / 4) % 251) / 1000;
+    drops[i + 2] += (wayX * stray + wayY * spin + Math.sin(y * 5 + time * 0.7) * 0.3 - drops[i + 2]) * dt * 4;
+    drops[i + 3] += (wayY * stray - wayX * spin + Math.sin(x * 5 - time * 0.5) * 0.3 - drops[i + 3]) * dt * 4;
     drops[i] += drops[i + 2] * dt;
     drops[i + 1] += drops[i + 3] * dt;
   }

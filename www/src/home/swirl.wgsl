@@ -9,7 +9,8 @@ fn swirl(@builtin(global_invocation_id) id: vec3u) {
   let to = frame.pointer - drop.xy;
   let way = to / (length(to) + 0.02);
   let orbit = 0.08 + f32(id.x % 997) / 900;
-  let pull = way * (length(to) - orbit) + vec2f(way.y, -way.x) * 0.6;
+  let spin = vec2f(way.y, -way.x) * (0.5 + f32(id.x % 251) / 1000);
+  let pull = way * (length(to) - orbit) + spin;
   let wave = sin(drop.yx * 5 + frame.time * vec2f(0.7, -0.5)) * 0.3;
   let velocity = mix(drop.zw, pull + wave, frame.dt * 4);
   drops[id.x] = vec4f(drop.xy + velocity * frame.dt, velocity);

@@ -1,7 +1,7 @@
 import type { TuneReport } from "sluice-gpu";
 import { type Bar, drawBars } from "../ui/bars.ts";
 import { byId } from "../ui/dom.ts";
-import { count, flops, plural, rounded } from "../ui/format.ts";
+import { count, flops, rounded } from "../ui/format.ts";
 import type { Subject } from "./subjects.ts";
 
 type Results = TuneReport["results"];
@@ -15,6 +15,8 @@ export function labelOf(config: unknown): string {
     .map(([name, value]) => (value === true ? name : `${name} ${[value].flat().join("×")}`));
   return [family === "tiled" ? undefined : family, ...words].filter(Boolean).join(", ");
 }
+
+const rankOf = ({ length, tone }: Bar): number => length ?? (tone === "bad" ? -1 : 0);
 
 /** While tuning runs, bars keep their places. With the `winner`, they are ranked. */
 export function drawResults({ shape: [m, n, k] }: Subject, results: Results, winner?: string): void {
@@ -34,11 +36,13 @@ export function drawResults({ shape: [m, n, k] }: Subject, results: Results, win
   };
   const skipped = results.filter(({ status, reason }) => status === "skipped" && (reason || isFinal));
   const bars = results.filter((result) => !skipped.includes(result)).map(barOf);
-  if (isFinal) bars.sort((one, other) => (other.length ?? 0) - (one.length ?? 0));
+  if (isFinal) bars.sort((one, other) => rankOf(other) - rankOf(one));
   drawBars(byId("configs"), bars);
 
-  const reasons = [...new Set(skipped.map(({ reason }) => reason))].join("; ");
-  byId("skipped").textContent = reasons && `${plural(skipped.length, "configuration")} skipped: ${reasons}.`;
+  const reasons = skipped.map(({ reason }) => reason);
+  byId("skipped").textContent = [...new Set(reasons)]
+    .map((reason) => `${reasons.filter((other) => other === reason).length} skipped: ${reason}.`)
+    .join(" ");
   byId("fastest").textContent = times.length > 0 ? speed(fastest) : "–";
   byId("spread").textContent = times.length > 1 ? `${rounded(slowest / fastest)}×` : "–";
   byId("measured-count").textContent = results.length > 0 ? `${times.length} of ${results.length}` : "–";

@@ -80,7 +80,7 @@ export function start({ gpu, signal }: ViewContext): void {
 
 function summaryOf({ source, best }: TuneReport, ms: number): string {
   const winner = labelOf(best);
-  if (source === "unmeasured") return `Dry mode checked each configuration and took the first valid one: ${winner}.`;
+  if (source === "unmeasured") return `Dry mode checked each configuration and took its default: ${winner}.`;
   if (source === "cache") {
     return `Cache hit: the stored winner was ready in ${duration(ms)}, with nothing measured. It is ${winner}.`;
   }

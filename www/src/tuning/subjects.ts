@@ -15,7 +15,9 @@ export interface Subject {
 
 const builtIn = ([m, n, k]: Shape): Subject => ({
   name: `Built-in GEMM, ${m} × ${n} × ${k}`,
-  words: "A rehearsal calls your code without running it, then tunes every built-in that it met.",
+  words:
+    "A rehearsal calls your code without running it, then tunes every built-in that it met. " +
+    "The budget is checked between configurations.",
   region: "built-in",
   shape: [m, n, k],
   async tune(gpu, { a, b }, tune) {
