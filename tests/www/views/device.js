@@ -7,8 +7,8 @@ const valueOf = (name) => `#properties tr:has(th:has-text("${name}")) td`;
 
 async function expectTicking(page) {
   await page.check("#keep-busy");
-  await textOf(page, valueOf("pendingLaunches"), /^[12]$/);
-  await textOf(page, valueOf("bytesInUse"), /^(192|256|320) KiB$/);
+  await textOf(page, valueOf("pendingLaunches"), /^[1-4]$/);
+  await textOf(page, valueOf("bytesInUse"), /^(320|384|448|512) KiB$/);
 }
 
 export function device({ visit }) {

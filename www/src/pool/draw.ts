@@ -85,5 +85,6 @@ function drawBlocks(buffers: PoolBuffer[]): void {
 function verdictOf(peak: number, referencePeak: number, submits: number): string {
   const facts = `Memory peaks at ${bytes(peak)}, with ${plural(submits, "submit")}.`;
   if (referencePeak <= peak) return `${facts} That is as much as with no thresholds.`;
-  return `${facts} With no thresholds it reaches ${bytes(referencePeak)}, ${rounded(referencePeak / peak)} times as much.`;
+  const times = rounded(referencePeak / peak);
+  return `${facts} With no thresholds it reaches ${bytes(referencePeak)}, ${times} times as much.`;
 }

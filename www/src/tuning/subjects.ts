@@ -33,7 +33,7 @@ const builtIn = ([m, n, k]: Shape): Subject => ({
 
 const textbook = (N: number): Subject => ({
   name: `Your own kernel, ${N} × ${N} × ${N}`,
-  words: `A textbook tiled multiply, with two traps: tiles of 12 do not divide ${N}, and 64 × 64 threads are too many.`,
+  words: `A textbook tiled multiply, with two traps: 12 does not divide ${N}, and 64 × 64 threads are too many.`,
   region: "own",
   shape: [N, N, N],
   tune(gpu, matrices, tune) {
