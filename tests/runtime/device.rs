@@ -1,0 +1,181 @@
+//! A dry backend that logs its calls, can fail one of them, and can hold back its verdicts as a real device does.
+
+use sluice::backend::dry::DryBackend;
+use sluice::backend::{Backend, Interval, ScratchTexture, Timing, Upload, Urgency};
+use sluice::cause::{Cause, Task, Verdict};
+use sluice::command::{Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
+use sluice::data::{Bytes, Foreign};
+use sluice::device::Limits;
+use sluice::error;
+use sluice::error::{Code, Diagnostic, Error, Result};
+use sluice::wgsl::Dimension;
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// The numbers are buffers' ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Call {
+    CreateBuffer,
+    DestroyBuffer(u64),
+    WriteBuffer(u64),
+    CreatePipeline,
+    Submit,
+    /// It only sends uploads on their way, and cannot be invalid.
+    EmptySubmit,
+    Map,
+    ReadMapped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The call fails, with this code.
+    Refusal(Code),
+    /// From this call on, no work takes effect and nothing can be read.
+    Loss,
+}
+
+/// The part of a device that the test keeps.
+#[derive(Default)]
+pub struct Probe {
+    pub calls: RefCell<Vec<Call>>,
+    pub shaders: RefCell<Vec<String>>,
+    /// With the place in `calls` where it strikes.
+    pub fault: Cell<Option<(usize, Fault)>>,
+    pub defers_verdicts: Cell<bool>,
+    pub is_lost: Cell<bool>,
+    deferred: RefCell<Vec<(Verdict, Result<()>)>>,
+}
+
+pub const INJECTED: &str = "an injected fault";
+
+impl Probe {
+    pub fn device(self: &Rc<Self>, limits: &Limits) -> Box<dyn Backend> {
+        self.is_lost.set(false);
+        Box::new(Device { dry: DryBackend::new(limits.clone()), probe: self.clone() })
+    }
+
+    pub fn give_verdicts(&self) {
+        self.deferred.take().into_iter().for_each(|(verdict, outcome)| verdict.settle(outcome));
+    }
+
+    pub fn live_buffers(&self) -> usize {
+        let count = |is_counted: fn(&&Call) -> bool| self.calls.borrow().iter().filter(is_counted).count();
+        count(|call| **call == Call::CreateBuffer) - count(|call| matches!(call, Call::DestroyBuffer(_)))
+    }
+
+    fn enter(&self, call: Call) -> Result<()> {
+        let place = self.calls.borrow().len();
+        self.calls.borrow_mut().push(call);
+        match self.fault.get() {
+            Some((at, Fault::Refusal(code))) if at == place => return Err(Error::new(code, INJECTED)),
+            Some((at, Fault::Loss)) if at == place => self.is_lost.set(true),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn settle(&self, verdict: Verdict, outcome: Result<()>) {
+        self.deferred.borrow_mut().push((verdict, outcome));
+        if !self.defers_verdicts.get() {
+            self.give_verdicts();
+        }
+    }
+}
+
+struct Device {
+    dry: DryBackend,
+    probe: Rc<Probe>,
+}
+
+/// What a failed creation gives. As in WebGPU, it voids any submit that uses it.
+struct Invalid;
+
+impl Device {
+    fn execute(&mut self, commands: &[Command]) -> Result<()> {
+        if commands.iter().any(|command| matches!(command, Command::Dispatch(it) if it.pipeline.raw.is::<Invalid>())) {
+            return Err(error!(Internal, "an invalid pipeline was used"));
+        }
+        let (execution, verdict) = Cause::pending();
+        self.dry.submit(commands, Timing::Off, verdict);
+        execution.failure().map_or(Ok(()), Err)
+    }
+}
+
+impl Backend for Device {
+    fn create_buffer(&mut self, size: u64, usage: Usage, verdict: Verdict) -> Box<dyn Any> {
+        let outcome = self.probe.enter(Call::CreateBuffer);
+        self.probe.settle(verdict, outcome.clone());
+        if outcome.is_ok() { self.dry.create_buffer(size, usage, Cause::pending().1) } else { Box::new(Invalid) }
+    }
+
+    fn destroy_buffer(&mut self, buffer: &GpuBuffer) {
+        let call = Call::DestroyBuffer(buffer.id);
+        assert!(!self.probe.calls.borrow().contains(&call), "buffer {} was destroyed twice", buffer.id);
+        self.probe.enter(call).unwrap();
+        self.dry.destroy_buffer(buffer);
+    }
+
+    fn write_buffer(&mut self, to: &Span, data: Upload<'_>) -> Result<()> {
+        self.probe.enter(Call::WriteBuffer(to.buffer.id))?;
+        if to.buffer.raw.is::<Invalid>() { Ok(()) } else { self.dry.write_buffer(to, data) }
+    }
+
+    fn create_shader(&mut self, text: &str) -> Box<dyn Any> {
+        self.probe.shaders.borrow_mut().push(text.into());
+        self.dry.create_shader(text)
+    }
+
+    fn diagnostics(&mut self, shader: &Shader) -> Task<Vec<Diagnostic>> {
+        self.dry.diagnostics(shader)
+    }
+
+    fn create_pipeline(&mut self, _: &PipelineSpec<'_>, _: Urgency, verdict: Verdict) -> Box<dyn Any> {
+        let outcome = self.probe.enter(Call::CreatePipeline);
+        self.probe.settle(verdict, outcome.clone());
+        if outcome.is_ok() { Box::new(()) } else { Box::new(Invalid) }
+    }
+
+    fn submit(&mut self, commands: &[Command], _: Timing, verdict: Verdict) -> Option<Task<Vec<Interval>>> {
+        let entered = self.probe.enter(if commands.is_empty() { Call::EmptySubmit } else { Call::Submit });
+        let outcome = entered.and_then(|()| if self.probe.is_lost.get() { Ok(()) } else { self.execute(commands) });
+        self.probe.settle(verdict, outcome);
+        None
+    }
+
+    fn finished(&mut self) -> Task<()> {
+        self.dry.finished()
+    }
+
+    fn map(&mut self, staging: &Span) -> Task<Result<()>> {
+        match self.probe.enter(Call::Map) {
+            _ if self.probe.is_lost.get() => Box::pin(async { Err(error!(Internal, "the mapping was aborted")) }),
+            Err(refusal) => Box::pin(async { Err(refusal) }),
+            Ok(()) => self.dry.map(staging),
+        }
+    }
+
+    fn read_mapped(&mut self, from: &Span, into: &Bytes, offset: u64) -> Result<()> {
+        self.probe.enter(Call::ReadMapped)?;
+        if self.probe.is_lost.get() {
+            return Err(error!(DeviceLost, "the result was gone"));
+        }
+        self.dry.read_mapped(from, into, offset)
+    }
+
+    fn unmap(&mut self, staging: &GpuBuffer) {
+        self.dry.unmap(staging);
+    }
+
+    fn now(&self) -> f64 {
+        self.dry.now()
+    }
+
+    fn bind_groups_created(&self) -> u64 {
+        self.dry.bind_groups_created()
+    }
+
+    fn scratch_texture(&mut self, like: &Foreign, format: &str, dimension: Dimension) -> Task<Result<ScratchTexture>> {
+        self.dry.scratch_texture(like, format, dimension)
+    }
+}

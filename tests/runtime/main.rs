@@ -1,0 +1,11 @@
+//! The runtime on a dry device: against a model, under faults, and in its use of memory and submits.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod device;
+mod faults;
+mod flush;
+mod model;
+mod pool;
+mod program;
+mod rig;
+mod sequences;
