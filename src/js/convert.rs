@@ -5,6 +5,7 @@ use crate::collect::Collect;
 use crate::data::{DType, Foreign, HandleId, HostArray, Slice, Value};
 use crate::error::{Code, Diagnostic, Error};
 use crate::runtime::Arguments;
+use crate::wgsl::Layout;
 use js_sys::{Array, Object, Reflect};
 use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
@@ -38,8 +39,8 @@ impl Arguments for Decoder<'_> {
         Some(Slice { handle, dtype, offset: offset as u64, length: length as u64 })
     }
 
-    fn value(&mut self) -> Value {
-        Decoder::value(self)
+    fn pack(&mut self, layout: &Layout, packed: &mut Vec<u8>) -> Option<()> {
+        layout.pack(&self.value(), packed).ok()
     }
 }
 

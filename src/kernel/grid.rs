@@ -17,7 +17,7 @@ pub enum Grid {
     Indirect(Region),
 }
 
-fn dimensions(value: &Value) -> Result<[u64; 3]> {
+pub fn dimensions(value: &Value) -> Result<[u64; 3]> {
     let mut counts = [1; 3];
     match value {
         Value::Numbers(given) if (1..=3).contains(&given.len()) => {

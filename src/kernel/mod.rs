@@ -6,7 +6,7 @@ mod launch;
 mod library;
 mod program;
 
-pub use grid::Grid;
+pub use grid::{Grid, dimensions};
 pub use launch::{Argument, Launch, alignment};
 pub use library::Library;
 pub use program::{Kernel, Module, Program, Variant, size_limit};

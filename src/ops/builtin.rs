@@ -1,5 +1,6 @@
 //! What every tuned built-in has in common.
 
+use crate::data::Slice;
 use crate::error::Result;
 use crate::runtime::Runtime;
 use crate::tune::{Author, Tolerance, Tunable, Tuner};
@@ -22,6 +23,9 @@ pub trait Builtin {
     /// Fails with "unsupported" or "limit" where the configuration does not suit the call or the device. Buffers made
     /// here are disposed afterwards, and nothing takes effect unless all of it does.
     fn launch(&self, runtime: &Runtime, config: &Self::Config) -> Result<()>;
+    fn sole_output(&self) -> Option<Slice> {
+        None
+    }
     fn tolerance(&self) -> Tolerance {
         Tolerance::Default
     }
@@ -74,6 +78,10 @@ impl<B: Builtin> Tunable for Call<'_, B> {
 
     fn run(&self, config: usize) -> Result<()> {
         self.runtime.scope(&mut || self.builtin.launch(self.runtime, &B::CONFIGS[config]).map(|()| None)).map(drop)
+    }
+
+    fn sole_output(&self) -> Option<Slice> {
+        self.builtin.sole_output()
     }
 
     fn tolerance(&self) -> Tolerance {

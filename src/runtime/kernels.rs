@@ -52,6 +52,9 @@ impl Runtime {
     }
 
     pub fn launch(&self, kernel: &Kernel, args: &Value, grid: &Value) -> Result<()> {
+        if self.launch_named_quickly(kernel, args, grid).is_some() {
+            return Ok(());
+        }
         let mut state = self.alive()?;
         let launch = Launch::check(kernel, args, grid, &state.memory, &state.properties)?;
         if launch.grid.is_empty() { Ok(()) } else { state.perform(Op::Launch(launch)) }

@@ -10,16 +10,45 @@ use crate::cause::Cause;
 use crate::command::{Bound, Command, Dispatch, Span, Workgroups};
 use crate::data::{DType, Slice, Value};
 use crate::device::Limit;
-use crate::kernel::{Kernel, alignment, size_limit};
+use crate::kernel::{Kernel, alignment, dimensions, size_limit};
 use crate::memory::{AllocationId, Lineage, Need, Region, Unexecuted};
 use crate::stream::{Company, MAX_STAGED_BYTES};
-use crate::wgsl::{Access, Binding, Resource};
+use crate::wgsl::{Access, Binding, Layout, Resource};
 
 /// Gives the arguments one by one, in the order of the kernel's bindings.
 pub trait Arguments {
     /// Takes the next argument if it is a buffer.
     fn buffer(&mut self) -> Option<Slice>;
-    fn value(&mut self) -> Value;
+    fn pack(&mut self, layout: &Layout, packed: &mut Vec<u8>) -> Option<()>;
+}
+
+/// Arguments by name.
+struct Named<'a> {
+    args: &'a Value,
+    bindings: &'a [Binding],
+}
+
+impl Named<'_> {
+    fn next(&self) -> &Value {
+        self.bindings.first().map_or(&Value::Nothing, |binding| self.args.get(&binding.name))
+    }
+}
+
+impl Arguments for Named<'_> {
+    fn buffer(&mut self) -> Option<Slice> {
+        let Value::Buffer(slice) = *self.next() else { return None };
+        self.bindings.split_off_first();
+        Some(slice)
+    }
+
+    fn pack(&mut self, layout: &Layout, packed: &mut Vec<u8>) -> Option<()> {
+        match self.next() {
+            Value::Packed(bytes) => packed.extend_from_slice(bytes),
+            Value::Array(_) => return None,
+            plain => layout.pack(plain, packed).ok()?,
+        }
+        self.bindings.split_off_first().map(drop)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -40,11 +69,25 @@ pub(super) struct Scratch {
 }
 
 impl Runtime {
+    pub(super) fn launch_named_quickly(&self, kernel: &Kernel, args: &Value, grid: &Value) -> Option<()> {
+        let (bindings, Value::Record(args_given), Value::Record(grid)) =
+            (&kernel.program.entry.bindings[..], args, grid)
+        else {
+            return None;
+        };
+        let [(kind, size)] = &grid[..] else { return None };
+        let (of_threads, counts) = (&**kind == "threads", dimensions(size).ok()?);
+        let is_usual = args_given.len() == bindings.len() && (of_threads || &**kind == "workgroups");
+        let [x, y, z] = counts;
+        let counts = (is_usual && (x | y | z) >> 32 == 0).then_some([x as u32, y as u32, z as u32])?;
+        self.launch_quickly(kernel, &mut Named { args, bindings }, counts, of_threads).then_some(())
+    }
+
     /// `counts` are of threads, or else of workgroups. Returns whether it launched.
     pub fn launch_quickly(
         &self,
         kernel: &Kernel,
-        args: &mut impl Arguments,
+        args: &mut dyn Arguments,
         counts: [u32; 3],
         of_threads: bool,
     ) -> bool {
@@ -78,7 +121,7 @@ impl Runtime {
 
 impl State {
     #[inline(always)]
-    fn gather(&mut self, bindings: &[Binding], args: &mut impl Arguments) -> Option<()> {
+    fn gather(&mut self, bindings: &[Binding], args: &mut dyn Arguments) -> Option<()> {
         let (Scratch { uses, packed, .. }, limits) = (&mut self.scratch, &self.properties.limits);
         uses.clear();
         packed.clear();
@@ -87,7 +130,7 @@ impl State {
             let (access, largest) = (*access, limits[size_limit(*access)]);
             let Some(slice) = args.buffer() else {
                 let offset = packed.len() as u64;
-                layout.pack(&args.value(), packed).ok()?;
+                args.pack(layout, packed)?;
                 let bytes = packed.len() as u64 - offset;
                 if access == Access::ReadWrite || bytes > MAX_STAGED_BYTES || bytes > largest {
                     return None;

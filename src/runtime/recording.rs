@@ -1,7 +1,7 @@
 //! Running code with its operations held back as a list, to be committed, replayed elsewhere, or undone.
 
 use super::{Op, Runtime, State};
-use crate::data::HandleId;
+use crate::data::{HandleId, Slice};
 use crate::error::Result;
 use crate::fail;
 use crate::kernel::{Kernel, Variant};
@@ -250,6 +250,15 @@ impl Runtime {
         let memory = &mut self.state().memory;
         list.iter().for_each(|op| op.for_each_region(&mut |region, _| memory.bind(region.allocation)));
         Ops { runtime: self.clone(), list }
+    }
+
+    /// Whether work that writes only `output` may fail halfway with nothing lost: it has no contents yet, no recording
+    /// would keep the first half, and no `memoryLimit` is waiting to refuse the second.
+    pub fn has_nothing_to_lose(&self, output: &Slice) -> bool {
+        let state = self.state();
+        let allocation = state.memory.handle(output.handle).map(|handle| &state.memory[handle.allocation]);
+        let is_blank = allocation.is_some_and(|it| it.buffer.is_none() && !it.starts_zeroed);
+        is_blank && state.frames.is_empty() && state.stream.memory_limit == u64::MAX
     }
 
     /// The innermost recording that is more than a transaction.

@@ -148,13 +148,16 @@ impl Stream {
 
     pub fn record(&mut self, command: Command) {
         let batch = &self.batch.get_or_insert_with(Cause::pending).0;
+        let mut bytes = 0;
         command.for_each_span(|span| {
+            bytes += span.size;
             if span.buffer.usage == Usage::Storage && self.pool.lock(&span.buffer) {
                 batch.depend_on(&span.buffer.creation);
             }
         });
         if let Command::Dispatch(dispatch) = &command {
             batch.depend_on(&dispatch.pipeline.compilation);
+            self.load.bound_bytes += bytes;
         }
         self.commands.push(command);
     }

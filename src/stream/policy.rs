@@ -8,6 +8,8 @@ use crate::error::Result;
 /// A short first batch gets the GPU started. While the launches keep coming, batches double, to spread a submit's cost.
 const FIRST_LAUNCHES: u64 = 128;
 const MOST_LAUNCHES: u64 = 1024;
+/// Launches over this much memory take the GPU longer than a submit costs, so they need not wait for more.
+const FIRST_BOUND_BYTES: u64 = 32 << 20;
 const DEFAULT_LOCKED_BUFFERS: u64 = 256;
 /// High, because buffers that are in use cost nothing more for being locked. See `has_stranded_too_much`.
 const DEFAULT_LOCKED_BYTES: u64 = 1 << 30;
@@ -67,6 +69,8 @@ pub struct Load {
     /// How many batches in a row before this one ended for their launches.
     pub full_batches: u32,
     pub launches: u64,
+    /// The sum of the bindings' sizes over all launches, as a measure of their work.
+    pub bound_bytes: u64,
     pub uploaded_bytes: u64,
 }
 
@@ -98,8 +102,15 @@ impl Stream {
     pub(super) fn threshold_reached(&self) -> Option<FlushCause> {
         let FlushPolicy { launches, locked_buffers, locked_bytes } = self.policy;
         let most_commands = if self.traces.is_active() { MAX_TIMED_DISPATCHES } else { MAX_COMMANDS };
-        let growing = (FIRST_LAUNCHES << self.load.full_batches.min(8)).min(MOST_LAUNCHES);
-        Some(if self.load.launches >= launches.unwrap_or(growing) {
+        let doublings = self.load.full_batches.min(8);
+        let has_enough = match launches {
+            Some(launches) => self.load.launches >= launches,
+            None => {
+                self.load.launches >= (FIRST_LAUNCHES << doublings).min(MOST_LAUNCHES)
+                    || self.load.bound_bytes >= FIRST_BOUND_BYTES << doublings
+            }
+        };
+        Some(if has_enough {
             FlushCause::Launches
         } else if self.pool.locked_count() >= locked_buffers {
             FlushCause::LockedBuffers

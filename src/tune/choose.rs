@@ -30,8 +30,17 @@ impl Tuner {
         }
         self.meet(call)?;
 
+        let winner = self.stored_winner(call);
+        // A transaction is a third of a small call's cost.
+        if let (config, true) = winner.unwrap_or((call.preferred(), true))
+            && call.sole_output().is_some_and(|output| self.runtime.has_nothing_to_lose(&output))
+            && call.run(config).is_ok()
+        {
+            return Ok(config);
+        }
+
         let mut winner_no_longer_works = false;
-        if let Some((config, is_confirmed)) = self.stored_winner(call) {
+        if let Some((config, is_confirmed)) = winner {
             match self.attempt(call, config) {
                 Ok(recording) => match if is_confirmed { Standing::Ready } else { self.review(call, &recording)? } {
                     Standing::Ready => match recording.commit() {
@@ -101,6 +110,10 @@ impl Tuner {
     pub(super) fn stored_winner(&self, call: &dyn Tunable) -> Option<(usize, bool)> {
         let winners = &mut *self.state.winners.borrow_mut();
         let entry = winners.of(call)?;
+        // A built-in's list never changes, so the place at which it was confirmed holds.
+        if call.author() == Author::Builtin && entry.confirmed_for.contains(&Author::Builtin) {
+            return Some((entry.place, true));
+        }
         let mut places = [entry.place].into_iter().chain(0..call.config_count());
         entry.place = places.find(|&place| place < call.config_count() && call.describe(place) == entry.winner)?;
         Some((entry.place, entry.confirmed_for.contains(&call.author())))

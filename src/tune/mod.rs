@@ -47,6 +47,10 @@ pub trait Tunable {
     }
     /// Records the configuration's work. An error says that it does not suit this call or this device.
     fn run(&self, config: usize) -> Result<()>;
+    /// The only buffer that `run` changes, if it is known to be so.
+    fn sole_output(&self) -> Option<Slice> {
+        None
+    }
     /// The buffers that the last `run` returned.
     fn returned(&self) -> Result<Vec<Slice>> {
         Ok(Vec::new())

@@ -2,8 +2,9 @@
 
 use crate::runtime::Timed;
 
-/// For each round, how many times slower than the leader a runner may be and still go on.
-pub const MARGINS: [f64; 5] = [1.5, 1.2, 1.1, 1.05, 1.03];
+/// For each round, how many times slower than the leader a runner may be and still go on. The first times are taken
+/// between compilations, with the GPU's clock wherever it happens to be, so they only weed out the hopeless.
+pub const MARGINS: [f64; 6] = [8.0, 2.0, 1.2, 1.1, 1.05, 1.03];
 
 /// Timestamps may be rounded to 0.1 ms, and the wall clock jitters by about a millisecond.
 const BATCH_MS_ON_GPU: f64 = 4.0;
@@ -23,11 +24,14 @@ pub struct Runner {
     launches: u64,
     /// Milliseconds for one repetition, in rising order.
     samples: Vec<f64>,
+    latest: f64,
+    /// For each full round, its cost over the least in that round, in rising order. A GPU's speed drifts between rounds.
+    ratios: Vec<f64>,
 }
 
 impl Runner {
     pub fn new(candidate: usize, launches: u64) -> Runner {
-        Runner { candidate, repetitions: 1, launches, samples: Vec::new() }
+        Runner { candidate, repetitions: 1, launches, samples: Vec::new(), latest: f64::INFINITY, ratios: Vec::new() }
     }
 
     /// Returns false if the batch was too short to count, having lengthened the next one.
@@ -45,33 +49,56 @@ impl Runner {
             self.samples.retain(|&earlier| earlier < STALL * ms / repetitions);
             return false;
         }
-        let sample = ms / repetitions;
-        self.samples.insert(self.samples.partition_point(|&earlier| earlier < sample), sample);
+        self.latest = ms / repetitions;
+        insert_in_order(&mut self.samples, self.latest);
         true
     }
 
-    /// The lower median, since noise mostly adds time.
     pub fn ms(&self) -> f64 {
-        self.samples.get(self.samples.len().saturating_sub(1) / 2).copied().unwrap_or(f64::INFINITY)
+        lower_median(&self.samples).unwrap_or(f64::INFINITY)
     }
 
     /// One stall can make up all of a single repetition's time, so those need a sample more.
-    fn may_be_misjudged(&self, bar: f64) -> bool {
-        self.samples.len() < 2 + usize::from(self.repetitions == 1) && self.ms() < CONVINCING_MS + bar
+    fn may_be_misjudged(&self, leader_ms: f64) -> bool {
+        self.samples.len() < 2 + usize::from(self.repetitions == 1) && self.ms() < CONVINCING_MS + leader_ms
     }
 
-    fn cost(&self) -> f64 {
-        self.ms().max(self.launches as f64 * LAUNCH_MS + self.ms() / 4.0)
+    fn cost(&self, ms: f64) -> f64 {
+        ms.max(self.launches as f64 * LAUNCH_MS + ms / 4.0)
+    }
+
+    /// Less is better. All runners have been through the same rounds, so theirs are of one kind.
+    fn standing(&self) -> f64 {
+        lower_median(&self.ratios).unwrap_or(self.cost(self.ms()))
+    }
+}
+
+fn insert_in_order(values: &mut Vec<f64>, value: f64) {
+    values.insert(values.partition_point(|&earlier| earlier < value), value);
+}
+
+/// The lower, since noise mostly adds time.
+fn lower_median(in_order: &[f64]) -> Option<f64> {
+    in_order.get(in_order.len().saturating_sub(1) / 2).copied()
+}
+
+/// After every runner has taken one sample more.
+pub fn end_round(runners: &mut [Runner]) {
+    let least = runners.iter().fold(f64::INFINITY, |least, runner| least.min(runner.cost(runner.latest)));
+    for runner in runners {
+        let ratio = runner.cost(runner.latest) / least;
+        insert_in_order(&mut runner.ratios, ratio);
     }
 }
 
 pub fn leader(runners: &[Runner]) -> Option<&Runner> {
-    runners.iter().reduce(|best, runner| if runner.cost() < best.cost() { runner } else { best })
+    let rank = |runner: &Runner| (runner.standing(), runner.ms());
+    runners.iter().reduce(|best, runner| if rank(runner) < rank(best) { runner } else { best })
 }
 
 pub fn drop_losers(runners: &mut Vec<Runner>, margin: f64) {
-    let bar = leader(runners).map_or(0.0, Runner::cost) * margin;
-    runners.retain(|runner| runner.cost() <= bar || runner.may_be_misjudged(bar));
+    let (standing, ms) = leader(runners).map_or((0.0, 0.0), |leader| (leader.standing(), leader.ms()));
+    runners.retain(|runner| runner.standing() <= standing * margin || runner.may_be_misjudged(ms * margin));
 }
 
 #[cfg(test)]
@@ -92,6 +119,7 @@ mod tests {
                     }
                 }
             }
+            end_round(&mut runners);
             drop_losers(&mut runners, margin);
         }
         leader(&runners).unwrap().candidate
@@ -110,6 +138,24 @@ mod tests {
                         break;
                     }
                 }
+            }
+            end_round(&mut runners);
+            drop_losers(&mut runners, margin);
+        }
+        assert_eq!(leader(&runners).unwrap().candidate, 1);
+    }
+
+    #[test]
+    fn the_fastest_wins_although_the_clock_drops_after_its_rival_was_timed() {
+        let mut runners = vec![Runner::new(0, 1), Runner::new(1, 1)];
+        let mut slowdowns = [1.0, 5.0, 5.0, 5.0].into_iter();
+        for (round, margin) in MARGINS.into_iter().enumerate() {
+            for runner in &mut runners {
+                let ms = [12.0, 10.0][runner.candidate] * slowdowns.next().unwrap_or(1.0);
+                assert!(runner.take_sample(&Timed { wall: ms + 1.0, on_gpu: Some(ms) }, 1.0));
+            }
+            if round > 0 {
+                end_round(&mut runners);
             }
             drop_losers(&mut runners, margin);
         }

@@ -94,6 +94,7 @@ impl Tuner {
         let author = job.report.author;
         let stored = self.with_entry(job, |entry, winner| {
             entry.confirm(author);
+            entry.place = winner;
             (winner, entry.results.clone())
         });
         let Some((winner, stored)) = stored else { return Ok(false) };
@@ -196,6 +197,7 @@ impl Search<'_> {
                 self.sample(&bench, runner, idle_wait_ms).await?;
                 self.report_progress(0)?;
             }
+            race::end_round(&mut runners);
         }
         Ok((race::leader(&runners).map(|runner| runner.candidate), is_complete))
     }

@@ -75,7 +75,7 @@ impl Winners {
     }
 
     pub fn get(&mut self, name: &str, key: &str) -> Option<&mut Entry> {
-        if self.entries.is_empty() { None } else { self.entries.get_mut(&id_of(name, key)) }
+        if self.entries.is_empty() { None } else { self.entries.get_mut(&*id_of(name, key)) }
     }
 
     pub fn of(&mut self, call: &dyn Tunable) -> Option<&mut Entry> {

@@ -154,9 +154,8 @@ class ModuleKernel implements Kernel {
   launch(args: KernelArgs, grid: Grid): void {
     const session = this.#session;
     if (session.standIns.size === 0 && isLiteral(args) && isLiteral(grid)) {
-      // Copies, so that no getter runs a second time below.
+      // A copy, so that no getter runs a second time below.
       args = { ...args };
-      grid = { ...grid };
       if (session.quick.launch(this.#number, this.#names, args, grid)) return;
     }
     let standIn: StandInCall | undefined;

@@ -49,6 +49,10 @@ impl Builtin for Gemm {
         config.describe()
     }
 
+    fn sole_output(&self) -> Option<Slice> {
+        Some(self.problem.result)
+    }
+
     fn key(&self) -> String {
         let Problem { m, n, k, batch, .. } = self.problem;
         format!("{} {} {} {} {}", bucket(batch), bucket(m), bucket(n), bucket(k), variant(&self.problem))

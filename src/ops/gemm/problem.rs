@@ -167,7 +167,7 @@ impl Problem {
                 let whole_rows =
                     m * arrangement.leading + arrangement.extent().saturating_sub(arrangement.extent_of_one());
                 let length = if arrangement.extent() == 0 { 0 } else { whole_rows };
-                (runtime.allocate(dtype, length, true)?, 0.0)
+                (runtime.allocate(dtype, length, length != (m * n).saturating_mul(batch))?, 0.0)
             }
         };
         let written = runtime.writable_region(&result).map_err(|error| error.within(format_args!("c")))?;

@@ -70,6 +70,10 @@ impl Builtin for Reduce {
         format!(r#"{{"perThread":{per_thread}}}"#)
     }
 
+    fn sole_output(&self) -> Option<Slice> {
+        Some(self.result)
+    }
+
     fn key(&self) -> String {
         let kind = if self.pick.is_some() { "pick" } else { summed(self.x).dtype.name() };
         format!("{kind} {} {}", bucket(self.result.length), bucket(self.segment))

@@ -65,6 +65,10 @@ impl Builtin for Scan {
         tiling.describe()
     }
 
+    fn sole_output(&self) -> Option<Slice> {
+        Some(self.out)
+    }
+
     fn key(&self) -> String {
         format!("{} {}", summed(self.x).dtype.name(), bucket(self.x.length))
     }
