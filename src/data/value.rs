@@ -85,7 +85,12 @@ impl Value {
     /// A record's field. Whatever is absent is `Nothing`.
     pub fn get(&self, name: &str) -> &Value {
         let fields = if let Value::Record(fields) = self { &fields[..] } else { &[] };
-        fields.iter().find(|(key, _)| &**key == name).map_or(&Value::Nothing, |(_, value)| value)
+        for (key, value) in fields {
+            if key.len() == name.len() && &**key == name {
+                return value;
+            }
+        }
+        &Value::Nothing
     }
 
     pub fn is_nothing(&self) -> bool {

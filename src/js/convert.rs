@@ -8,7 +8,7 @@ use crate::runtime::Arguments;
 use crate::wgsl::Layout;
 use js_sys::{Array, Object, Reflect};
 use std::rc::Rc;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 
 pub struct Decoder<'a> {
     tokens: &'a [f64],
@@ -82,7 +82,7 @@ impl<'a> Decoder<'a> {
         match self.index() {
             1 => Value::Bool(self.index() == 1),
             2 => Value::Number(self.number()),
-            3 => Value::Text(self.text()),
+            3 => Value::Text(self.name()),
             4 => {
                 let count = self.index() as usize;
                 Value::Numbers(self.tokens.split_off(..count).unwrap_or_default().to_vec())
@@ -104,6 +104,12 @@ impl<'a> Decoder<'a> {
     }
 }
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = Array, js_name = of)]
+    fn slice_tokens(handle: f64, dtype: u32, offset: f64, length: f64) -> JsValue;
+}
+
 /// A record leaves out the fields that are `Nothing`. A buffer becomes its four tokens.
 pub fn to_js(value: &Value) -> JsValue {
     let array = |items: &mut dyn Iterator<Item = JsValue>| items.collect::<Array>().into();
@@ -121,7 +127,7 @@ pub fn to_js(value: &Value) -> JsValue {
             object.into()
         }
         Value::Buffer(Slice { handle, dtype, offset, length }) => {
-            array(&mut [handle.0, *dtype as u64, *offset, *length].into_iter().map(|token| (token as f64).into()))
+            slice_tokens(handle.0 as f64, *dtype as u32, *offset as f64, *length as f64)
         }
         _ => JsValue::UNDEFINED,
     }

@@ -43,9 +43,11 @@ impl Runtime {
     pub fn end_scope(&self, survivors: &[HandleId]) {
         let mut state = self.state();
         let Some(start) = state.scopes.starts.pop() else { return };
-        let survivors: FxHashSet<u64> = survivors.iter().map(|handle| handle.0).collect();
+        // A built-in's scope has one survivor at most, and is not worth a set.
+        let mut many = FxHashSet::default();
+        many.extend(survivors.iter().skip(1).map(|handle| handle.0));
         for id in state.scopes.made.split_off(start) {
-            if survivors.contains(&id.0) {
+            if survivors.first() == Some(&id) || (!many.is_empty() && many.contains(&id.0)) {
                 state.scopes.note(id);
             } else if state.memory.handle(id).is_some_and(|handle| !handle.is_kept) {
                 state.dispose_handle(id);

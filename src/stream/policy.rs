@@ -10,6 +10,7 @@ const FIRST_LAUNCHES: u64 = 128;
 const MOST_LAUNCHES: u64 = 1024;
 /// Launches over this much memory take the GPU longer than a submit costs, so they need not wait for more.
 const FIRST_BOUND_BYTES: u64 = 32 << 20;
+const MOST_BOUND_BYTES: u64 = 512 << 20;
 const DEFAULT_LOCKED_BUFFERS: u64 = 256;
 /// High, because buffers that are in use cost nothing more for being locked. See `has_stranded_too_much`.
 const DEFAULT_LOCKED_BYTES: u64 = 1 << 30;
@@ -107,7 +108,7 @@ impl Stream {
             Some(launches) => self.load.launches >= launches,
             None => {
                 self.load.launches >= (FIRST_LAUNCHES << doublings).min(MOST_LAUNCHES)
-                    || self.load.bound_bytes >= FIRST_BOUND_BYTES << doublings
+                    || self.load.bound_bytes >= (FIRST_BOUND_BYTES << doublings).min(MOST_BOUND_BYTES)
             }
         };
         Some(if has_enough {

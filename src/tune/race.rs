@@ -9,6 +9,7 @@ pub const MARGINS: [f64; 6] = [8.0, 2.0, 1.2, 1.1, 1.05, 1.03];
 /// Timestamps may be rounded to 0.1 ms, and the wall clock jitters by about a millisecond.
 const BATCH_MS_ON_GPU: f64 = 4.0;
 const BATCH_MS_ON_WALL: f64 = 16.0;
+const WARM_UP_MS: f64 = 200.0;
 /// Keeps the recording of one batch to a few milliseconds of the page's time.
 const MOST_LAUNCHES_IN_BATCH: u64 = 2000;
 /// What a launch costs the browser. Work that is shorter on the GPU is no faster in a real chain.
@@ -36,10 +37,9 @@ impl Runner {
 
     /// Returns false if the batch was too short to count, having lengthened the next one.
     pub fn take_sample(&mut self, timed: &Timed, idle_wait_ms: f64) -> bool {
-        let (ms, wanted) = match timed.on_gpu {
-            // Missing, backwards and impossible timestamps all leave the wall clock.
-            Some(ms) if ms > 0.0 && ms <= timed.wall + 0.2 => (ms, BATCH_MS_ON_GPU),
-            _ => ((timed.wall - idle_wait_ms).max(timed.wall / 16.0), BATCH_MS_ON_WALL),
+        let (ms, wanted) = match gpu_ms(timed) {
+            Some(ms) => (ms, BATCH_MS_ON_GPU),
+            None => ((timed.wall - idle_wait_ms).max(timed.wall / 16.0), BATCH_MS_ON_WALL),
         };
         let most = (MOST_LAUNCHES_IN_BATCH / self.launches.max(1)).max(1);
         let repetitions = self.repetitions as f64;
@@ -58,6 +58,10 @@ impl Runner {
         lower_median(&self.samples).unwrap_or(f64::INFINITY)
     }
 
+    pub fn batches_to_warm_up(&self) -> usize {
+        (WARM_UP_MS / (self.ms() * self.repetitions as f64).max(BATCH_MS_ON_GPU)) as usize
+    }
+
     /// One stall can make up all of a single repetition's time, so those need a sample more.
     fn may_be_misjudged(&self, leader_ms: f64) -> bool {
         self.samples.len() < 2 + usize::from(self.repetitions == 1) && self.ms() < CONVINCING_MS + leader_ms
@@ -71,6 +75,11 @@ impl Runner {
     fn standing(&self) -> f64 {
         lower_median(&self.ratios).unwrap_or(self.cost(self.ms()))
     }
+}
+
+/// Missing, backwards and impossible timestamps all leave the wall clock.
+pub fn gpu_ms(timed: &Timed) -> Option<f64> {
+    timed.on_gpu.filter(|&ms| ms > 0.0 && ms <= timed.wall + 0.2)
 }
 
 fn insert_in_order(values: &mut Vec<f64>, value: f64) {

@@ -10,6 +10,7 @@ use crate::cause::{Cause, Task};
 use crate::collect::Collect;
 use crate::data::Value;
 use crate::error::{Code, Result};
+use crate::runtime::Timed;
 use crate::stream::Chore;
 use std::rc::Rc;
 
@@ -188,16 +189,12 @@ impl Search<'_> {
             }
             self.report_progress(count - index - 1)?;
         }
-        for margin in race::MARGINS {
+        for (round, margin) in race::MARGINS.into_iter().enumerate() {
             race::drop_losers(&mut runners, margin);
             if runners.len() < 2 || self.is_out_of_time() {
                 break;
             }
-            for runner in &mut runners {
-                self.sample(&bench, runner, idle_wait_ms).await?;
-                self.report_progress(0)?;
-            }
-            race::end_round(&mut runners);
+            self.run_round(&bench, &mut runners, round == 0, idle_wait_ms).await?;
         }
         Ok((race::leader(&runners).map(|runner| runner.candidate), is_complete))
     }
@@ -238,13 +235,56 @@ impl Search<'_> {
             return Ok(None);
         }
         let mut runner = Runner::new(index, candidate.launches.max(candidate.ops.list.len() as u64 / 2));
-        self.sample(bench, &mut runner, idle_wait_ms).await?;
+        self.sample(bench, &mut runner, None, idle_wait_ms).await?;
         Ok(Some(runner))
     }
 
-    async fn sample(&mut self, bench: &Workbench, runner: &mut Runner, idle_wait_ms: f64) -> Result<()> {
+    /// A GPU lowers its clock when it idles, as it does during compilation and between two waits. So the first round
+    /// begins with a warm-up, and where timestamps allow it each batch is queued before the last has ended.
+    async fn run_round(
+        &mut self,
+        bench: &Workbench,
+        runners: &mut [Runner],
+        is_first: bool,
+        idle_wait_ms: f64,
+    ) -> Result<()> {
+        let device = self.tuner.runtime.properties();
+        let overlaps = device.has("timestamp-query") && !device.is_software;
+        let warm_up = if is_first && overlaps { runners[0].batches_to_warm_up() } else { 0 };
+        let (mut times, mut under_way) = (Vec::new(), None);
+        for turn in 0..if overlaps { warm_up + runners.len() } else { 0 } {
+            let runner = &runners[turn.saturating_sub(warm_up)];
+            let next = bench.start_timing(&self.job.candidates[runner.candidate], runner.repetitions).await?;
+            if let Some(last) = under_way.replace(next) {
+                times.push(last.await?);
+            }
+        }
+        if let Some(last) = under_way {
+            times.push(last.await?);
+        }
+        for (place, runner) in runners.iter_mut().enumerate() {
+            // The wall clock of an overlapped batch includes the one before it.
+            let timed = times.get(warm_up + place).filter(|timed| race::gpu_ms(timed).is_some());
+            self.sample(bench, runner, timed, idle_wait_ms).await?;
+            self.report_progress(0)?;
+        }
+        race::end_round(runners);
+        Ok(())
+    }
+
+    /// Times batches until one is long enough to count, unless `taken` is.
+    async fn sample(
+        &mut self,
+        bench: &Workbench,
+        runner: &mut Runner,
+        taken: Option<&Timed>,
+        idle_wait_ms: f64,
+    ) -> Result<()> {
         let candidate = &self.job.candidates[runner.candidate];
-        while !runner.take_sample(&bench.time(candidate, runner.repetitions).await?, idle_wait_ms) {}
+        let mut counts = taken.is_some_and(|timed| runner.take_sample(timed, idle_wait_ms));
+        while !counts {
+            counts = runner.take_sample(&bench.start_timing(candidate, runner.repetitions).await?.await?, idle_wait_ms);
+        }
         let result = &mut self.job.report.results[candidate.config];
         result.set(Status::Ok, "");
         result.ms = Some(runner.ms());

@@ -4,6 +4,7 @@ use super::compare::{Comparison, Output, seed};
 use super::job::{Candidate, Job, Start};
 use super::{Author, Tolerance};
 use crate::backend::ScratchTexture;
+use crate::cause::Task;
 use crate::collect::Collect;
 use crate::data::{DType, Value};
 use crate::error::Result;
@@ -211,14 +212,15 @@ impl Workbench {
         Ok(None)
     }
 
-    pub async fn time(&self, candidate: &Candidate, repetitions: u64) -> Result<Timed> {
+    /// Resolves once the batch is submitted, with the task that waits for it.
+    pub async fn start_timing(&self, candidate: &Candidate, repetitions: u64) -> Result<Task<Result<Timed>>> {
         let (inputs, restored) = self.runtime.privately(|| self.place_inputs())?;
         // A pass's timestamps leave the restoring out. The wall clock would not.
         if !self.runtime.properties().has("timestamp-query") {
             restored.await?;
         }
         let repeat = || (0..repetitions).try_for_each(|_| self.replay(candidate, &inputs, false).map(drop));
-        self.runtime.privately(repeat)?.1.await
+        Ok(self.runtime.privately(repeat)?.1)
     }
 }
 

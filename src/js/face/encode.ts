@@ -30,7 +30,7 @@ export type Encoded = [tokens: Float64Array, objects: unknown[]];
 /** What an encoder asks of the runtime that it encodes for. */
 export interface Recipient {
   /** A number from 1, or 0 if the name must travel as text. */
-  nameId(name: string): number;
+  nameId(name: string, isField: boolean): number;
   objectId(object: object): number;
 }
 
@@ -56,12 +56,23 @@ class Encoder {
     else if (value === undefined || value === null) this.tokens.push(Tag.Nothing);
     else if (typeof value === "object") this.#object(value);
     else if (typeof value === "boolean") this.tokens.push(Tag.Bool, Number(value));
-    else if (typeof value === "string") this.tokens.push(Tag.Text, this.#beside(value));
+    else if (typeof value === "string") this.#text(value);
     else this.#other(`a ${typeof value}`);
   }
 
   #beside(object: unknown): number {
     return this.objects.push(object) - 1;
+  }
+
+  #text(text: string): void {
+    this.tokens.push(Tag.Text);
+    this.#name(text, false);
+  }
+
+  #name(name: string, isField: boolean): void {
+    const id = this.#recipient.nameId(name, isField);
+    if (id > 0) this.tokens.push(id);
+    else this.tokens.push(0, this.#beside(name));
   }
 
   #other(words: string): void {
@@ -127,9 +138,7 @@ class Encoder {
   #record(fields: Record<string, unknown>, names: readonly string[]): void {
     if (this.tokens.push(Tag.Record, names.length) > MAX_TOKENS) throw tooLarge(`larger than ${MAX_TOKENS} numbers`);
     for (const name of names) {
-      const id = this.#recipient.nameId(name);
-      if (id > 0) this.tokens.push(id);
-      else this.tokens.push(0, this.#beside(name));
+      this.#name(name, true);
       this.value(fields[name]);
     }
   }

@@ -68,10 +68,12 @@ export class Session implements Recipient {
     return encode(this, values);
   }
 
-  nameId(name: string): number {
+  nameId(name: string, isField: boolean): number {
     const id = this.#names.get(name);
     if (id) return id;
-    if (!this.#core || this.#names.size >= MAX_INTERNED_NAMES || name.length > MAX_INTERNED_LENGTH) return 0;
+    // Labels may never repeat, so they get only part of the table.
+    const room = isField ? MAX_INTERNED_NAMES : MAX_INTERNED_NAMES / 8;
+    if (!this.#core || this.#names.size >= room || name.length > MAX_INTERNED_LENGTH) return 0;
     this.#core.intern(name);
     return this.#names.set(name, this.#names.size + 1).size;
   }
