@@ -1,0 +1,110 @@
+// The API reference, from the declarations that the package's entry leads to. It reads the sources alone.
+import { readFileSync } from "node:fs";
+import { format } from "prettier";
+import ts from "typescript";
+import { inRoot } from "../lib/paths.js";
+
+export const apiPath = inRoot("docs/api.md");
+
+const INTRODUCTION = `# API
+
+\`npm run docs\` generates this page from the types in \`src/js/face/\`. \`sluice-gpu/inline\` has the same exports.`;
+/** These come first, and the rest by name. */
+const LEADING = ["createRuntime", "RuntimeOptions", "Runtime", "DeviceBuffer", "KernelModule", "Kernel"];
+/** These get a heading for each member. */
+const EXPANDED = ["Runtime", "DeviceBuffer"];
+
+/** @typedef {ts.DeclarationStatement & { name: ts.Identifier, members?: ts.NodeArray<ts.NamedDeclaration> }} Declaration */
+
+/** @returns {Promise<string>} */
+export async function apiPage() {
+  const modules = loadModules();
+  const exported = new Set(exportsOf("index", modules));
+  const declarations = [...modules.values()].flatMap(({ statements }) => statements.filter(isDeclaration));
+  const named = (/** @type {string} */ name) => declarations.filter((it) => it.name.text === name);
+
+  // A set visits what is added while it is being walked.
+  const names = new Set(exported);
+  for (const name of names) {
+    for (const word of named(name).flatMap(wordsIn)) if (named(word).length > 0) names.add(word);
+  }
+
+  const sorted = [...new Set([...LEADING, ...[...names].sort()])];
+  const ordered = [...sorted.filter((name) => exported.has(name)), ...sorted.filter((name) => !exported.has(name))];
+  const blocks = [INTRODUCTION, wrapped(ordered.map((name) => `[${name}](#${name.toLowerCase()})`).join(" · "))];
+  for (const name of ordered) {
+    blocks.push(`## ${name}`, exported.has(name) ? "" : "Not exported by name.");
+    for (const declaration of named(name)) blocks.push(...(await describe(declaration)));
+  }
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** The declarations of the entry and of all that it refers to, by module name. */
+function loadModules() {
+  /** @type {Map<string, ts.SourceFile>} */
+  const modules = new Map();
+  const names = new Set(["index"]);
+  for (const name of names) {
+    const source = readFileSync(inRoot("src/js/face", `${name}.ts`), "utf8");
+    const { outputText } = ts.transpileDeclaration(source, { compilerOptions: { stripInternal: true } });
+    modules.set(name, ts.createSourceFile(`${name}.d.ts`, outputText, ts.ScriptTarget.Latest, true));
+    for (const { fileName } of ts.preProcessFile(outputText).importedFiles) names.add(moduleName(fileName));
+  }
+  return modules;
+}
+
+/** @param {string} specifier */
+const moduleName = (specifier) => specifier.replace(/^\.\/|\.js$/g, "");
+
+/** @param {ts.Statement} statement @returns {statement is Declaration} */
+const isDeclaration = (statement) => "name" in statement && statement.name !== undefined;
+
+/** @param {string} name @param {Map<string, ts.SourceFile>} modules @returns {string[]} */
+function exportsOf(name, modules) {
+  return modules.get(name).statements.flatMap((statement) => {
+    if (isDeclaration(statement)) return statement.getText().startsWith("export ") ? [statement.name.text] : [];
+    if (!ts.isExportDeclaration(statement)) return [];
+    const listed = statement.exportClause?.elements.map((element) => element.name.text);
+    return listed ?? exportsOf(moduleName(statement.moduleSpecifier.text), modules);
+  });
+}
+
+/** @param {ts.Node} node @returns {string[]} */
+function wordsIn(node) {
+  const words = ts.isIdentifier(node) ? [node.text] : [];
+  node.forEachChild((child) => void words.push(...wordsIn(child)));
+  return words;
+}
+
+/** @param {Declaration} declaration @returns {Promise<string[]>} */
+async function describe(declaration) {
+  const code = declaration.getText().replace(/^(export )?(declare )?/, "");
+  if (!EXPANDED.includes(declaration.name.text)) {
+    return [commentOn(declaration), fenced(await tidy(code.replace(/^ *(#private|private constructor\(\));\n/gm, "")))];
+  }
+  const blocks = [commentOn(declaration), fenced(code.slice(0, code.indexOf(" {")))];
+  let previous;
+  for (const member of declaration.members.filter(({ name }) => name && !ts.isPrivateIdentifier(name))) {
+    const name = member.name.getText();
+    if (name !== previous) blocks.push(`### ${declaration.name.text}.${name}`.replace(".[", "["));
+    previous = name;
+    const lines = (await tidy(`interface I {\n${member.getText()}\n}`)).split("\n").slice(1, -1);
+    blocks.push(fenced(lines.map((line) => line.slice(2)).join("\n")), commentOn(member));
+  }
+  return blocks;
+}
+
+/** @param {ts.Node} node */
+function commentOn(node) {
+  const comment = ts.getJSDocCommentsAndTags(node).at(-1)?.getText() ?? "";
+  return comment.replace(/^\/\*\*|\*\/$|^ *\* ?(?!\/)/gm, "").trim();
+}
+
+/** @param {string} code */
+const tidy = async (code) => (await format(code, { parser: "typescript", printWidth: 120 })).trim();
+
+/** @param {string} code */
+const fenced = (code) => `\`\`\`ts\n${code}\n\`\`\``;
+
+/** @param {string} text */
+const wrapped = (text) => text.replace(/(.{1,120})( |$)/g, "$1\n").trim();
