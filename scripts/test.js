@@ -26,6 +26,7 @@ const steps = {
   www: () => nodeTests("tests/www"),
   package: () => nodeTests("tests/package"),
   examples: () => nodeTests("tests/examples"),
+  docs: () => nodeTests("tests/docs"),
 };
 
 /** @type {typeof steps} */

@@ -1,0 +1,12 @@
+import { readFileSync } from "node:fs";
+import { relative } from "node:path";
+import { filesUnder } from "../../../scripts/lib/files.js";
+import { inRoot, root } from "../../../scripts/lib/paths.js";
+
+export const FENCED_BLOCK = /^```(.*)\n([^]*?)^```$/gm;
+
+export const pages = [inRoot("README.md"), ...filesUnder(inRoot("docs"), /\.md$/)].map((path) => ({
+  path,
+  name: relative(root, path),
+  text: readFileSync(path, "utf8"),
+}));
