@@ -1,5 +1,6 @@
 //! What every tuned built-in has in common.
 
+use crate::collect::Collect;
 use crate::data::Slice;
 use crate::error::Result;
 use crate::runtime::Runtime;
@@ -32,7 +33,7 @@ pub trait Builtin {
 }
 
 pub fn describe_all<B: Builtin>() -> Vec<String> {
-    B::CONFIGS.iter().map(B::describe).collect()
+    B::CONFIGS.iter().map(B::describe).collect_vec()
 }
 
 pub fn run_tuned<B: Builtin>(tuner: &Tuner, builtin: &B) -> Result<()> {

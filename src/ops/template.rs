@@ -1,5 +1,7 @@
 //! Filling in WGSL templates.
 
+use crate::collect::Collect;
+
 /// Replaces each `{{name}}`. A value may itself hold names that come later in the list.
 pub fn fill(template: &str, values: &[(&str, &dyn ToString)]) -> String {
     values
@@ -9,7 +11,7 @@ pub fn fill(template: &str, values: &[(&str, &dyn ToString)]) -> String {
 
 /// One line, or several, for each index. WGSL compilers keep values in registers only where code is unrolled.
 pub fn unroll(count: u32, line: &dyn Fn(u32) -> String) -> String {
-    (0..count).map(line).collect::<Vec<_>>().join("\n")
+    (0..count).map(line).collect_vec().join("\n")
 }
 
 /// `fill`, and then the blocks, which may nest. `{{if true}}…{{end}}` stays and `{{if false}}…{{end}}` goes.

@@ -3,6 +3,7 @@
 
 mod source;
 
+use crate::collect::Collect;
 use super::primitive::THREADS;
 use crate::data::{DType, Slice, Value};
 use crate::error::Result;
@@ -141,7 +142,7 @@ fn key(statements: &str, arguments: &[Argument]) -> String {
 }
 
 fn kernel(runtime: &Runtime, statements: &str, arguments: &[Argument]) -> Result<Kernel> {
-    let names: Vec<&str> = arguments.iter().map(|argument| &**argument.name).collect();
+    let names: Vec<&str> = arguments.iter().map(|argument| &**argument.name).collect_vec();
     if let Some(name) = names.iter().find(|name| **name == "i" || !is_identifier(name)) {
         fail!(InvalidArgument, "argument \"{name}\": a name must be a WGSL identifier other than the index \"i\"");
     }

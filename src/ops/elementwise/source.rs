@@ -4,6 +4,7 @@ use super::{Argument, Kind};
 use crate::command::UserText;
 use crate::data::DType;
 use crate::ops::template::expand;
+use crate::wgsl::include_wgsl;
 use crate::wgsl::{NameUse, is_line_break, is_listed, is_word_char};
 
 /// What `elementwise.wgsl` and the lines below take from the language. An argument must not shadow these.
@@ -74,7 +75,7 @@ fn rename(statements: &mut String, name: &str) -> String {
     let mut text = String::new();
     for piece in statements.split_inclusive(|c| !is_word_char(c)) {
         match piece.strip_prefix(name).filter(|rest| !rest.starts_with(is_word_char)) {
-            Some(rest) => text.extend([&renamed, rest]),
+            Some(rest) => text = text + &renamed + rest,
             None => text += piece,
         }
     }
@@ -125,7 +126,7 @@ pub fn wgsl(statements: &str, arguments: &[Argument], uses: &[NameUse], owners: 
     while statements.contains(&prefix) {
         prefix += "x";
     }
-    let before = expand(include_str!("elementwise.wgsl"), &values).replace("$", &prefix);
+    let before = expand(include_wgsl!("elementwise.wgsl"), &values).replace("$", &prefix);
     let user_text = UserText { lines_before: line_breaks(&before), lines: line_breaks(&statements) + 1 };
     ([&before, &statements, "\n}}\n"].concat(), user_text)
 }

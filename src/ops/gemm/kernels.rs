@@ -7,6 +7,7 @@ use crate::data::{DType, Slice, Value};
 use crate::error::Result;
 use crate::ops::template::fill;
 use crate::runtime::Runtime;
+use crate::wgsl::include_wgsl;
 
 /// All that a kernel's text takes from the problem.
 pub fn variant(Problem { a, b, c, .. }: &Problem) -> String {
@@ -17,8 +18,8 @@ pub fn variant(Problem { a, b, c, .. }: &Problem) -> String {
 
 fn prelude(problem: &Problem) -> String {
     let is_half = problem.c.slice.dtype == DType::F16;
-    let output = if is_half { include_str!("output_f16.wgsl") } else { include_str!("output_f32.wgsl") };
-    [include_str!("common.wgsl"), output].concat()
+    let output = if is_half { include_wgsl!("output_f16.wgsl") } else { include_wgsl!("output_f32.wgsl") };
+    [include_wgsl!("common.wgsl"), output].concat()
 }
 
 const AS_FLOATS: &str = "alias Element = f32; alias Quad = vec4f;
@@ -39,7 +40,7 @@ fn operand(name: &str, binding: u32, matrix: &Matrix, keeps_bits: bool) -> Strin
         _ => ["f32", "vec4f", "1u", "word", "words"],
     };
     fill(
-        include_str!("operand.wgsl"),
+        include_wgsl!("operand.wgsl"),
         &[
             ("binding", &binding),
             ("word", &word),
@@ -109,7 +110,7 @@ pub fn multiply(runtime: &Runtime, problem: &Problem, config: &Config, plan: &Pl
 
 pub fn sum_splits(runtime: &Runtime, problem: &Problem, plan: &Plan, parts: Slice) -> Result<()> {
     let key = ["gemm sum ", problem.c.slice.dtype.name()].concat();
-    let kernel = runtime.generated_kernel("gemm sum", &key, &|| prelude(problem) + include_str!("sum_splits.wgsl"))?;
+    let kernel = runtime.generated_kernel("gemm sum", &key, &|| prelude(problem) + include_wgsl!("sum_splits.wgsl"))?;
     let args =
         Value::record([("p", uniform(problem, plan)), ("c", argument(problem.c.slice, 1)), ("parts", parts.into())]);
     let outputs = u64::from(kernel.program.entry.workgroup_size[0]);

@@ -5,6 +5,7 @@ use super::side::{Alignment, Parts, Side, tile_kernel};
 use crate::data::DType;
 use crate::device::Properties;
 use crate::ops::template::{fill, unroll};
+use crate::wgsl::include_wgsl;
 
 pub const DIRECTIVES: &str = "enable f16; enable subgroups; enable chromium_experimental_subgroup_matrix;
 diagnostic(off, chromium.subgroup_matrix_uniformity);\n";
@@ -76,7 +77,7 @@ impl MatrixTile {
         let sizes: [(&str, &dyn ToString); 3] =
             [("across", &across), ("a_size", &(a.lines() * pitch(a))), ("b_size", &(b.lines() * pitch(b)))];
         let parts = Parts {
-            declarations: fill(include_str!("matrix.wgsl"), &sizes),
+            declarations: fill(include_wgsl!("matrix.wgsl"), &sizes),
             more_builtins: "@builtin(subgroup_id) subgroup_id: u32",
             setup: String::from(SETUP) + &for_each_sum(&|sum, _, _| format!("var sum{sum} = Sums();")),
             stash: stash(a) + &stash(b),

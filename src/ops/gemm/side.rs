@@ -2,6 +2,7 @@
 
 use super::problem::Problem;
 use crate::ops::template::{fill, unroll};
+use crate::wgsl::include_wgsl;
 
 /// One side of the product, in terms that are the same for both.
 pub struct Side {
@@ -93,7 +94,7 @@ pub fn tile_kernel([a, b]: &[Side; 2], parts: &Parts) -> String {
     let both = |code| a.for_each_load(code) + &b.for_each_load(code);
     let aligned = both("{{next}} = {{x}}_quad({{start}} / 4u + k / 4u * {{step}});");
     let unaligned = both("{{next}} = {{x}}_four({{start}} + k * {{step}});");
-    let looped = |fetch: &String| fill(include_str!("tile_loop.wgsl"), &[("fetch", fetch)]);
+    let looped = |fetch: &String| fill(include_wgsl!("tile_loop.wgsl"), &[("fetch", fetch)]);
     let either = |aligned, unaligned| {
         format!("if (p.a_has_quads & p.b_has_quads) != 0u {{\n{aligned}\n}} else {{\n{unaligned}\n}}")
     };
@@ -103,7 +104,7 @@ pub fn tile_kernel([a, b]: &[Side; 2], parts: &Parts) -> String {
         Alignment::Known(has_quads) => looped(if has_quads { &aligned } else { &unaligned }),
     };
     fill(
-        include_str!("tiles.wgsl"),
+        include_wgsl!("tiles.wgsl"),
         &[
             ("rows", &a.width),
             ("columns", &b.width),

@@ -4,6 +4,7 @@
 use super::problem::Problem;
 use super::side::{Alignment, Parts, Side, tile_kernel};
 use crate::ops::template::{fill, unroll};
+use crate::wgsl::include_wgsl;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Tile {
@@ -122,7 +123,7 @@ impl Tile {
         });
         let tiles = a.declaration() + &b.declaration();
         let parts = Parts {
-            declarations: fill(include_str!("tiled.wgsl"), &[("threads_y", &threads_y), ("tiles", &tiles)]),
+            declarations: fill(include_wgsl!("tiled.wgsl"), &[("threads_y", &threads_y), ("tiles", &tiles)]),
             more_builtins: "",
             setup: String::from(SETUP) + &for_each_sum(&|sum, _, _| format!("var {sum} = vec4f();")),
             stash: a.stores() + &b.stores(),

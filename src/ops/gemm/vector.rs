@@ -2,6 +2,7 @@
 
 use super::problem::Problem;
 use crate::ops::template::fill;
+use crate::wgsl::include_wgsl;
 
 const THREADS: u32 = 256;
 
@@ -27,7 +28,7 @@ pub fn wgsl(problem: &Problem, lanes: u32) -> String {
     };
     let (step, spacing) = if vector_is_along_k { ("1u", "p.ld{{vector}}") } else { ("p.ld{{vector}}", "1u") };
     fill(
-        include_str!("vector.wgsl"),
+        include_wgsl!("vector.wgsl"),
         &[
             ("is_along_k", &is_along_k(problem)),
             ("lanes", &lanes),

@@ -1,8 +1,9 @@
 //! Keys of any dtype as unsigned ranks, in either direction. It is data, so that one kernel serves them all.
 
 use crate::data::{DType, Value};
+use crate::wgsl::include_wgsl;
 
-pub const ORDER_WGSL: &str = include_str!("order.wgsl");
+pub const ORDER_WGSL: &str = include_wgsl!("order.wgsl");
 
 const SIGN: u32 = 1 << 31;
 

@@ -1,5 +1,6 @@
 //! How scan and sort cut up their input. Neither uses subgroups: workgroup memory measured faster.
 
+use crate::wgsl::include_wgsl;
 use super::THREADS;
 use crate::error::Result;
 use crate::kernel::Kernel;
@@ -35,7 +36,7 @@ impl Tiling {
         let generate = || {
             let values: [(&str, &dyn ToString); 4] =
                 [("items", &self.items), ("summed", &summed), ("variant", &variant), ("plain", &!variant)];
-            expand(&[include_str!("tile.wgsl"), &parts.concat()].concat(), &values)
+            expand(&[include_wgsl!("tile.wgsl"), &parts.concat()].concat(), &values)
         };
         let mut key = String::with_capacity(32);
         key.extend([label, summed, if variant { "+" } else { "-" }]);

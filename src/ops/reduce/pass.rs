@@ -1,5 +1,6 @@
 //! One launch of a reduction: a result for each part of each segment.
 
+use crate::wgsl::include_wgsl;
 use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::ops::primitive::{ORDER_WGSL, Order, THREADS, launch};
@@ -51,11 +52,11 @@ impl Pass {
     pub fn launch(&self, runtime: &Runtime, pick: Option<Pick>, x: Slice, out: Slice) -> Result<()> {
         let (element, lanes) = (x.dtype.name(), self.lanes());
         let (key, operation) = match (pick, x.dtype) {
-            (Some(_), _) => ("reduce pick", [include_str!("pick.wgsl"), ORDER_WGSL]),
-            (None, DType::F32) => ("reduce f32", [include_str!("sum.wgsl"), ""]),
-            (None, _) => ("reduce u32", [include_str!("sum.wgsl"), ""]),
+            (Some(_), _) => ("reduce pick", [include_wgsl!("pick.wgsl"), ORDER_WGSL]),
+            (None, DType::F32) => ("reduce f32", [include_wgsl!("sum.wgsl"), ""]),
+            (None, _) => ("reduce u32", [include_wgsl!("sum.wgsl"), ""]),
         };
-        let generate = || expand(&(operation.concat() + include_str!("reduce.wgsl")), &[("element", &element)]);
+        let generate = || expand(&(operation.concat() + include_wgsl!("reduce.wgsl")), &[("element", &element)]);
         let kernel = runtime.generated_kernel("reduce", key, &generate)?;
         let elements = self.segments * self.segment;
         let parameters = [

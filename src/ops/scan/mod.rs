@@ -1,6 +1,7 @@
 //! Prefix sums, as reduce-then-scan: two launches at any length. No workgroup waits for another, and floats are
 //! always added in the same order.
 
+use crate::wgsl::include_wgsl;
 use super::builtin::{Builtin, run_tuned};
 use super::primitive::{HostSum, Tiling, launch, summed, word_buffer};
 use super::reduce::Pass;
@@ -97,7 +98,7 @@ impl Builtin for Scan {
         if blocks > 1 {
             pass.launch(runtime, None, x, totals)?;
         }
-        let kernel = tiling.kernel(runtime, "scan", &[include_str!("scan.wgsl")], x.dtype.name(), is_in_place)?;
+        let kernel = tiling.kernel(runtime, "scan", &[include_wgsl!("scan.wgsl")], x.dtype.name(), is_in_place)?;
         let parameters =
             [("length", length), ("block", block), ("blocks", blocks), ("is_exclusive", self.is_exclusive.into())];
         let buffers = [("totals", totals), ("out", out), ("x", x)];

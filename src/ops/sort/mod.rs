@@ -3,6 +3,7 @@
 
 mod host;
 
+use crate::wgsl::include_wgsl;
 use super::builtin::{Builtin, run_tuned};
 use super::primitive::{ORDER_WGSL, Order, Tiling, launch, word_buffer};
 use crate::data::{DType, Slice, Value};
@@ -71,7 +72,7 @@ impl Builtin for Sort {
         let (blocks, has_offsets) = (tiles.div_ceil(block_tiles), tiles > FEW_TILES);
         let run = |label, main: &[&str], shift, buffers: &[(&str, Slice)], workgroups| {
             let moves_tags = main.len() > 1;
-            let parts = [ORDER_WGSL, include_str!("parameters.wgsl"), main[0], main.get(1).unwrap_or(&"")];
+            let parts = [ORDER_WGSL, include_wgsl!("parameters.wgsl"), main[0], main.get(1).unwrap_or(&"")];
             let kernel = tiling.kernel(runtime, label, &parts, "u32", moves_tags && has_values)?;
             let parameters = [
                 ("length", length),
@@ -83,11 +84,11 @@ impl Builtin for Sort {
             ];
             launch(runtime, &kernel, (&parameters, Some(self.order)), buffers, workgroups)
         };
-        let tags = include_str!("tags.wgsl");
+        let tags = include_wgsl!("tags.wgsl");
         // A kernel that moves no values ignores what it is given for them.
         let mut from = (self.keys, self.values.unwrap_or(self.keys));
         if tiles == 1 {
-            return run("sort", &[tags, include_str!("one_tile.wgsl")], 0, &[("keys", from.0), ("values", from.1)], 1);
+            return run("sort", &[tags, include_wgsl!("one_tile.wgsl")], 0, &[("keys", from.0), ("values", from.1)], 1);
         }
         let scratch = |length| runtime.allocate(DType::U32, length, false);
         let spare_keys = scratch(length)?;
@@ -103,11 +104,11 @@ impl Builtin for Sort {
                 ("sorted_keys", to.0),
                 ("sorted_values", to.1),
             ];
-            run("sort count", &[include_str!("count.wgsl")], shift, &buffers[..2], blocks)?;
+            run("sort count", &[include_wgsl!("count.wgsl")], shift, &buffers[..2], blocks)?;
             if has_offsets {
-                run("sort offsets", &[include_str!("offsets.wgsl")], shift, &buffers[1..3], DIGITS)?;
+                run("sort offsets", &[include_wgsl!("offsets.wgsl")], shift, &buffers[1..3], DIGITS)?;
             }
-            run("sort scatter", &[tags, include_str!("scatter.wgsl")], shift, &buffers, tiles)?;
+            run("sort scatter", &[tags, include_wgsl!("scatter.wgsl")], shift, &buffers, tiles)?;
             (from, to) = (to, from);
         }
         Ok(())
