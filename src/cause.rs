@@ -1,6 +1,7 @@
 //! Outcomes that arrive later. WebGPU reports a failure long after the call, so whatever depends on a call holds
 //! its `Cause`, and whoever learns the outcome settles it through the `Verdict`.
 
+use crate::collect::Collect;
 use crate::error;
 use crate::error::{Code, Error, Result};
 use std::cell::{Cell, RefCell};
@@ -55,7 +56,7 @@ impl Cause {
         let mut all = widest.clone();
         if !open.iter().all(|cause| all.covers(cause)) {
             all = Cause(Rc::new(Node {
-                joined: open.iter().map(|it| Rc::downgrade(&it.0)).collect(),
+                joined: open.iter().map(|it| Rc::downgrade(&it.0)).collect_vec(),
                 ..Node::default()
             }));
             open.iter().for_each(|cause| all.depend_on(cause));

@@ -64,7 +64,11 @@ impl DType {
 
     pub fn encode_all(self, numbers: &[f64]) -> Vec<u8> {
         let size = self.size() as usize;
-        numbers.iter().flat_map(|&number| self.encode(number).to_le_bytes().into_iter().take(size)).collect()
+        let mut bytes = Vec::with_capacity(numbers.len() * size);
+        for &number in numbers {
+            bytes.extend_from_slice(&self.encode(number).to_le_bytes()[..size]);
+        }
+        bytes
     }
 
     pub fn decode_all(self, bytes: &[u8]) -> Vec<f64> {

@@ -35,8 +35,8 @@ impl Core {
         objects: &JsValue,
         call: impl FnOnce(Slice, &Value, &Value) -> Result<T>,
     ) -> JsResult<T> {
-        let [buffer, first, second] = self.args(tokens, objects);
-        self.js(buffer.buffer().and_then(|slice| call(slice, &first, &second)))
+        let [buffer, first, second] = &self.args(tokens, objects);
+        self.js(buffer.buffer().and_then(|slice| call(slice, first, second)))
     }
 }
 
@@ -50,8 +50,8 @@ impl Core {
 
     /// The data.
     pub fn upload(&self, tokens: &[f64], objects: &JsValue) -> JsResult<JsValue> {
-        let [data] = self.args(tokens, objects);
-        self.js(host_array(&data).and_then(|data| self.runtime.upload(data))).map(|slice| to_js(&slice.into()))
+        let [data] = &self.args(tokens, objects);
+        self.js(host_array(data).and_then(|data| self.runtime.upload(data))).map(|slice| to_js(&slice.into()))
     }
 
     /// For hosts with no `Float16Array`.

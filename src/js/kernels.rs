@@ -103,8 +103,8 @@ impl Core {
 
     /// Tokens: the kernel's options.
     pub fn kernel(&self, text: &str, tokens: &[f64], objects: &JsValue) -> JsResult<JsValue> {
-        let [options] = self.args(tokens, objects);
-        let kernel = self.js(self.runtime.module(text).and_then(|module| self.runtime.kernel(&module, &options)))?;
+        let [options] = &self.args(tokens, objects);
+        let kernel = self.js(self.runtime.module(text).and_then(|module| self.runtime.kernel(&module, options)))?;
         let entry = &kernel.program.entry;
         Ok(to_js(&Value::record([
             ("label", Value::Text(kernel.label.clone())),
@@ -117,13 +117,13 @@ impl Core {
 
     /// Tokens: a list of kernels' options. With none, every entry point that needs no constants.
     pub fn compile(&self, text: &str, tokens: &[f64], objects: &JsValue) -> JsResult<Promise> {
-        let [taken] = self.args(tokens, objects);
+        let [taken] = &self.args(tokens, objects);
         let start = || {
             let module = self.runtime.module(text)?;
             let mut options = taken.list()?.to_vec();
             if options.is_empty() {
                 let ready = module.wgsl.entry_points().into_iter().filter(|name| !module.wgsl.needs_constants(name));
-                options.extend(ready.map(|name| Value::record([("entryPoint", name.into())])));
+                options = ready.map(|name| Value::record([("entryPoint", name.into())])).collect_vec();
             }
             let kernels =
                 options.iter().map(|options| Ok((self.runtime.kernel(&module, options)?, Variant::default())));
@@ -143,10 +143,10 @@ impl Core {
     /// Tokens: the arguments, the grid. False if the number has lapsed.
     pub fn launch(&self, number: f64, tokens: &[f64], objects: &JsValue, stand_in: Option<Function>) -> JsResult<bool> {
         let Some(kernel) = self.runtime.numbered_kernel(number as u64) else { return Ok(false) };
-        let [args, grid] = self.args(tokens, objects);
-        let mut launch = || self.runtime.launch(&kernel, &args, &grid);
+        let [args, grid] = &self.args(tokens, objects);
+        let mut launch = || self.runtime.launch(&kernel, args, grid);
         match stand_in {
-            Some(stand_in) => self.in_place_of(&args, stand_in, &mut launch)?,
+            Some(stand_in) => self.in_place_of(args, stand_in, &mut launch)?,
             None => self.js(launch())?,
         }
         Ok(true)
@@ -170,8 +170,9 @@ impl Core {
 
     /// Tokens: the value.
     pub fn pack(&self, number: f64, name: &str, tokens: &[f64], objects: &JsValue) -> JsResult<Vec<u8>> {
-        let ([value], mut bytes) = (self.args(tokens, objects), Vec::new());
-        self.with_layout(number, name, |layout| layout.pack(&value, &mut bytes)).map(|()| bytes)
+        let [value] = &self.args(tokens, objects);
+        let mut bytes = Vec::new();
+        self.with_layout(number, name, |layout| layout.pack(value, &mut bytes)).map(|()| bytes)
     }
 
     pub fn unpack(&self, number: f64, name: &str, bytes: Uint8Array) -> JsResult<JsValue> {
@@ -181,12 +182,10 @@ impl Core {
 
     /// Tokens: the built-in's name, and its three arguments. A stand-in gets the buffers among the second.
     pub fn builtin(&self, tokens: &[f64], objects: &JsValue, stand_in: Option<Function>) -> JsResult<JsValue> {
-        let [name, first, second, third] = self.args(tokens, objects);
-        let call = || ops::call(&self.tuner, name.text()?, [&first, &second, &third]);
+        let [name, first, second, third] = &self.args(tokens, objects);
+        let call = || ops::call(&self.tuner, name.text()?, [first, second, third]);
         match stand_in {
-            Some(stand_in) => {
-                self.in_place_of(&second, stand_in, &mut || call().map(drop)).map(|()| JsValue::UNDEFINED)
-            }
+            Some(stand_in) => self.in_place_of(second, stand_in, &mut || call().map(drop)).map(|()| JsValue::UNDEFINED),
             None => Ok(to_js(&self.js(call())?.map_or(Value::Nothing, Value::Buffer))),
         }
     }

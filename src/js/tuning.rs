@@ -105,28 +105,28 @@ impl Core {
     /// Tokens: the spec.
     #[wasm_bindgen(js_name = checkTunable)]
     pub fn check_tunable(&self, tokens: &[f64], objects: &JsValue) -> JsResult {
-        let [spec] = self.args(tokens, objects);
-        self.js(self.app_call(JsValue::UNDEFINED.unchecked_ref(), &spec, &Value::Nothing).map(drop))
+        let [spec] = &self.args(tokens, objects);
+        self.js(self.app_call(JsValue::UNDEFINED.unchecked_ref(), spec, &Value::Nothing).map(drop))
     }
 
     /// Tokens: the spec, the key.
     #[wasm_bindgen(js_name = runTunable)]
     pub fn run_tunable(&self, call: &Call, tokens: &[f64], objects: &JsValue) -> JsResult {
-        let [spec, key] = self.args(tokens, objects);
-        self.js(self.app_call(call, &spec, &key).and_then(|call| self.tuner.run(&call)).map(drop))
+        let [spec, key] = &self.args(tokens, objects);
+        self.js(self.app_call(call, spec, key).and_then(|call| self.tuner.run(&call)).map(drop))
     }
 
     /// Tokens: the spec, the key.
     #[wasm_bindgen(js_name = bestConfig)]
     pub fn best_config(&self, call: &Call, tokens: &[f64], objects: &JsValue) -> JsResult<Option<usize>> {
-        let [spec, key] = self.args(tokens, objects);
-        self.js(self.app_call(call, &spec, &key).and_then(|call| self.tuner.best(&call)))
+        let [spec, key] = &self.args(tokens, objects);
+        self.js(self.app_call(call, spec, key).and_then(|call| self.tuner.best(&call)))
     }
 
     /// Tokens: the spec, the key, the options.
     pub fn tune(&self, call: &Call, progress: Function, tokens: &[f64], objects: &JsValue) -> JsResult<Promise> {
-        let [spec, key, options] = self.args(tokens, objects);
-        let start = || self.tuner.tune(&self.app_call(call, &spec, &key)?, controls(&options, progress)?);
+        let [spec, key, options] = &self.args(tokens, objects);
+        let start = || self.tuner.tune(&self.app_call(call, spec, key)?, controls(options, progress)?);
         let report = self.js(start())?;
         Ok(self.host.promise(Box::pin(async { Ok(to_js(&report.await?.to_value())) })))
     }
@@ -139,8 +139,8 @@ impl Core {
         tokens: &[f64],
         objects: &JsValue,
     ) -> JsResult<Promise> {
-        let [options] = self.args(tokens, objects);
-        let tuning = self.js((!options.is_nothing()).then(|| controls(&options, progress)).transpose())?;
+        let [options] = &self.args(tokens, objects);
+        let tuning = self.js((!options.is_nothing()).then(|| controls(options, progress)).transpose())?;
         let mut body = || body.call0(&JsValue::UNDEFINED).map(drop).map_err(caught);
         let rehearsed = self.js(self.tuner.rehearse(&mut body, tuning))?;
         Ok(self.host.promise(Box::pin(async {
@@ -161,8 +161,8 @@ impl Core {
     /// Tokens: a parsed document.
     #[wasm_bindgen(js_name = importTuning)]
     pub fn import_tuning(&self, tokens: &[f64], objects: &JsValue) {
-        let [document] = self.args(tokens, objects);
-        self.tuner.import(&document);
+        let [document] = &self.args(tokens, objects);
+        self.tuner.import(document);
     }
 
     #[wasm_bindgen(js_name = exportTuning)]

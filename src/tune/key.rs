@@ -26,10 +26,10 @@ fn parts(value: &Value) -> String {
         Value::Buffer(slice) => return format!("{}[{}]", slice.dtype.name(), bucket(slice.length)),
         Value::Number(number) => return of_number(*number),
         Value::Foreign(foreign) => {
-            parts.extend(["width", "height", "size"].map(|size| self::parts(foreign.attributes.get(size))));
+            ["width", "height", "size"].iter().for_each(|size| parts.push(self::parts(foreign.attributes.get(size))));
         }
-        Value::Numbers(numbers) => parts.extend(numbers.iter().copied().map(of_number)),
-        Value::List(items) => parts.extend(items.iter().map(self::parts)),
+        Value::Numbers(numbers) => numbers.iter().for_each(|&number| parts.push(of_number(number))),
+        Value::List(items) => items.iter().for_each(|item| parts.push(self::parts(item))),
         Value::Record(fields) => {
             for (name, part) in fields.iter().map(|(name, field)| (name, self::parts(field))) {
                 if !part.is_empty() {

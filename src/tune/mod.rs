@@ -140,6 +140,8 @@ impl Tuner {
     pub fn force(&self, name: &str, config: Option<usize>) {
         let mut forced = self.state.forced.borrow_mut();
         forced.retain(|(forced_name, _)| forced_name != name);
-        forced.extend(config.map(|config| (name.into(), config)));
+        if let Some(config) = config {
+            forced.push((name.into(), config));
+        }
     }
 }

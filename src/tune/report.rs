@@ -67,6 +67,6 @@ impl Report {
 }
 
 pub fn nothing_worked<'a>(name: &str, reasons: impl Iterator<Item = (&'a str, &'a str)>) -> Error {
-    let lines: String = reasons.map(|(config, reason)| format!("\n  {config}: {reason}")).collect();
+    let lines = reasons.fold(String::new(), |lines, (config, reason)| lines + "\n  " + config + ": " + reason);
     error!(Tuning, "no configuration of \"{name}\" worked:{lines}")
 }

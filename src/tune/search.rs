@@ -183,7 +183,8 @@ impl Search<'_> {
             }
             self.compile_ahead(index)?;
             match self.qualify(&mut bench, index, idle_wait_ms).await {
-                Ok(runner) => runners.extend(runner),
+                Ok(Some(runner)) => runners.push(runner),
+                Ok(None) => {}
                 Err(error) if error.code() == Code::DeviceLost => return Err(error),
                 Err(error) => self.job.report.results[config].set(Status::Failed, error.message()),
             }

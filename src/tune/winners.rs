@@ -99,12 +99,16 @@ impl Winners {
     pub fn insert(&mut self, entry: Entry) {
         let is_measured = entry.is_measured;
         let id = self.put(entry);
-        self.changed.extend(is_measured.then_some(id));
+        if is_measured {
+            self.changed.push(id);
+        }
     }
 
     pub fn remove(&mut self, name: &str, key: &str) {
         let id = id_of(name, key);
-        self.changed.extend(self.entries.remove(&id).filter(|entry| entry.is_measured).map(|_| id));
+        if self.entries.remove(&id).is_some_and(|entry| entry.is_measured) {
+            self.changed.push(id);
+        }
     }
 
     pub fn import(&mut self, document: &Value) {

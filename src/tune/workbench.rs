@@ -159,19 +159,20 @@ impl Workbench {
     }
 
     fn written_outputs(&self, placement: impl Iterator<Item = Rc<Private>>) -> Vec<Output> {
-        let outputs = |(master, memory): (&Master, Rc<Private>)| -> Vec<Output> {
-            master.written.iter().map(|region| Output::of(&memory, region)).collect_vec()
-        };
-        self.masters.iter().zip(placement).flat_map(outputs).collect_vec()
+        let mut outputs = Vec::new();
+        for (master, memory) in self.masters.iter().zip(placement) {
+            master.written.iter().for_each(|region| outputs.push(Output::of(&memory, region)));
+        }
+        outputs
     }
 
     /// Everything that the configuration produces from the starting contents.
     fn produce(&self, candidate: &Candidate) -> Result<Vec<Output>> {
         self.textures.iter().for_each(|(.., scratch)| drop((scratch.take_texels)()));
         let inputs = self.place_inputs()?;
-        let returned = self.replay(candidate, &inputs, true)?;
+        let mut returned = self.replay(candidate, &inputs, true)?;
         let mut outputs = self.written_outputs(inputs.into_iter().map(|(_, memory)| memory));
-        outputs.extend(returned);
+        outputs.append(&mut returned);
         for (_, format, scratch) in &self.textures {
             let texels = (scratch.take_texels)();
             let memory = self.runtime.allocate_private(texels.attributes.required("size", Value::count)?, false)?;

@@ -127,14 +127,20 @@ impl<'a> Rewriter<'a> {
         for (key, _) in self.pipeline_constants.iter_mut().filter(|(key, _)| key == name) {
             key.clone_from(&new_name);
         }
+        let (mut renamed, mut copied) = (String::new(), 0);
         each_word(self.module.text(), &mut |tokens, index| {
             // Some browsers read an address space as such even where it is redeclared.
             let is_address_space =
                 tokens.kind_before(index) == TEMPLATE_START && matches!(tokens.text(index - 2), "var" | "ptr");
             if tokens.text(index) == name && !is_address_space {
-                self.text.replace_range(tokens.byte_range(Span { start: index, end: index + 1 }), &new_name);
+                let word = tokens.byte_range(Span { start: index, end: index + 1 });
+                renamed += &self.text[copied..word.start];
+                renamed += &new_name;
+                copied = word.end;
             }
-        })
+        })?;
+        self.text = renamed + &self.text[copied..];
+        Ok(())
     }
 
     fn source(&self, tokens: &Tokens, span: Span) -> &str {
@@ -201,7 +207,7 @@ impl<'a> Rewriter<'a> {
             }
             at = attribute.end;
         }
-        blanked.extend(function.fields.iter().map(|parameter| tokens.byte_range(parameter.attributes)));
+        function.fields.iter().for_each(|parameter| blanked.push(tokens.byte_range(parameter.attributes)));
 
         let [ty, variable, entry_point, local_workgroup, local_invocation] =
             ["Grid_", "grid_", "offset_", "workgroup_", "invocation_"].map(|stem| self.fresh_name(stem));

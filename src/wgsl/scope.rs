@@ -30,10 +30,12 @@ impl<'a> Locals<'a> {
 /// Calls `found` with the index of each word of a declaration that may name another.
 pub fn free_names_of_declaration(tokens: &Tokens, syntax: &Syntax, found: &mut dyn FnMut(usize)) {
     let mut locals = Locals::default();
-    let of_fields = syntax.fields.iter().flat_map(|field| [field.attributes, field.ty]);
-    for span in of_fields.chain([syntax.attributes, syntax.ty]) {
-        walk(tokens, span, &mut locals, found);
-    }
+    let mut walk_both = |attributes, ty| {
+        walk(tokens, attributes, &mut locals, found);
+        walk(tokens, ty, &mut locals, found);
+    };
+    syntax.fields.iter().for_each(|field| walk_both(field.attributes, field.ty));
+    walk_both(syntax.attributes, syntax.ty);
     // Parameters are in scope in the body alone.
     if !syntax.value.is_empty() {
         syntax.fields.iter().for_each(|parameter| locals.declare(tokens.text(parameter.name)));

@@ -4,6 +4,7 @@ use super::layout::{dimension_name, sampler_descriptor};
 use super::pipelines::RawPipeline;
 use super::{WebGpuBackend, raw, wgpu_buffer};
 use crate::cache::Cache;
+use crate::collect::Collect;
 use crate::command::{Bound, Dispatch, Slot, Span};
 use crate::data::Foreign;
 use crate::wgsl::Resource;
@@ -117,7 +118,7 @@ impl WebGpuBackend {
 
     fn uncached_bind_group(&mut self, dispatch: &Dispatch, group: u32) -> Rc<wgpu::BindGroup> {
         let members = dispatch.pipeline.slots.iter().zip(&dispatch.resources).filter(|(slot, _)| slot.group == group);
-        let members: Vec<_> = members.collect();
+        let members = members.collect_vec();
         self.bind_groups.created += 1;
         self.bind_groups.dynamic_offsets.clear();
         for member in &members {
@@ -135,7 +136,7 @@ impl WebGpuBackend {
             Bound::Texture(texture) => Made::View(self.view_of(texture, &slot.resource)),
             Bound::Sampler(spec) => Made::Sampler(self.device.create_sampler(&sampler_descriptor(spec))),
         });
-        let made: Vec<Made<'_>> = made.collect();
+        let made: Vec<Made<'_>> = made.collect_vec();
         let entries = members.iter().zip(&made).map(|((slot, _), made)| wgpu::BindGroupEntry {
             binding: slot.binding,
             resource: match made {
@@ -147,7 +148,7 @@ impl WebGpuBackend {
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout,
-            entries: &entries.collect::<Vec<_>>(),
+            entries: &entries.collect_vec(),
         })
     }
 
