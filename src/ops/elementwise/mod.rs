@@ -3,8 +3,8 @@
 
 mod source;
 
-use crate::collect::Collect;
 use super::primitive::THREADS;
+use crate::collect::Collect;
 use crate::data::{DType, Slice, Value};
 use crate::error::Result;
 use crate::fail;

@@ -1,11 +1,11 @@
 //! How scan and sort cut up their input. Neither uses subgroups: workgroup memory measured faster.
 
-use crate::wgsl::include_wgsl;
 use super::THREADS;
 use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::ops::template::expand;
 use crate::runtime::Runtime;
+use crate::wgsl::include_wgsl;
 
 /// A workgroup holds one tile at a time, and a block is a run of tiles.
 pub struct Tiling {

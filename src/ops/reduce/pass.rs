@@ -1,12 +1,12 @@
 //! One launch of a reduction: a result for each part of each segment.
 
-use crate::wgsl::include_wgsl;
 use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::ops::primitive::{ORDER_WGSL, Order, THREADS, launch};
 use crate::ops::template::expand;
 use crate::runtime::Runtime;
 use crate::tune::bucket;
+use crate::wgsl::include_wgsl;
 
 /// With fewer threads than this in all, a large GPU waits on memory.
 const ENOUGH_THREADS: u64 = 1 << 17;

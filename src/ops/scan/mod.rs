@@ -1,7 +1,6 @@
 //! Prefix sums, as reduce-then-scan: two launches at any length. No workgroup waits for another, and floats are
 //! always added in the same order.
 
-use crate::wgsl::include_wgsl;
 use super::builtin::{Builtin, run_tuned};
 use super::primitive::{HostSum, Tiling, launch, summed, word_buffer};
 use super::reduce::Pass;
@@ -9,6 +8,7 @@ use crate::data::{Slice, Value};
 use crate::error::Result;
 use crate::runtime::Runtime;
 use crate::tune::{Tuner, bucket};
+use crate::wgsl::include_wgsl;
 
 /// One workgroup gets through this many elements in less time than a second launch takes.
 const LONGEST_UNCUT: u64 = 8192;

@@ -3,7 +3,6 @@
 
 mod host;
 
-use crate::wgsl::include_wgsl;
 use super::builtin::{Builtin, run_tuned};
 use super::primitive::{ORDER_WGSL, Order, Tiling, launch, word_buffer};
 use crate::data::{DType, Slice, Value};
@@ -11,6 +10,7 @@ use crate::error::Result;
 use crate::fail;
 use crate::runtime::Runtime;
 use crate::tune::{Tuner, bucket};
+use crate::wgsl::include_wgsl;
 
 const DIGITS: u64 = 256;
 /// Up to this many tiles, each adds up the counts for itself, which saves a launch in every pass.
