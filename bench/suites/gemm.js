@@ -1,4 +1,4 @@
-// Where n equals k and `a` is not transposed, each product is the next one's `a`. Elsewhere the product repeats.
+// Where n equals k, with no batch and `a` not transposed, each product is the next one's `a`. Elsewhere it repeats.
 import { bestPeerMs, compare, effortOf, modesOf, printTimes, printTuning } from "./compare.js";
 import { figure, percent, ratio } from "./report.js";
 

@@ -16,6 +16,8 @@ const LIBRARIES = {
 const GROWTH = 8;
 /** Above this an operation hides the host's cost. */
 const HOST_BOUND_MS = 0.2;
+/** A GPU drops to its idle clock while the host makes large inputs, and is slow to come back. */
+const WARM_UP_MS = 400;
 /** A slow contender gets fewer samples. */
 const SAMPLING_BUDGET_MS = 1000;
 
@@ -45,7 +47,8 @@ export async function measure({ library, options, work, effort }) {
   let best;
   for (const { name, hostOnly, prepare } of variants) {
     if (hostOnly && best?.ms > HOST_BOUND_MS && !effort.everyVariant) continue;
-    const outcome = await measureVariant(prepare, work, inputs, effort).catch((error) => ({
+    const warmUpMs = tried.length === 0 ? WARM_UP_MS : WARM_UP_MS / 8;
+    const outcome = await measureVariant(prepare, work, inputs, effort, warmUpMs).catch((error) => ({
       error: String(error?.message || error),
     }));
     tried.push({ name, ...outcome });
@@ -54,11 +57,13 @@ export async function measure({ library, options, work, effort }) {
   return { ...(best ?? tried[0]), tried };
 }
 
-async function measureVariant(prepare, work, inputs, effort) {
+async function measureVariant(prepare, work, inputs, effort, warmUpMs) {
   const job = await prepare(inputs);
   try {
     const count = effort.count ?? (await bestCount(job, effort));
-    await job.run(count);
+    const warmUntil = performance.now() + (effort.count ? 0 : warmUpMs);
+    do await job.run(count);
+    while (performance.now() < warmUntil);
     await job.clearOutputs?.();
 
     const before = job.counters?.() ?? {};

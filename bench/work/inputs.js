@@ -20,7 +20,8 @@ const FIRST_STEP = 1024;
 
 /** Whether each output is the next operation's `x`. Otherwise the operation repeats on the same `x`. */
 export function isChained(/** @type {Work} */ { op, gemm }) {
-  if (op === "gemm") return gemm.n === gemm.k && !gemm.transposeA;
+  // A long chain of small products drifts out of range, so batches repeat instead.
+  if (op === "gemm") return gemm.n === gemm.k && !gemm.transposeA && !gemm.batch;
   return op === "launch" || op === "copy" || op === "elementwise";
 }
 

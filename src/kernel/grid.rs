@@ -63,7 +63,7 @@ impl Grid {
                     "the number of threads",
                     threads,
                     "on a u32 id",
-                    MAX_THREADS_PER_DIMENSION - 1,
+                    MAX_THREADS_PER_DIMENSION,
                 ));
             }
             dispatches = dispatches.saturating_mul(count.div_ceil(limits[Limit::WorkgroupsPerDimension]));

@@ -26,7 +26,7 @@ pub struct Runner {
     /// Milliseconds for one repetition, in rising order.
     samples: Vec<f64>,
     latest: f64,
-    /// For each full round, its cost over the least in that round, in rising order. A GPU's speed drifts between rounds.
+    /// Its cost over the least of each round, in rising order. A GPU's speed drifts from one round to the next.
     ratios: Vec<f64>,
 }
 

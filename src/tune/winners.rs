@@ -18,7 +18,7 @@ pub struct Entry {
     /// Fingerprints of the text of the winner's own kernels.
     pub kernels: Vec<u64>,
     pub results: Vec<Outcome>,
-    /// The search ended before its budget did.
+    /// No configuration was skipped for lack of time.
     pub is_complete: bool,
     /// False for what dry mode picked, which is never stored.
     pub is_measured: bool,

@@ -16,11 +16,13 @@ use wasm_bindgen::JsCast;
 const GENERATION: usize = 4096;
 const RECENT: usize = 64;
 
+/// The pipeline and the group, then the id, offset and size of each buffer.
+type Key = Box<[u64]>;
+
 pub struct BindGroups {
-    /// Keyed by pipeline and group, then by id, offset and size for each buffer.
-    cache: Cache<Box<[u64]>, Rc<wgpu::BindGroup>>,
+    cache: Cache<Key, Rc<wgpu::BindGroup>>,
     /// In front of it, because a loop meets the same few again and again.
-    recent: Vec<Option<(Box<[u64]>, Rc<wgpu::BindGroup>)>>,
+    recent: Vec<Option<(Key, Rc<wgpu::BindGroup>)>>,
     destroyed_buffers: FxHashSet<u64>,
     /// Set when a submit fails, since a cached group may be what was invalid.
     is_suspect: Rc<Cell<bool>>,
@@ -106,7 +108,7 @@ impl WebGpuBackend {
         {
             return cached.clone();
         }
-        let key: Box<[u64]> = key[..].into();
+        let key: Key = key[..].into();
         let found = self.bind_groups.cache.get(&key).unwrap_or_else(|| {
             let made = self.uncached_bind_group(dispatch, group);
             self.bind_groups.cache.insert(key.clone(), made.clone(), 1);

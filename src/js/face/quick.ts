@@ -15,7 +15,7 @@ export function isLiteral(value: unknown): boolean {
 
 function fieldCount(value: object): number {
   let count = 0;
-  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Object.keys would allocate.
+  // Object.keys would allocate.
   for (const _ in value) count++;
   return count;
 }
@@ -50,7 +50,7 @@ export class QuickLauncher {
     if (Array.isArray(size) && size.length <= 3) [x, y = 1, z = 1] = size;
     if (!isCount(x) || !isCount(y) || !isCount(z)) return false;
 
-    // Once the runtime is disposed, the tokens' memory may be another's.
+    // This throws once the runtime is disposed, when the tokens' memory may be another's.
     const core = session.core;
     let at = 0;
     for (const name of names) {

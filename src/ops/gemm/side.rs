@@ -80,12 +80,15 @@ impl Side {
 
     fn fetch_last(&self) -> String {
         self.for_each_load(if self.is_along_k {
-            "let {{start}} = batch * p.stride_{{x}} + min({{first}} + {{line}}, {{length}} - 1u) * p.ld{{x}} + {{place}} * 4u;
+            "let {{start}} = batch * p.stride_{{x}} + min({{first}} + {{line}}, {{length}} - 1u) * p.ld{{x}}
+              + {{place}} * 4u;
             var {{next}} = {{x}}_some({{start}} + k_last, i32(k_end - k_last - {{place}} * 4u));"
         } else {
-            "let {{start}} = batch * p.stride_{{x}} + {{line}} * {{step}} + min({{first}} + {{place}} * 4u, ({{length}} - 1u) & ~3u);
+            "let {{start}} = batch * p.stride_{{x}} + {{line}} * {{step}}
+              + min({{first}} + {{place}} * 4u, ({{length}} - 1u) & ~3u);
             var {{next}} = {{x}}_some(
-              {{start}} + k_last * {{step}}, select(0, i32({{length}} - {{first}} - {{place}} * 4u), k_last + {{line}} < k_end));"
+              {{start}} + k_last * {{step}},
+              select(0, i32({{length}} - {{first}} - {{place}} * 4u), k_last + {{line}} < k_end));"
         })
     }
 }

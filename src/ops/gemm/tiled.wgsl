@@ -6,5 +6,7 @@ const LANES_X = 8u;
 
 fn store_edge(start: u32, row: u32, column: u32, sums: vec4f) {
   if row >= p.m { return; }
-  for (var lane = 0u; lane < 4u && column + lane < p.n; lane++) { store(start + row * p.ldc + column + lane, sums[lane]); }
+  for (var lane = 0u; lane < 4u && column + lane < p.n; lane++) {
+    store(start + row * p.ldc + column + lane, sums[lane]);
+  }
 }

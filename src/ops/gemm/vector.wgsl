@@ -42,8 +42,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     if p.{{matrix}}_has_quads != 0u {
       // Four loads are in flight at once.
       for (; k + 3u * STEP + WIDTH <= k_end; k += 4u * STEP) {
-        sum += (terms(matrix, vector, k, true, k_end, 4) + terms(matrix, vector, k + STEP, true, k_end, 4))
-          + (terms(matrix, vector, k + 2u * STEP, true, k_end, 4) + terms(matrix, vector, k + 3u * STEP, true, k_end, 4));
+        let ks = k + vec4u(0, 1, 2, 3) * STEP;
+        sum += (terms(matrix, vector, ks.x, true, k_end, 4) + terms(matrix, vector, ks.y, true, k_end, 4))
+          + (terms(matrix, vector, ks.z, true, k_end, 4) + terms(matrix, vector, ks.w, true, k_end, 4));
       }
       for (; k + WIDTH <= k_end; k += STEP) { sum += terms(matrix, vector, k, true, k_end, 4); }
     }
