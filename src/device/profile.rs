@@ -35,7 +35,7 @@ impl Properties {
         })
     }
 
-    /// What a browser wrote may hold limits and other fields that are new to us. In a profile written by hand they are typos.
+    /// What a browser wrote may hold fields that are new to us. In a profile written by hand they are typos.
     pub(super) fn with_fields(mut self, record: &Value, allow_new_limits: bool) -> Result<Properties> {
         for (name, value) in record.fields()?.iter().filter(|(_, value)| !value.is_nothing()) {
             self.set(name, value, allow_new_limits).map_err(|error| error.within(format_args!("{name}")))?;

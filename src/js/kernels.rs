@@ -6,10 +6,10 @@ use super::{Core, JsResult};
 use crate::backend::webgpu::JsBytes;
 use crate::collect::Collect;
 use crate::data::{DType, HostArray, Value};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::kernel::{Kernel, Variant};
 use crate::runtime::StandIn;
-use crate::wgsl::{Access, Binding, Layout, MAX_SOURCE_BYTES, Resource};
+use crate::wgsl::{Access, Binding, Layout, Resource, check_length};
 use crate::{error, fail, ops};
 use js_sys::{Array, Function, Promise, Uint8Array};
 use std::rc::Rc;
@@ -89,10 +89,8 @@ impl Core {
 #[wasm_bindgen]
 impl Core {
     #[wasm_bindgen(js_name = checkTextLength)]
-    pub fn check_text_length(&self, length: f64) -> JsResult {
-        let most = MAX_SOURCE_BYTES as u64;
-        let refusal = || Error::limit("the WGSL's size in bytes", length as u64, "on a module", most);
-        self.js(if length as u64 > most { Err(refusal()) } else { Ok(()) })
+    pub fn check_text_length(&self, length: usize) -> JsResult {
+        self.js(check_length(length))
     }
 
     #[wasm_bindgen(js_name = entryPoints)]

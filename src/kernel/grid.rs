@@ -59,12 +59,7 @@ impl Grid {
         for (count, size) in counts.into_iter().zip(sizes) {
             let threads = count.saturating_mul(size);
             if threads > MAX_THREADS_PER_DIMENSION || count > u32::MAX.into() {
-                return Err(Error::limit(
-                    "the number of threads",
-                    threads,
-                    "on a u32 id",
-                    MAX_THREADS_PER_DIMENSION,
-                ));
+                return Err(Error::limit("the number of threads", threads, "on a u32 id", MAX_THREADS_PER_DIMENSION));
             }
             dispatches = dispatches.saturating_mul(count.div_ceil(limits[Limit::WorkgroupsPerDimension]));
         }

@@ -41,11 +41,11 @@ pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 /// How deep a type, or an expression that Sluice evaluates, may nest. Function bodies have no limit.
 pub const MAX_NESTING: usize = 128;
 
-fn check_length(text: &str) -> Result<()> {
-    if text.len() > MAX_SOURCE_BYTES {
+pub fn check_length(bytes: usize) -> Result<()> {
+    if bytes > MAX_SOURCE_BYTES {
         return Err(Error::limit(
             "the WGSL's length in bytes",
-            text.len() as u64,
+            bytes as u64,
             "on source text",
             MAX_SOURCE_BYTES as u64,
         ));

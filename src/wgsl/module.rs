@@ -59,7 +59,7 @@ impl Module {
     /// Checks the shape of declarations. Types wait for `reflect`, and function bodies for the browser.
     pub fn scan(text: &str) -> Result<Module> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        super::check_length(text)?;
+        super::check_length(text.len())?;
         let mut module = Module { text: text.into(), ..Module::default() };
         module.read_declarations(text).map_err(|fault| fault.locate(text))?;
         Ok(module)

@@ -19,7 +19,7 @@ pub enum NameUse {
 /// How `statements` use each of `names`. Brackets and block comments must be closed, so that the text cannot
 /// escape a function that it is pasted into, provided that a line break follows it there.
 pub fn scan_statements(statements: &str, names: &[&str]) -> Result<Vec<NameUse>> {
-    super::check_length(statements)?;
+    super::check_length(statements.len())?;
     let tokens = Lexer::new(statements, 0).remainder().map_err(|fault| fault.locate(statements))?;
     let mut slots = FxHashMap::<&str, u32>::default();
     for (slot, name) in names.iter().enumerate() {

@@ -5,6 +5,17 @@
 /** @typedef {{ kind: "memory" | "invalid", message: string }} Failure */
 /** @typedef {{ descriptor: GPUComputePipelineDescriptor, pipeline?: GPUComputePipeline }} Compilation */
 
+const CREATED_KINDS = [
+  "Buffer",
+  "ShaderModule",
+  "BindGroupLayout",
+  "PipelineLayout",
+  "BindGroup",
+  "Sampler",
+  "QuerySet",
+  "CommandEncoder",
+];
+
 export class Bridge {
   /** @type {GPUDevice} */
   #device;
@@ -56,9 +67,7 @@ export class Bridge {
     const device = /** @type {any} */ (this.#device);
     /** @type {Record<string, unknown>} */
     const facade = { queue: device.queue, features: device.features, limits: device.limits, destroy() {} };
-    for (const kind of "Buffer ShaderModule BindGroupLayout PipelineLayout BindGroup Sampler QuerySet CommandEncoder".split(
-      " ",
-    )) {
+    for (const kind of CREATED_KINDS) {
       facade[`create${kind}`] = (/** @type {unknown} */ descriptor) =>
         this.#takeLent() ?? device[`create${kind}`](descriptor);
     }

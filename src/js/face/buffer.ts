@@ -109,7 +109,7 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
     session.core.fill(...session.encode(this, value));
   }
 
-  /** The source may overlap this buffer. A `GPUBuffer` needs the usage `COPY_SRC`, and is copied before this returns. */
+  /** The source may overlap this buffer. A `GPUBuffer` needs the usage `COPY_SRC`, and is copied at once. */
   copyFrom(source: DeviceBuffer<T> | WebGpuBuffer, offset?: number): void {
     const { session } = this.#handle;
     session.core.copyFrom(...session.encode(this, source, offset));

@@ -60,7 +60,7 @@ export interface Runtime extends Disposable {
     b: DeviceBuffer<Float>,
     options: GemmOptions<T>,
   ): DeviceBuffer<NoInfer<T>>;
-  /** One result per `segment` elements (default: all). A NaN wins min and max. Empty input sums to 0; the others throw. */
+  /** One result per `segment` elements (default: all). A NaN wins min and max. Empty input sums to 0, or throws. */
   reduce<T extends Word>(
     x: DeviceBuffer<T>,
     op: "sum" | "min" | "max",
@@ -82,8 +82,8 @@ export interface Runtime extends Disposable {
   exportTuning(): string;
   /**
    * Calls the synchronous `body` with no kernel executed and no buffer changed, then compiles every kernel that it met
-   * and, with `tune`, tunes every tunable and built-in. Handles made inside are disposed, and older ones disposed inside
-   * come back. JS side effects stay. A read inside rejects with "not-executed".
+   * and, with `tune`, tunes every tunable and built-in. Handles made inside are disposed, and older ones disposed
+   * inside come back. JS side effects stay. A read inside rejects with "not-executed".
    */
   rehearse(body: () => unknown, options?: { tune?: boolean | TuneOptions }): Promise<Rehearsal>;
   /** Runs `body` for real and lists its commands, with GPU times where the device has timestamps. */

@@ -2,7 +2,10 @@ export type KeyPart = string | number | boolean;
 
 export interface TunableSpec<A, C, R> {
   name: string;
-  /** A list, or a list of values for each field, for all combinations. The first that works is the default and the reference. */
+  /**
+   * A list, or a list of values for each field, for all combinations. The first that works is the default, and the
+   * reference for results.
+   */
   configs: readonly C[] | { [K in keyof C]: readonly C[K][] };
   /**
    * Records the work for one configuration: any launches, allocations and built-ins. Tuning calls it many times. It
