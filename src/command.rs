@@ -1,7 +1,7 @@
 //! What the stream records and a backend executes, and the GPU objects that it refers to.
 
 use crate::cause::Cause;
-use crate::data::Foreign;
+use crate::data::{Foreign, Value};
 use crate::error::{Diagnostic, Error};
 use crate::wgsl::Resource;
 use std::any::Any;
@@ -95,6 +95,13 @@ pub struct Slot {
     pub filters: bool,
 }
 
+impl Slot {
+    /// The part of a span's offset that belongs in the bind group.
+    pub fn fixed_offset(&self, span: &Span) -> u64 {
+        if self.has_dynamic_offset { 0 } else { span.offset }
+    }
+}
+
 pub struct PipelineSpec<'a> {
     pub label: &'a str,
     pub shader: &'a Rc<Shader>,
@@ -112,28 +119,12 @@ pub struct Pipeline {
     pub raw: Box<dyn Any>,
 }
 
-/// A `GPUSamplerDescriptor`, with each enum as its place in the lists below.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SamplerSpec {
-    pub address_modes: [usize; 3],
-    /// Whether magnification, minification and mipmaps are filtered linearly.
-    pub linear: [bool; 3],
-    pub lod_clamps: [f32; 2],
-    pub compare: Option<usize>,
-    pub max_anisotropy: u16,
-}
-
-impl SamplerSpec {
-    pub const ADDRESS_MODES: [&str; 3] = ["clamp-to-edge", "repeat", "mirror-repeat"];
-    pub const COMPARISONS: [&str; 8] =
-        ["never", "less", "equal", "less-equal", "greater", "not-equal", "greater-equal", "always"];
-}
-
 #[derive(Clone)]
 pub enum Bound {
     Buffer(Span),
     Texture(Rc<Foreign>),
-    Sampler(SamplerSpec),
+    /// A `GPUSamplerDescriptor` that has been checked.
+    Sampler(Rc<Value>),
 }
 
 pub enum Workgroups {

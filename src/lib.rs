@@ -15,5 +15,6 @@ pub mod memory;
 pub mod ops;
 pub mod runtime;
 pub mod stream;
+mod text;
 pub mod tune;
 pub mod wgsl;

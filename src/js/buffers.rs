@@ -1,12 +1,12 @@
-//! Exports for buffers and scopes. Each comment lists the call's tokens.
+//! Calls on buffers and scopes. Those that take only numbers, and are the most frequent, are exports of their own.
 
-use super::convert::{dtype_of, to_js};
+use super::convert::dtype_of;
 use super::{Core, JsResult};
-use crate::backend::webgpu::js_buffer;
+use crate::backend::webgpu::describe_range;
 use crate::collect::Collect;
 use crate::data::{DType, HandleId, HostArray, Slice, Value};
 use crate::error::Result;
-use js_sys::{Array, Promise};
+use crate::runtime::Runtime;
 use wasm_bindgen::prelude::*;
 
 fn named<T>(name: &str, result: Result<T>) -> Result<T> {
@@ -17,7 +17,7 @@ fn count_or_none(name: &str, value: &Value) -> Result<Option<u64>> {
     if value.is_nothing() { Ok(None) } else { named(name, value.count()).map(Some) }
 }
 
-fn host_array(value: &Value) -> Result<&HostArray> {
+pub fn host_array(value: &Value) -> Result<&HostArray> {
     match value {
         Value::Array(array) => Ok(array),
         _ => Err(value.mismatch("a typed array of one of the dtypes, or an array of numbers")),
@@ -28,16 +28,44 @@ fn handle(id: f64) -> HandleId {
     HandleId(id as u64)
 }
 
-impl Core {
-    fn with_buffer<T>(
-        &self,
-        tokens: &[f64],
-        objects: &JsValue,
-        call: impl FnOnce(Slice, &Value, &Value) -> Result<T>,
-    ) -> JsResult<T> {
-        let [buffer, first, second] = &self.args(tokens, objects);
-        self.js(buffer.buffer().and_then(|slice| call(slice, first, second)))
+pub fn write(runtime: &Runtime, to: Slice, data: &Value, offset: &Value) -> Result<()> {
+    runtime.write(&to, count_or_none("offset", offset)?.unwrap_or(0), host_array(data)?)
+}
+
+pub fn fill(runtime: &Runtime, to: Slice, value: &Value) -> Result<()> {
+    runtime.fill(&to, named("value", value.number())?)
+}
+
+pub fn copy_from(runtime: &Runtime, to: Slice, source: &Value, offset: &Value) -> Result<()> {
+    let offset = count_or_none("offset", offset)?.unwrap_or(0);
+    match source {
+        Value::Foreign(from) => runtime.import(from, &to, offset),
+        _ => runtime.copy(&named("source", source.buffer())?, &to, offset),
     }
+}
+
+pub fn view(runtime: &Runtime, whole: Slice, start: &Value, length: &Value) -> Result<Slice> {
+    runtime.region(&whole)?;
+    whole.view(named("start", start.count())?, count_or_none("length", length)?)
+}
+
+pub fn cast(runtime: &Runtime, slice: Slice, dtype: &Value) -> Result<Slice> {
+    runtime.region(&slice)?;
+    slice.cast(named("dtype", dtype.dtype())?)
+}
+
+pub fn set_label(runtime: &Runtime, slice: Slice, label: &Value) -> Result<()> {
+    named("label", label.text()).map(|label| runtime.set_label(&slice, label))
+}
+
+pub fn expose(runtime: &Runtime, slice: Slice) -> Result<Value> {
+    runtime.expose(&slice).map(|span| describe_range(&span, span.offset))
+}
+
+/// `survivors` are the ids of handles.
+pub fn end_scope(runtime: &Runtime, survivors: &Value) {
+    let ids = if let Value::Numbers(ids) = survivors { &ids[..] } else { &[] };
+    runtime.end_scope(&ids.iter().copied().map(handle).collect_vec());
 }
 
 #[wasm_bindgen]
@@ -48,81 +76,10 @@ impl Core {
             .map(|it| it.handle.0 as f64)
     }
 
-    /// The data.
-    pub fn upload(&self, tokens: &[f64], objects: &JsValue) -> JsResult<JsValue> {
-        let [data] = &self.args(tokens, objects);
-        self.js(host_array(data).and_then(|data| self.runtime.upload(data))).map(|slice| to_js(&slice.into()))
-    }
-
     /// For hosts with no `Float16Array`.
     #[wasm_bindgen(js_name = toHalves)]
     pub fn to_halves(numbers: &[f64]) -> Vec<u8> {
         DType::F16.encode_all(numbers)
-    }
-
-    /// The buffer, the data, the offset.
-    pub fn write(&self, tokens: &[f64], objects: &JsValue) -> JsResult {
-        self.with_buffer(tokens, objects, |to, data, offset| {
-            self.runtime.write(&to, count_or_none("offset", offset)?.unwrap_or(0), host_array(data)?)
-        })
-    }
-
-    /// The buffer, the value.
-    pub fn fill(&self, tokens: &[f64], objects: &JsValue) -> JsResult {
-        self.with_buffer(tokens, objects, |to, value, _| self.runtime.fill(&to, named("value", value.number())?))
-    }
-
-    /// The buffer, the source, the offset.
-    #[wasm_bindgen(js_name = copyFrom)]
-    pub fn copy_from(&self, tokens: &[f64], objects: &JsValue) -> JsResult {
-        self.with_buffer(tokens, objects, |to, source, offset| {
-            match (source, count_or_none("offset", offset)?.unwrap_or(0)) {
-                (Value::Foreign(from), offset) => self.runtime.import(from, &to, offset),
-                (_, offset) => self.runtime.copy(&named("source", source.buffer())?, &to, offset),
-            }
-        })
-    }
-
-    /// The buffer, the array to fill.
-    pub fn read(&self, tokens: &[f64], objects: &JsValue) -> JsResult<Promise> {
-        let read = self.with_buffer(tokens, objects, |from, into, _| self.runtime.read(&from, host_array(into)?))?;
-        Ok(self.host.promise(Box::pin(async { read.await.map(|()| JsValue::UNDEFINED) })))
-    }
-
-    /// The buffer, the start, the length.
-    pub fn view(&self, tokens: &[f64], objects: &JsValue) -> JsResult<JsValue> {
-        self.with_buffer(tokens, objects, |whole, start, length| {
-            self.runtime.region(&whole)?;
-            Ok(to_js(&whole.view(named("start", start.count())?, count_or_none("length", length)?)?.into()))
-        })
-    }
-
-    /// The buffer, the dtype.
-    pub fn cast(&self, tokens: &[f64], objects: &JsValue) -> JsResult<JsValue> {
-        self.with_buffer(tokens, objects, |slice, dtype, _| {
-            self.runtime.region(&slice)?;
-            Ok(to_js(&slice.cast(named("dtype", dtype.dtype())?)?.into()))
-        })
-    }
-
-    /// The buffer.
-    #[wasm_bindgen(js_name = cloneHandle)]
-    pub fn clone_handle(&self, tokens: &[f64], objects: &JsValue) -> JsResult<JsValue> {
-        self.with_buffer(tokens, objects, |slice, _, _| Ok(to_js(&self.runtime.clone_handle(&slice)?.into())))
-    }
-
-    /// The buffer, the label.
-    #[wasm_bindgen(js_name = setLabel)]
-    pub fn set_label(&self, tokens: &[f64], objects: &JsValue) -> JsResult {
-        self.with_buffer(tokens, objects, |slice, label, _| {
-            named("label", label.text()).map(|label| self.runtime.set_label(&slice, label))
-        })
-    }
-
-    /// The buffer. Gives the `GPUBuffer`, the offset and the size.
-    pub fn expose(&self, tokens: &[f64], objects: &JsValue) -> JsResult<Array> {
-        let span = self.with_buffer(tokens, objects, |slice, _, _| self.runtime.expose(&slice))?;
-        Ok(Array::of3(&js_buffer(&span.buffer), &(span.offset as f64).into(), &(span.size as f64).into()))
     }
 
     pub fn owners(&self, id: f64) -> u32 {
@@ -145,20 +102,5 @@ impl Core {
     #[wasm_bindgen(js_name = beginScope)]
     pub fn begin_scope(&self) -> JsResult {
         self.js(self.runtime.check_scope_depth().map(|()| self.runtime.begin_scope()))
-    }
-
-    #[wasm_bindgen(js_name = endScope)]
-    pub fn end_scope(&self, survivors: &[f64]) {
-        self.runtime.end_scope(&survivors.iter().copied().map(handle).collect_vec());
-    }
-
-    #[wasm_bindgen(js_name = liveBuffers)]
-    pub fn live_buffers(&self) -> JsValue {
-        to_js(&self.runtime.live_buffers())
-    }
-
-    #[wasm_bindgen(js_name = poolBuffers)]
-    pub fn pool_buffers(&self) -> JsValue {
-        to_js(&self.runtime.pool_buffers())
     }
 }

@@ -1,4 +1,4 @@
-//! Values across the boundary. `face/encode.ts` writes the tokens that `decode` reads.
+//! Values that come in from JS. `face/encode.ts` writes the tokens that `decode` reads.
 
 use crate::backend::webgpu::{JsBytes, message_of};
 use crate::collect::Collect;
@@ -6,7 +6,7 @@ use crate::data::{DType, Foreign, HandleId, HostArray, Slice, Value};
 use crate::error::{Code, Diagnostic, Error};
 use crate::runtime::Arguments;
 use crate::wgsl::Layout;
-use js_sys::{Array, Object, Reflect};
+use js_sys::{Array, Reflect};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -16,7 +16,8 @@ pub struct Decoder<'a> {
     names: &'a [Rc<str>],
 }
 
-pub fn decode<const N: usize>(tokens: &[f64], objects: &JsValue, names: &[Rc<str>]) -> [Value; N] {
+/// A call takes four values at most. Those that it leaves out are `Nothing`.
+pub fn decode(tokens: &[f64], objects: &JsValue, names: &[Rc<str>]) -> [Value; 4] {
     let mut decoder = Decoder::new(tokens, objects, names);
     std::array::from_fn(|_| decoder.value())
 }
@@ -101,35 +102,6 @@ impl<'a> Decoder<'a> {
             10 => Value::Other(self.text()),
             _ => Value::Nothing,
         }
-    }
-}
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = Array, js_name = of)]
-    fn slice_tokens(handle: f64, dtype: u32, offset: f64, length: f64) -> JsValue;
-}
-
-/// A record leaves out the fields that are `Nothing`. A buffer becomes its four tokens.
-pub fn to_js(value: &Value) -> JsValue {
-    let array = |items: &mut dyn Iterator<Item = JsValue>| items.collect::<Array>().into();
-    match value {
-        Value::Bool(flag) => (*flag).into(),
-        Value::Number(number) => (*number).into(),
-        Value::Text(text) => JsValue::from_str(text),
-        Value::Numbers(numbers) => array(&mut numbers.iter().map(|&number| number.into())),
-        Value::List(items) => array(&mut items.iter().map(to_js)),
-        Value::Record(fields) => {
-            let object = Object::new();
-            for (name, field) in fields.iter().filter(|(_, field)| !field.is_nothing()) {
-                Reflect::set(&object, &JsValue::from_str(name), &to_js(field)).ok();
-            }
-            object.into()
-        }
-        Value::Buffer(Slice { handle, dtype, offset, length }) => {
-            slice_tokens(handle.0 as f64, *dtype as u32, *offset as f64, *length as f64)
-        }
-        _ => JsValue::UNDEFINED,
     }
 }
 

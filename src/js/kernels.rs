@@ -1,17 +1,19 @@
-//! Exports for modules, kernels and built-ins. A kernel's number lapses when it leaves the cache; the face then asks
+//! Calls on modules, kernels and built-ins. A kernel's number lapses when it leaves the cache; the face then asks
 //! for the kernel again.
 
-use super::convert::{Decoder, caught, diagnostics, to_js};
+use super::buffers::host_array;
+use super::calls::Answer;
+use super::convert::{Decoder, caught, diagnostics};
 use super::{Core, JsResult};
 use crate::backend::webgpu::JsBytes;
 use crate::collect::Collect;
-use crate::data::{DType, HostArray, Value};
+use crate::data::{DType, HostArray, Value, to_js};
 use crate::error::Result;
-use crate::kernel::{Kernel, Variant};
-use crate::runtime::StandIn;
+use crate::kernel::{Kernel, Module, Variant};
+use crate::runtime::{Runtime, StandIn};
 use crate::wgsl::{Access, Binding, Layout, Resource, check_length};
 use crate::{error, fail, ops};
-use js_sys::{Array, Function, Promise, Uint8Array};
+use js_sys::{Array, Function, Uint8Array};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -69,20 +71,95 @@ fn call_stand_in(stand_in: &Function, arrays: &[(Rc<str>, HostArray)], workgroup
     Ok(())
 }
 
+fn in_place_of(
+    runtime: &Runtime,
+    args: &Value,
+    stand_in: &JsValue,
+    launch: &mut dyn FnMut() -> Result<()>,
+) -> Result<()> {
+    if stand_in.is_undefined() {
+        return launch();
+    }
+    let stand_in: Function = stand_in.clone().unchecked_into();
+    let stand_in: StandIn = Box::new(move |arrays, workgroups| call_stand_in(&stand_in, arrays, workgroups));
+    runtime.with_stand_in(args, stand_in, launch)
+}
+
 impl Core {
-    fn with_layout<T>(&self, number: f64, name: &str, call: impl FnOnce(&Layout) -> Result<T>) -> JsResult<T> {
-        let kernel = self.runtime.numbered_kernel(number as u64);
+    fn module(&self, text: &JsValue) -> Result<Rc<Module>> {
+        self.runtime.module(&text.as_string().unwrap_or_default())
+    }
+
+    fn numbered(&self, number: &JsValue) -> Option<Kernel> {
+        self.runtime.numbered_kernel(number.as_f64()? as u64)
+    }
+
+    pub(super) fn entry_points(&self, text: &JsValue) -> Result<Value> {
+        Ok(Value::List(self.module(text)?.wgsl.entry_points().into_iter().map(Value::from).collect_vec()))
+    }
+
+    pub(super) fn kernel(&self, text: &JsValue, options: &Value) -> Result<Value> {
+        let kernel = self.runtime.kernel(&self.module(text)?, options)?;
+        let entry = &kernel.program.entry;
+        Ok(Value::record([
+            ("label", Value::Text(kernel.label.clone())),
+            ("workgroupSize", entry.workgroup_size.into()),
+            ("workgroupMemoryBytes", entry.workgroup_memory_bytes.into()),
+            ("bindings", Value::Record(entry.bindings.iter().map(describe_binding).collect_vec())),
+            ("number", self.runtime.number_kernel(kernel.clone()).into()),
+        ]))
+    }
+
+    /// `taken` is a list of kernels' options. With none, every entry point that needs no constants.
+    pub(super) fn compile(&self, text: &JsValue, taken: &Value) -> Result<Answer> {
+        let (module, mut kernels) = (self.module(text)?, Vec::new());
+        let mut take =
+            |options: &Value| self.runtime.kernel(&module, options).map(|it| kernels.push((it, Variant::default())));
+        match taken.list()? {
+            [] => {
+                for name in module.wgsl.entry_points().into_iter().filter(|name| !module.wgsl.needs_constants(name)) {
+                    take(&Value::record([("entryPoint", name.into())]))?;
+                }
+            }
+            taken => taken.iter().try_for_each(take)?,
+        }
+        let compiled = self.runtime.compile(&[module], &kernels)?;
+        Ok(Box::pin(async { Ok(diagnostics(&compiled.await?)) }))
+    }
+
+    /// False if the number has lapsed.
+    pub(super) fn launch(&self, number: &JsValue, args: &Value, grid: &Value, stand_in: &JsValue) -> Result<bool> {
+        let Some(kernel) = self.numbered(number) else { return Ok(false) };
+        in_place_of(&self.runtime, args, stand_in, &mut || self.runtime.launch(&kernel, args, grid)).map(|()| true)
+    }
+
+    fn with_layout(&self, number: &JsValue, name: &str, call: &dyn Fn(&Layout) -> Result<Value>) -> Result<Value> {
+        let kernel = self.numbered(number);
         let binding = kernel.iter().flat_map(|it| &it.program.entry.bindings).find(|binding| &*binding.name == name);
         let result = match binding.map(|binding| &binding.resource) {
             Some(Resource::Buffer { layout, .. }) => call(layout),
             _ => Err(error!(InvalidArgument, "only a buffer binding has bytes")),
         };
-        self.js(result.map_err(|error| error.within(format_args!("binding \"{name}\""))))
+        result.map_err(|error| error.within(format_args!("binding \"{name}\"")))
     }
 
-    fn in_place_of(&self, args: &Value, stand_in: Function, launch: &mut dyn FnMut() -> Result<()>) -> JsResult {
-        let stand_in: StandIn = Box::new(move |arrays, workgroups| call_stand_in(&stand_in, arrays, workgroups));
-        self.js(self.runtime.with_stand_in(args, stand_in, launch))
+    pub(super) fn pack(&self, number: &JsValue, binding: &str, value: &Value) -> Result<Value> {
+        self.with_layout(number, binding, &|layout| {
+            let mut bytes = Vec::new();
+            layout.pack(value, &mut bytes).map(|()| Value::Packed(bytes))
+        })
+    }
+
+    pub(super) fn unpack(&self, number: &JsValue, binding: &str, bytes: &Value) -> Result<Value> {
+        self.with_layout(number, binding, &|layout| layout.unpack(&host_array(bytes)?.bytes.to_vec()?))
+    }
+
+    /// A stand-in gets the buffers among the second argument.
+    pub(super) fn builtin(&self, [name, first, second, third]: &[Value; 4], stand_in: &JsValue) -> Result<Value> {
+        let mut result = None;
+        let mut call = || ops::call(&self.tuner, name.text()?, [first, second, third]).map(|it| result = it);
+        in_place_of(&self.runtime, second, stand_in, &mut call)?;
+        Ok(result.map_or(Value::Nothing, Value::Buffer))
     }
 }
 
@@ -93,61 +170,10 @@ impl Core {
         self.js(check_length(length))
     }
 
-    #[wasm_bindgen(js_name = entryPoints)]
-    pub fn entry_points(&self, text: &str) -> JsResult<JsValue> {
-        let module = self.js(self.runtime.module(text))?;
-        Ok(to_js(&Value::List(module.wgsl.entry_points().into_iter().map(Value::from).collect_vec())))
-    }
-
-    /// Tokens: the kernel's options.
-    pub fn kernel(&self, text: &str, tokens: &[f64], objects: &JsValue) -> JsResult<JsValue> {
-        let [options] = &self.args(tokens, objects);
-        let kernel = self.js(self.runtime.module(text).and_then(|module| self.runtime.kernel(&module, options)))?;
-        let entry = &kernel.program.entry;
-        Ok(to_js(&Value::record([
-            ("label", Value::Text(kernel.label.clone())),
-            ("workgroupSize", entry.workgroup_size.into()),
-            ("workgroupMemoryBytes", entry.workgroup_memory_bytes.into()),
-            ("bindings", Value::Record(entry.bindings.iter().map(describe_binding).collect_vec())),
-            ("number", self.runtime.number_kernel(kernel.clone()).into()),
-        ])))
-    }
-
-    /// Tokens: a list of kernels' options. With none, every entry point that needs no constants.
-    pub fn compile(&self, text: &str, tokens: &[f64], objects: &JsValue) -> JsResult<Promise> {
-        let [taken] = &self.args(tokens, objects);
-        let start = || {
-            let module = self.runtime.module(text)?;
-            let mut options = taken.list()?.to_vec();
-            if options.is_empty() {
-                let ready = module.wgsl.entry_points().into_iter().filter(|name| !module.wgsl.needs_constants(name));
-                options = ready.map(|name| Value::record([("entryPoint", name.into())])).collect_vec();
-            }
-            let kernels =
-                options.iter().map(|options| Ok((self.runtime.kernel(&module, options)?, Variant::default())));
-            let kernels: Vec<(Kernel, Variant)> = kernels.try_collect_vec()?;
-            self.runtime.compile(&[module], &kernels)
-        };
-        let compiled = self.js(start())?;
-        Ok(self.host.promise(Box::pin(async { Ok(to_js(&diagnostics(&compiled.await?))) })))
-    }
-
     /// Undefined if the number has lapsed.
     #[wasm_bindgen(js_name = isCompiled)]
     pub fn is_compiled(&self, number: f64) -> Option<bool> {
         self.runtime.numbered_kernel(number as u64).map(|kernel| kernel.program.is_compiled())
-    }
-
-    /// Tokens: the arguments, the grid. False if the number has lapsed.
-    pub fn launch(&self, number: f64, tokens: &[f64], objects: &JsValue, stand_in: Option<Function>) -> JsResult<bool> {
-        let Some(kernel) = self.runtime.numbered_kernel(number as u64) else { return Ok(false) };
-        let [args, grid] = &self.args(tokens, objects);
-        let mut launch = || self.runtime.launch(&kernel, args, grid);
-        match stand_in {
-            Some(stand_in) => self.in_place_of(args, stand_in, &mut launch)?,
-            None => self.js(launch())?,
-        }
-        Ok(true)
     }
 
     /// Makes room for the tokens of quick launches, and gives its address.
@@ -164,27 +190,5 @@ impl Core {
         let Some(kernel) = self.runtime.numbered_kernel(number as u64) else { return false };
         let (tokens, names, no_objects) = (self.quick_tokens.borrow(), self.names.borrow(), JsValue::UNDEFINED);
         self.runtime.launch_quickly(&kernel, &mut Decoder::new(&tokens, &no_objects, &names), [x, y, z], of_threads)
-    }
-
-    /// Tokens: the value.
-    pub fn pack(&self, number: f64, name: &str, tokens: &[f64], objects: &JsValue) -> JsResult<Vec<u8>> {
-        let [value] = &self.args(tokens, objects);
-        let mut bytes = Vec::new();
-        self.with_layout(number, name, |layout| layout.pack(value, &mut bytes)).map(|()| bytes)
-    }
-
-    pub fn unpack(&self, number: f64, name: &str, bytes: Uint8Array) -> JsResult<JsValue> {
-        let bytes = JsBytes::wrap(bytes);
-        self.with_layout(number, name, |layout| Ok(to_js(&layout.unpack(&bytes.to_vec()?)?)))
-    }
-
-    /// Tokens: the built-in's name, and its three arguments. A stand-in gets the buffers among the second.
-    pub fn builtin(&self, tokens: &[f64], objects: &JsValue, stand_in: Option<Function>) -> JsResult<JsValue> {
-        let [name, first, second, third] = &self.args(tokens, objects);
-        let call = || ops::call(&self.tuner, name.text()?, [first, second, third]);
-        match stand_in {
-            Some(stand_in) => self.in_place_of(second, stand_in, &mut || call().map(drop)).map(|()| JsValue::UNDEFINED),
-            None => Ok(to_js(&self.js(call())?.map_or(Value::Nothing, Value::Buffer))),
-        }
     }
 }

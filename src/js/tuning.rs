@@ -1,13 +1,13 @@
-//! Exports for tunables, rehearsals and the tuning cache.
+//! Calls on tunables and rehearsals.
 
-use super::convert::{caught, to_js};
-use super::{Core, JsResult};
+use super::Core;
+use super::calls::Answer;
+use super::convert::caught;
 use crate::collect::Collect;
-use crate::data::{Slice, Value};
+use crate::data::{Slice, Value, to_js};
 use crate::error::Result;
-use crate::ops;
 use crate::tune::{self, Author, Controls, Report, Tolerance, Tunable};
-use js_sys::{Function, Promise};
+use js_sys::Function;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -25,7 +25,7 @@ extern "C" {
     fn returned(this: &Call) -> Result<Vec<f64>, JsValue>;
 }
 
-struct AppCall<'a> {
+pub struct AppCall<'a> {
     core: &'a Core,
     call: &'a Call,
     name: String,
@@ -61,7 +61,7 @@ impl Tunable for AppCall<'_> {
     }
 
     fn returned(&self) -> Result<Vec<Slice>> {
-        let [buffers] = self.core.args(&self.call.returned().map_err(caught)?, &JsValue::UNDEFINED);
+        let [buffers, ..] = &self.core.args(&self.call.returned().map_err(caught)?, &JsValue::UNDEFINED);
         buffers.list()?.iter().map(Value::buffer).try_collect_vec()
     }
 
@@ -70,25 +70,9 @@ impl Tunable for AppCall<'_> {
     }
 }
 
-impl Core {
-    /// `spec` has `name`, `number`, `count` and `tolerance`. `key` is the app's own as text, or else a list of `args`.
-    fn app_call<'a>(&'a self, call: &'a Call, spec: &Value, key: &Value) -> Result<AppCall<'a>> {
-        let count = spec.required("count", Value::ceiling)?;
-        tune::check_config_count(count)?;
-        Ok(AppCall {
-            core: self,
-            call,
-            name: spec.required("name", Value::text)?.into(),
-            number: spec.required("number", Value::count)?,
-            key: if let Value::Text(key) = key { key.to_string() } else { tune::default_key(key) },
-            count: count as usize,
-            tolerance: spec.required("tolerance", Tolerance::parse)?,
-        })
-    }
-}
-
 /// `progress` gets the count done, the total, and if it is wanted the report so far.
-fn controls(options: &Value, progress: Function) -> Result<Controls> {
+fn controls(options: &Value, progress: &JsValue) -> Result<Controls> {
+    let progress: Function = progress.clone().unchecked_into();
     let wants_report = !options.get("onResults").is_nothing();
     let tell = move |report: &Report, done: usize| {
         let so_far = if wants_report { to_js(&report.to_value()) } else { JsValue::UNDEFINED };
@@ -100,88 +84,39 @@ fn controls(options: &Value, progress: Function) -> Result<Controls> {
     Controls::parse(options, Rc::new(tell))
 }
 
-#[wasm_bindgen]
 impl Core {
-    /// Tokens: the spec.
-    #[wasm_bindgen(js_name = checkTunable)]
-    pub fn check_tunable(&self, tokens: &[f64], objects: &JsValue) -> JsResult {
-        let [spec] = &self.args(tokens, objects);
-        self.js(self.app_call(JsValue::UNDEFINED.unchecked_ref(), spec, &Value::Nothing).map(drop))
+    /// `spec` has `name`, `number`, `count` and `tolerance`. `key` is the app's own as text, or else a list of `args`.
+    pub(super) fn app_call<'a>(&'a self, call: &'a JsValue, spec: &Value, key: &Value) -> Result<AppCall<'a>> {
+        let count = spec.required("count", Value::ceiling)?;
+        tune::check_config_count(count)?;
+        Ok(AppCall {
+            core: self,
+            call: call.unchecked_ref(),
+            name: spec.required("name", Value::text)?.into(),
+            number: spec.required("number", Value::count)?,
+            key: if let Value::Text(key) = key { key.to_string() } else { tune::default_key(key) },
+            count: count as usize,
+            tolerance: spec.required("tolerance", Tolerance::parse)?,
+        })
     }
 
-    /// Tokens: the spec, the key.
-    #[wasm_bindgen(js_name = runTunable)]
-    pub fn run_tunable(&self, call: &Call, tokens: &[f64], objects: &JsValue) -> JsResult {
-        let [spec, key] = &self.args(tokens, objects);
-        self.js(self.app_call(call, spec, key).and_then(|call| self.tuner.run(&call)).map(drop))
+    pub(super) fn tune(&self, call: &AppCall, options: &Value, progress: &JsValue) -> Result<Answer> {
+        let report = self.tuner.tune(call, controls(options, progress)?)?;
+        Ok(Box::pin(async { Ok(report.await?.to_value()) }))
     }
 
-    /// Tokens: the spec, the key.
-    #[wasm_bindgen(js_name = bestConfig)]
-    pub fn best_config(&self, call: &Call, tokens: &[f64], objects: &JsValue) -> JsResult<Option<usize>> {
-        let [spec, key] = &self.args(tokens, objects);
-        self.js(self.app_call(call, spec, key).and_then(|call| self.tuner.best(&call)))
-    }
-
-    /// Tokens: the spec, the key, the options.
-    pub fn tune(&self, call: &Call, progress: Function, tokens: &[f64], objects: &JsValue) -> JsResult<Promise> {
-        let [spec, key, options] = &self.args(tokens, objects);
-        let start = || self.tuner.tune(&self.app_call(call, spec, key)?, controls(options, progress)?);
-        let report = self.js(start())?;
-        Ok(self.host.promise(Box::pin(async { Ok(to_js(&report.await?.to_value())) })))
-    }
-
-    /// Tokens: the options for tuning, or nothing for no tuning.
-    pub fn rehearse(
-        &self,
-        body: &Function,
-        progress: Function,
-        tokens: &[f64],
-        objects: &JsValue,
-    ) -> JsResult<Promise> {
-        let [options] = &self.args(tokens, objects);
-        let tuning = self.js((!options.is_nothing()).then(|| controls(options, progress)).transpose())?;
-        let mut body = || body.call0(&JsValue::UNDEFINED).map(drop).map_err(caught);
-        let rehearsed = self.js(self.tuner.rehearse(&mut body, tuning))?;
-        Ok(self.host.promise(Box::pin(async {
+    /// `options` are those for tuning, or nothing for no tuning.
+    pub(super) fn rehearse(&self, body: &JsValue, options: &Value, progress: &JsValue) -> Result<Answer> {
+        let tuning = (!options.is_nothing()).then(|| controls(options, progress)).transpose()?;
+        let mut body = || body.unchecked_ref::<Function>().call0(&JsValue::UNDEFINED).map(drop).map_err(caught);
+        let rehearsed = self.tuner.rehearse(&mut body, tuning)?;
+        Ok(Box::pin(async {
             let rehearsed = rehearsed.await?;
-            Ok(to_js(&Value::record([
+            Ok(Value::record([
                 ("launches", rehearsed.launches.into()),
                 ("peakBytes", rehearsed.peak_bytes.into()),
                 ("tuned", Value::List(rehearsed.tuned.iter().map(Report::to_value).collect_vec())),
-            ])))
-        })))
-    }
-
-    #[wasm_bindgen(js_name = tuningIdentity)]
-    pub fn tuning_identity(&self) -> String {
-        self.runtime.properties().identity()
-    }
-
-    /// Tokens: a parsed document.
-    #[wasm_bindgen(js_name = importTuning)]
-    pub fn import_tuning(&self, tokens: &[f64], objects: &JsValue) {
-        let [document] = &self.args(tokens, objects);
-        self.tuner.import(document);
-    }
-
-    #[wasm_bindgen(js_name = exportTuning)]
-    pub fn export_tuning(&self) -> JsValue {
-        to_js(&self.tuner.export())
-    }
-
-    #[wasm_bindgen(js_name = takeTuningChanges)]
-    pub fn take_tuning_changes(&self) -> JsValue {
-        to_js(&self.tuner.take_changes())
-    }
-
-    #[wasm_bindgen(js_name = builtinConfigs)]
-    pub fn builtin_configs(&self, name: &str) -> JsValue {
-        to_js(&Value::List(ops::configs(name).iter().map(|config| config.as_str().into()).collect_vec()))
-    }
-
-    #[wasm_bindgen(js_name = forceConfig)]
-    pub fn force_config(&self, name: &str, config: Option<usize>) {
-        self.tuner.force(name, config);
+            ]))
+        }))
     }
 }

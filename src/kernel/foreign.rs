@@ -1,7 +1,6 @@
 //! Checking textures and samplers. A view shows nothing of itself, so its faults come later, with the data.
 
 use super::Argument;
-use crate::command::SamplerSpec;
 use crate::data::{Foreign, Value};
 use crate::device::Properties;
 use crate::error::Result;
@@ -13,7 +12,7 @@ const STORAGE_BINDING: u64 = 8;
 
 pub fn argument(resource: &Resource, given: &Value, device: &Properties) -> Result<Argument> {
     if let Resource::Sampler { comparison } = resource {
-        return sampler(given, *comparison).map(Argument::Sampler);
+        return sampler(given, *comparison);
     }
     let texture = match given {
         Value::Foreign(view) if &*view.class == "GPUTextureView" => view,
@@ -44,7 +43,7 @@ fn check_texture(texture: &Foreign, resource: &Resource) -> Result<()> {
                 SampleType::Float | SampleType::Depth => "float",
             };
             let actual = ["uint", "sint"].into_iter().find(|kind| format.ends_with(kind)).unwrap_or("float");
-            if actual != scalar && !format.contains("stencil") {
+            if actual != scalar && !format.ends_with("stencil8") {
                 fail!(InvalidArgument, "expected a texture that reads as {scalar}, got format {format}");
             }
             (dimension, TEXTURE_BINDING, "TEXTURE_BINDING")
@@ -62,7 +61,9 @@ fn check_texture(texture: &Foreign, resource: &Resource) -> Result<()> {
     attributes.get("dimension").one_of(&[expected]).map(drop).map_err(|error| error.within(format_args!("dimension")))
 }
 
-fn sampler(descriptor: &Value, is_comparison: bool) -> Result<SamplerSpec> {
+fn sampler(descriptor: &Value, is_comparison: bool) -> Result<Argument> {
+    const COMPARISONS: [&str; 8] =
+        ["never", "less", "equal", "less-equal", "greater", "not-equal", "greater-equal", "always"];
     const FIELDS: [&str; 11] = [
         "addressModeU",
         "addressModeV",
@@ -80,35 +81,32 @@ fn sampler(descriptor: &Value, is_comparison: bool) -> Result<SamplerSpec> {
         return Err(descriptor.mismatch("a sampler descriptor, such as { magFilter: \"linear\" }"));
     }
     descriptor.allow_only(&FIELDS)?;
-    let address_mode = |field: usize| descriptor.choice(FIELDS[field], &SamplerSpec::ADDRESS_MODES);
-    let is_linear = |field: usize| descriptor.choice(FIELDS[field], &["nearest", "linear"]).map(|filter| filter == 1);
-    let clamp = |field: usize| descriptor.optional(FIELDS[field], Value::number).map(|it| it.map(|lod| lod as f32));
-    let spec = SamplerSpec {
-        address_modes: [address_mode(0)?, address_mode(1)?, address_mode(2)?],
-        linear: [is_linear(3)?, is_linear(4)?, is_linear(5)?],
-        lod_clamps: [clamp(6)?.unwrap_or(0.0), clamp(7)?.unwrap_or(32.0)],
-        compare: descriptor.optional("compare", |compare| compare.one_of(&SamplerSpec::COMPARISONS))?,
-        max_anisotropy: descriptor.optional("maxAnisotropy", Value::count)?.unwrap_or(1).min(16) as u16,
-    };
-    let [least, most] = spec.lod_clamps;
+    let mut linear_filters = 0;
+    for axis in 0..3 {
+        descriptor.choice(FIELDS[axis], &["clamp-to-edge", "repeat", "mirror-repeat"])?;
+        linear_filters += descriptor.choice(FIELDS[3 + axis], &["nearest", "linear"])?;
+    }
+    let least = descriptor.optional("lodMinClamp", Value::number)?.unwrap_or(0.0) as f32;
+    let most = descriptor.optional("lodMaxClamp", Value::number)?.unwrap_or(32.0) as f32;
     if !(most.is_finite() && (0.0..=most).contains(&least)) {
         fail!(InvalidArgument, "expected 0 <= lodMinClamp <= lodMaxClamp, both finite");
     }
-    if spec.max_anisotropy == 0 || (spec.max_anisotropy > 1 && spec.linear.contains(&false)) {
+    let anisotropy = descriptor.optional("maxAnisotropy", Value::count)?.unwrap_or(1);
+    if anisotropy == 0 || (anisotropy > 1 && linear_filters < 3) {
         fail!(InvalidArgument, "maxAnisotropy must be 1, or more with all three filters \"linear\"");
     }
-    if spec.compare.is_some() != is_comparison {
+    if descriptor.optional("compare", |compare| compare.one_of(&COMPARISONS))?.is_some() != is_comparison {
         fail!(InvalidArgument, "`compare` must be given for a sampler_comparison, and only for one");
     }
-    Ok(spec)
+    Ok(Argument::Sampler { descriptor: descriptor.clone().into(), filters: linear_filters > 0 })
 }
 
 /// See `Variant::unfiltered`.
 pub fn unfiltered(bindings: &[Binding], arguments: &[Argument], device: &Properties) -> u64 {
-    if !arguments.iter().any(|argument| matches!(argument, Argument::Sampler(_))) {
+    if !arguments.iter().any(|argument| matches!(argument, Argument::Sampler { .. })) {
         return 0;
     }
-    let filters = |argument: &Argument| matches!(argument, Argument::Sampler(spec) if spec.linear.contains(&true));
+    let filters = |argument: &Argument| matches!(argument, Argument::Sampler { filters: true, .. });
     let nothing_filters = !arguments.iter().any(filters);
     let is_unfiltered = |(binding, argument): &(&Binding, &Argument)| match (&binding.resource, argument) {
         (Resource::Texture { sample: SampleType::Float, .. }, Argument::Texture { texture, .. }) => {
@@ -116,7 +114,7 @@ pub fn unfiltered(bindings: &[Binding], arguments: &[Argument], device: &Propert
             let is_wide = format.ends_with("32float") && !device.has("float32-filterable");
             nothing_filters || is_wide || format.starts_with("depth")
         }
-        (_, Argument::Sampler(_)) => !filters(argument),
+        (_, Argument::Sampler { .. }) => !filters(argument),
         _ => false,
     };
     let bits = bindings.iter().zip(arguments).map(|pair| u64::from(is_unfiltered(&pair)));

@@ -3,7 +3,7 @@
 use super::program::size_limit;
 use super::{Grid, Kernel, Variant, foreign};
 use crate::collect::Collect;
-use crate::command::{SamplerSpec, round_to_word};
+use crate::command::round_to_word;
 use crate::data::{Bytes, Foreign, Slice, Value};
 use crate::device::{Limit, Limits, Properties};
 use crate::error::Result;
@@ -39,7 +39,10 @@ pub enum Argument {
         texture: Rc<Foreign>,
         is_written: bool,
     },
-    Sampler(SamplerSpec),
+    Sampler {
+        descriptor: Rc<Value>,
+        filters: bool,
+    },
 }
 
 impl Launch {

@@ -101,7 +101,7 @@ impl State {
                     resources.extend(made.map(|made| Bound::Buffer(made.span.clone())));
                 }
                 Argument::Texture { texture, .. } => resources.push(Bound::Texture(texture.clone())),
-                Argument::Sampler(spec) => resources.push(Bound::Sampler(*spec)),
+                Argument::Sampler { descriptor, .. } => resources.push(Bound::Sampler(descriptor.clone())),
             }
         }
         let workgroups = match &launch.grid {

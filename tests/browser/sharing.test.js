@@ -200,6 +200,27 @@ describe("textures", () => {
     paint.launch({ x: [1], sink }, ONE);
     await assertRejects(gpu.sync(), "invalid-argument", /destroyed/i);
   });
+
+  test("that only look like one spoil their launch alone", async (gpu) => {
+    await assertRejects(
+      redOf(gpu, { __proto__: { [Symbol.toStringTag]: "GPUTextureView" }, width: 1 }).read(),
+      "invalid-argument",
+    );
+    await assertContents(redOf(gpu, floats(gpu.device, [3])), [3]);
+  });
+
+  it("of a format that is unknown, or that the device lacks, fail to compile", async () => {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    const gpu = await createRuntime({ device });
+    for (const format of ["r16unorm", "rgba7unorm"]) {
+      const declaration = `@group(0) @binding(0) var sink: texture_storage_2d<${format}, write>;`;
+      const paint = gpu.kernel(kernelWith(declaration, "textureStore(sink, vec2(0), vec4(1.0));"));
+      await assertRejects(paint.compile(), "compile");
+    }
+    await assertContents(redOf(gpu, floats(device, [3])), [3]);
+    gpu.dispose();
+    device.destroy();
+  });
 });
 
 describe("samplers", () => {

@@ -1,17 +1,15 @@
 //! Bind groups, cached. Making one costs more than all the rest of a launch.
 
-use super::layout::{dimension_name, sampler_descriptor};
-use super::pipelines::RawPipeline;
-use super::{WebGpuBackend, raw, wgpu_buffer};
+use super::layout::describe_member;
+use super::pipelines::Adopted;
+use super::{WebGpuBackend, wgpu_buffer};
 use crate::cache::Cache;
 use crate::collect::Collect;
-use crate::command::{Bound, Dispatch, Slot, Span};
-use crate::data::Foreign;
-use crate::wgsl::Resource;
+use crate::command::{Bound, Dispatch, Span};
+use crate::data::{Value, to_js};
 use rustc_hash::FxHashSet;
 use std::cell::Cell;
 use std::rc::Rc;
-use wasm_bindgen::JsCast;
 
 const GENERATION: usize = 4096;
 const RECENT: usize = 64;
@@ -68,12 +66,6 @@ impl BindGroups {
     }
 }
 
-enum Made<'a> {
-    Buffer(&'a Span, u64),
-    View(wgpu::TextureView),
-    Sampler(wgpu::Sampler),
-}
-
 pub fn buffer_binding(span: &Span, offset: u64) -> wgpu::BindingResource<'_> {
     let size = wgpu::BufferSize::new(span.size);
     wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: wgpu_buffer(&span.buffer), offset, size })
@@ -120,61 +112,26 @@ impl WebGpuBackend {
 
     fn uncached_bind_group(&mut self, dispatch: &Dispatch, group: u32) -> Rc<wgpu::BindGroup> {
         let members = dispatch.pipeline.slots.iter().zip(&dispatch.resources).filter(|(slot, _)| slot.group == group);
-        let members = members.collect_vec();
+        let (mut entries, mut has_only_buffers) = (Vec::new(), true);
         self.bind_groups.created += 1;
         self.bind_groups.dynamic_offsets.clear();
-        for member in &members {
-            if let (Slot { has_dynamic_offset: true, .. }, Bound::Buffer(span)) = member {
+        for (slot, bound) in members.clone() {
+            let Bound::Buffer(span) = bound else {
+                has_only_buffers = false;
+                continue;
+            };
+            if slot.has_dynamic_offset {
                 self.bind_groups.dynamic_offsets.push(span.offset as u32);
             }
+            let resource = buffer_binding(span, slot.fixed_offset(span));
+            entries.push(wgpu::BindGroupEntry { binding: slot.binding, resource });
         }
-        let layout = &raw::<RawPipeline>(&*dispatch.pipeline.raw).layouts[group as usize];
-        Rc::new(self.new_bind_group(layout, &members))
-    }
-
-    fn new_bind_group(&self, layout: &wgpu::BindGroupLayout, members: &[(&Slot, &Bound)]) -> wgpu::BindGroup {
-        let made = members.iter().map(|(slot, bound)| match bound {
-            Bound::Buffer(span) => Made::Buffer(span, if slot.has_dynamic_offset { 0 } else { span.offset }),
-            Bound::Texture(texture) => Made::View(self.view_of(texture, &slot.resource)),
-            Bound::Sampler(spec) => Made::Sampler(self.device.create_sampler(&sampler_descriptor(spec))),
-        });
-        let made: Vec<Made<'_>> = made.collect_vec();
-        let entries = members.iter().zip(&made).map(|((slot, _), made)| wgpu::BindGroupEntry {
-            binding: slot.binding,
-            resource: match made {
-                Made::Buffer(span, offset) => buffer_binding(span, *offset),
-                Made::View(view) => wgpu::BindingResource::TextureView(view),
-                Made::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
-            },
-        });
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &entries.collect_vec(),
-        })
-    }
-
-    fn view_of(&self, texture: &Foreign, resource: &Resource) -> wgpu::TextureView {
-        let (dimension, is_storage) = match resource {
-            Resource::StorageTexture { dimension, .. } => (dimension_name(*dimension), true),
-            Resource::Texture { dimension, .. } => (dimension_name(*dimension), false),
-            _ => ("2d", false),
-        };
-        let source = self.bridge.view_source(raw(&*texture.object), dimension, is_storage);
-        // wgpu only stores this description.
-        let unused = wgpu::TextureDescriptor {
-            label: None,
-            size: Default::default(),
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::empty(),
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        };
-        self.device
-            .create_texture_from_webgpu_handle(source.unchecked_into(), &unused, None)
-            .create_view(&Default::default())
+        let Adopted { js, layouts, .. } = self.adopted(&dispatch.pipeline);
+        if !has_only_buffers {
+            let members = Value::List(members.map(|(slot, bound)| describe_member(slot, bound)).collect_vec());
+            self.bridge.lend(&self.bridge.bind_group(js, group, &to_js(&members)));
+        }
+        let layout = &layouts[group as usize];
+        Rc::new(self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries }))
     }
 }

@@ -28,14 +28,14 @@ extern "C" {
     pub fn create_shader(this: &Bridge, code: &str) -> JsValue;
     #[wasm_bindgen(method)]
     pub fn diagnostics(this: &Bridge, module: &JsValue) -> Promise;
-    #[wasm_bindgen(method, js_name = takeCompilation)]
-    pub fn take_compilation(this: &Bridge) -> JsValue;
+    #[wasm_bindgen(method, js_name = describePipeline)]
+    pub fn describe_pipeline(this: &Bridge, module: &JsValue, recipe: &JsValue) -> JsValue;
     #[wasm_bindgen(method)]
     pub fn compile(this: &Bridge, compilation: &JsValue, is_urgent: bool) -> Promise;
     #[wasm_bindgen(method, js_name = pipelineOf)]
     pub fn pipeline_of(this: &Bridge, compilation: &JsValue) -> JsValue;
-    #[wasm_bindgen(method, js_name = viewSource)]
-    pub fn view_source(this: &Bridge, source: &JsValue, dimension: &str, is_storage: bool) -> JsValue;
+    #[wasm_bindgen(method, js_name = bindGroup)]
+    pub fn bind_group(this: &Bridge, pipeline: &JsValue, group: u32, members: &JsValue) -> JsValue;
     #[wasm_bindgen(method, catch, js_name = writeBuffer)]
     pub fn write_buffer(this: &Bridge, to: &JsValue, offset: f64, bytes: &Uint8Array, size: f64)
     -> Result<(), JsValue>;

@@ -2,7 +2,6 @@
 
 use super::bind_groups::buffer_binding;
 use super::bridge::settled;
-use super::pipelines::{RawPipeline, bare_descriptor};
 use super::{WebGpuBackend, js_of, raw, wgpu_buffer};
 use crate::backend::{Interval, MAX_TIMED_DISPATCHES, Timing};
 use crate::cause::Task;
@@ -10,7 +9,7 @@ use crate::collect::Collect;
 use crate::command::{Command, Span, Workgroups};
 use crate::wgsl::include_wgsl;
 use std::rc::Rc;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use wgpu::BufferUsages;
 
 fn is_dispatch(command: &Command) -> bool {
@@ -70,8 +69,9 @@ impl WebGpuBackend {
         for command in run {
             let Command::Dispatch(dispatch) = command else { continue };
             if std::mem::replace(&mut current_pipeline, dispatch.pipeline.id) != dispatch.pipeline.id {
-                pass.set_pipeline(self.wgpu_pipeline(&dispatch.pipeline));
-                current_groups.resize(raw::<RawPipeline>(&*dispatch.pipeline.raw).layouts.len(), None);
+                let adopted = self.adopted(&dispatch.pipeline);
+                pass.set_pipeline(&adopted.pipeline);
+                current_groups.resize(adopted.layouts.len(), None);
             }
             for index in 0..current_groups.len() as u32 {
                 let current = &mut current_groups[index as usize];
@@ -93,21 +93,19 @@ impl WebGpuBackend {
 
     fn encode_repeat(&mut self, encoder: &mut wgpu::CommandEncoder, span: &Span) {
         const BYTES_PER_WORKGROUP: u64 = 128 * 4 * 8;
-        let pipeline = self.repeater.take().unwrap_or_else(|| {
-            let shader = self.new_shader(include_wgsl!("repeat.wgsl"));
-            drop(self.device.create_compute_pipeline(&bare_descriptor(&shader.module)));
-            self.bridge.lend(&self.bridge.pipeline_of(&self.bridge.take_compilation()));
-            self.device.create_compute_pipeline(&bare_descriptor(&shader.module))
+        let repeater = self.repeater.take().unwrap_or_else(|| {
+            let module = self.bridge.create_shader(include_wgsl!("repeat.wgsl"));
+            self.adopt_pipeline(&self.bridge.describe_pipeline(&module, &JsValue::UNDEFINED), 1)
         });
         let entries = &[wgpu::BindGroupEntry { binding: 0, resource: buffer_binding(span, span.offset) }];
-        let layout = &pipeline.get_bind_group_layout(0);
+        let layout = &repeater.layouts[0];
         let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
         self.bind_groups.created += 1;
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&pipeline);
+        pass.set_pipeline(&repeater.pipeline);
         pass.set_bind_group(0, &group, &[]);
         pass.dispatch_workgroups(span.size.div_ceil(BYTES_PER_WORKGROUP) as u32, 1, 1);
-        self.repeater = Some(pipeline);
+        self.repeater = Some(repeater);
     }
 
     fn submit_timed(&self, mut encoder: wgpu::CommandEncoder, queries: &wgpu::QuerySet) -> Task<Vec<Interval>> {

@@ -4,25 +4,16 @@
 
 /** @typedef {{ kind: "memory" | "invalid", message: string }} Failure */
 /** @typedef {{ descriptor: GPUComputePipelineDescriptor, pipeline?: GPUComputePipeline }} Compilation */
+/** @typedef {Omit<GPUProgrammableStage, "module"> & { label?: string, groups?: GPUBindGroupLayoutEntry[][] }} Recipe */
+/** @typedef {{ entry: GPUBindGroupLayoutEntry, resource: any }} Member */
 
-const CREATED_KINDS = [
-  "Buffer",
-  "ShaderModule",
-  "BindGroupLayout",
-  "PipelineLayout",
-  "BindGroup",
-  "Sampler",
-  "QuerySet",
-  "CommandEncoder",
-];
+const CREATED_KINDS = ["Buffer", "ShaderModule", "ComputePipeline", "BindGroup", "QuerySet", "CommandEncoder"];
 
 export class Bridge {
   /** @type {GPUDevice} */
   #device;
   /** @type {unknown} */
   #lent;
-  /** @type {GPUComputePipelineDescriptor | undefined} */
-  #described;
   /** @type {WeakMap<GPUShaderModule, Promise<GPUCompilationMessage[]>>} */
   #messages = new WeakMap();
   #waits = 0;
@@ -71,8 +62,6 @@ export class Bridge {
       facade[`create${kind}`] = (/** @type {unknown} */ descriptor) =>
         this.#takeLent() ?? device[`create${kind}`](descriptor);
     }
-    facade.createComputePipeline = (/** @type {GPUComputePipelineDescriptor} */ descriptor) =>
-      this.#takeLent() ?? (this.#described = descriptor);
     return facade;
   }
 
@@ -133,10 +122,20 @@ export class Bridge {
     return messages;
   }
 
-  /** @returns {Compilation} The pipeline that wgpu has just described, not yet created. */
-  takeCompilation() {
-    const descriptor = /** @type {GPUComputePipelineDescriptor} */ (this.#described);
-    this.#described = undefined;
+  /**
+   * @param {GPUShaderModule} module
+   * @param {Recipe} recipe
+   * @returns {Compilation} A pipeline that is not yet created.
+   */
+  describePipeline(module, { label, groups, ...stage } = {}) {
+    /** @type {GPUComputePipelineDescriptor} */
+    const descriptor = { label, layout: "auto", compute: { module, ...stage } };
+    try {
+      const bindGroupLayouts = groups?.map((entries) => this.#device.createBindGroupLayout({ entries }));
+      if (bindGroupLayouts) descriptor.layout = this.#device.createPipelineLayout({ bindGroupLayouts });
+    } catch {
+      // The device lacks a texel format. The compilation fails for that too, and says where.
+    }
     return { descriptor };
   }
 
@@ -168,15 +167,35 @@ export class Bridge {
   }
 
   /**
-   * @param {GPUTexture | GPUTextureView} source
-   * @param {GPUTextureViewDimension} dimension
-   * @param {boolean} isStorage
-   * @returns {{ createView(): GPUTextureView }} What wgpu can import as a texture.
+   * For groups with textures or samplers.
+   * @param {GPUComputePipeline} pipeline
+   * @param {number} group
+   * @param {Member[]} members
+   * @returns {GPUBindGroup}
    */
-  viewSource(source, dimension, isStorage) {
-    if (!("createView" in source)) return { createView: () => source };
-    const aspect = /^depth.*stencil/.test(source.format) ? "depth-only" : "all";
-    return { createView: () => source.createView({ dimension, aspect, mipLevelCount: isStorage ? 1 : undefined }) };
+  bindGroup(pipeline, group, members) {
+    const layout = pipeline.getBindGroupLayout(group);
+    try {
+      const entries = members.map((member) => ({ binding: member.entry.binding, resource: this.#bindable(member) }));
+      return this.#device.createBindGroup({ layout, entries });
+    } catch {
+      // One of the app's objects is not what it seemed. This group is invalid, so the failure travels with the data.
+      return this.#device.createBindGroup({ layout, entries: [] });
+    }
+  }
+
+  /**
+   * @param {Member} member
+   * @returns {GPUBindingResource}
+   */
+  #bindable({ entry, resource }) {
+    if (entry.sampler) return this.#device.createSampler(resource);
+    if (!("createView" in resource)) return resource;
+    return resource.createView({
+      dimension: (entry.texture ?? entry.storageTexture)?.viewDimension,
+      aspect: /^depth.*stencil/.test(resource.format) ? "depth-only" : "all",
+      mipLevelCount: entry.storageTexture ? 1 : undefined,
+    });
   }
 
   /**

@@ -8,6 +8,7 @@ mod pipelines;
 mod scratch;
 
 pub use bridge::{JsBytes, message_of};
+pub use layout::describe_range;
 
 use super::{Backend, Interval, ScratchTexture, Timing, Upload, Urgency};
 use crate::cause::{Task, Verdict};
@@ -30,7 +31,7 @@ pub struct WebGpuBackend {
     has_timestamps: bool,
     clock: web_sys::Performance,
     bind_groups: BindGroups,
-    repeater: Option<wgpu::ComputePipeline>,
+    repeater: Option<pipelines::Adopted>,
 }
 
 /// Every object that reaches a backend was made by it.
@@ -46,7 +47,7 @@ fn js_of(buffer: &wgpu::Buffer) -> JsValue {
     buffer.as_webgpu().map(JsValue::from).unwrap_or_default()
 }
 
-pub fn js_buffer(buffer: &GpuBuffer) -> JsValue {
+fn js_buffer(buffer: &GpuBuffer) -> JsValue {
     js_of(wgpu_buffer(buffer))
 }
 
@@ -165,7 +166,7 @@ impl Backend for WebGpuBackend {
     }
 
     fn create_shader(&mut self, text: &str) -> Box<dyn Any> {
-        Box::new(self.new_shader(text))
+        Box::new(self.bridge.create_shader(text))
     }
 
     fn diagnostics(&mut self, shader: &Shader) -> Task<Vec<Diagnostic>> {

@@ -1,5 +1,4 @@
-//! Shaders and pipelines. wgpu describes a pipeline, JS creates it (in the background where it can), and wgpu is lent
-//! the result when a dispatch first needs it.
+//! Pipelines. JS creates one, in the background where it can, and wgpu is lent it when a dispatch first needs it.
 
 use super::bridge::{Bridge, field, settled};
 use super::layout::layout_entry;
@@ -8,37 +7,27 @@ use crate::backend::Urgency;
 use crate::cause::Verdict;
 use crate::collect::Collect;
 use crate::command::{Pipeline, PipelineSpec, Shader};
+use crate::data::{Value, to_js};
 use crate::error::{Code, Diagnostic, Error, Severity};
 use std::cell::OnceCell;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 
-pub struct RawShader {
-    js: JsValue,
-    pub module: wgpu::ShaderModule,
+pub struct RawPipeline {
+    compilation: JsValue,
+    groups: u32,
+    adopted: OnceCell<Adopted>,
 }
 
-pub struct RawPipeline {
+pub struct Adopted {
+    pub js: JsValue,
+    pub pipeline: wgpu::ComputePipeline,
     /// For every group up to the last that is used.
     pub layouts: Vec<wgpu::BindGroupLayout>,
-    compilation: JsValue,
-    pipeline: OnceCell<wgpu::ComputePipeline>,
-}
-
-pub fn bare_descriptor(module: &wgpu::ShaderModule) -> wgpu::ComputePipelineDescriptor<'_> {
-    let compilation_options = Default::default();
-    wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module,
-        entry_point: None,
-        compilation_options,
-        cache: None,
-    }
 }
 
 pub fn diagnostics(bridge: &Bridge, shader: &Shader) -> impl Future<Output = Vec<Diagnostic>> + use<> {
-    let messages = settled(bridge.diagnostics(&raw::<RawShader>(&*shader.raw).js));
+    let messages = settled(bridge.diagnostics(raw(&*shader.raw)));
     let diagnostic = |message: JsValue| {
         let position = |name| (field(&message, name).as_f64().unwrap_or(0.0) as u32).max(1);
         Diagnostic {
@@ -59,35 +48,19 @@ pub fn diagnostics(bridge: &Bridge, shader: &Shader) -> impl Future<Output = Vec
 }
 
 impl WebGpuBackend {
-    pub(super) fn new_shader(&self, text: &str) -> RawShader {
-        let js = self.bridge.create_shader(text);
-        self.bridge.lend(&js);
-        let source = wgpu::ShaderSource::Wgsl("".into());
-        RawShader { js, module: self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }) }
-    }
-
     pub(super) fn new_pipeline(&self, spec: &PipelineSpec<'_>, urgency: Urgency, verdict: Verdict) -> RawPipeline {
+        let groups = spec.slots.iter().map(|slot| slot.group + 1).max().unwrap_or(0);
+        let entries_of =
+            |group| Value::List(spec.slots.iter().filter(|slot| slot.group == group).map(layout_entry).collect_vec());
+        let constants = spec.constants.iter().map(|(name, value)| (name.as_str().into(), (*value).into()));
+        let recipe = Value::record([
+            ("label", spec.label.into()),
+            ("entryPoint", spec.entry_point.into()),
+            ("constants", Value::Record(constants.collect_vec())),
+            ("groups", (0..groups).map(entries_of).collect_vec().into()),
+        ]);
         self.bridge.push_scopes();
-        let layout_of = |group| {
-            let entries = spec.slots.iter().filter(|slot| slot.group == group).map(layout_entry).collect_vec();
-            self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
-        };
-        let layouts: Vec<_> =
-            (0..spec.slots.iter().map(|slot| slot.group + 1).max().unwrap_or(0)).map(layout_of).collect_vec();
-        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts: &layouts.iter().map(Some).collect_vec(),
-            immediate_size: 0,
-        });
-        let constants = spec.constants.iter().map(|(name, value)| (name.as_str(), *value)).collect_vec();
-        drop(self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(spec.label),
-            layout: Some(&layout),
-            entry_point: Some(spec.entry_point),
-            compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
-            ..bare_descriptor(&raw::<RawShader>(&*spec.shader.raw).module)
-        }));
-        let compilation = self.bridge.take_compilation();
+        let compilation = self.bridge.describe_pipeline(raw(&*spec.shader.raw), &to_js(&recipe));
         let compiled = settled(self.bridge.compile(&compilation, urgency == Urgency::Now));
         let scopes = scope_outcome(self.bridge.pop_scopes(), Code::Compile);
 
@@ -103,14 +76,29 @@ impl WebGpuBackend {
             }
             verdict.settle(Err(Error::compile(found).within(format_args!("kernel \"{label}\""))));
         });
-        RawPipeline { layouts, compilation, pipeline: OnceCell::new() }
+        RawPipeline { compilation, groups, adopted: OnceCell::new() }
     }
 
-    pub(super) fn wgpu_pipeline<'a>(&self, pipeline: &'a Pipeline) -> &'a wgpu::ComputePipeline {
-        let ours = raw::<RawPipeline>(&*pipeline.raw);
-        ours.pipeline.get_or_init(|| {
-            self.bridge.lend(&self.bridge.pipeline_of(&ours.compilation));
-            self.device.create_compute_pipeline(&bare_descriptor(&raw::<RawShader>(&*pipeline.shader.raw).module))
-        })
+    pub(super) fn adopted<'a>(&self, pipeline: &'a Pipeline) -> &'a Adopted {
+        let RawPipeline { compilation, groups, adopted } = raw(&*pipeline.raw);
+        adopted.get_or_init(|| self.adopt_pipeline(compilation, *groups))
+    }
+
+    pub(super) fn adopt_pipeline(&self, compilation: &JsValue, groups: u32) -> Adopted {
+        // wgpu's descriptors go nowhere, because it is lent both results.
+        self.bridge.lend(compilation);
+        let source = wgpu::ShaderSource::Wgsl("".into());
+        let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let js = self.bridge.pipeline_of(compilation);
+        self.bridge.lend(&js);
+        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        Adopted { layouts: (0..groups).map(|group| pipeline.get_bind_group_layout(group)).collect_vec(), pipeline, js }
     }
 }

@@ -54,8 +54,7 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
   }
 
   set label(label: string) {
-    const { session } = this.#handle;
-    session.coreIfOpen?.setLabel(...session.encode(this, label));
+    this.#handle.session.callIfOpen("setLabel", [this, label]);
     this.#handle.label = label;
   }
 
@@ -71,7 +70,7 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
   /** A second owner of the same memory (and range, for a view), to be disposed too. */
   clone(): DeviceBuffer<T> {
     const { session } = this.#handle;
-    const clone = ownerOf<T>(session, ...(session.core.cloneHandle(...session.encode(this)) as SliceTokens));
+    const clone = ownerOf<T>(session, ...session.call<SliceTokens>("clone", [this]));
     clone.#handle.label = this.label;
     return clone;
   }
@@ -81,14 +80,12 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
    * binds at any such offset. Bindings round up to 4 bytes, and `arrayLength` counts that padding.
    */
   view(start: number, length?: number): DeviceBuffer<T> {
-    const { session } = this.#handle;
-    return this.#borrow(session.core.view(...session.encode(this, start, length)));
+    return this.#borrow(this.#handle.session.call("view", [this, start, length]));
   }
 
   /** The same bytes as another dtype. It borrows, as a view does. */
   as<U extends DType>(dtype: U): DeviceBuffer<U> {
-    const { session } = this.#handle;
-    return this.#borrow(session.core.cast(...session.encode(this, dtype)));
+    return this.#borrow(this.#handle.session.call("cast", [this, dtype]));
   }
 
   #borrow<U extends DType>(slice: SliceTokens): DeviceBuffer<U> {
@@ -101,18 +98,16 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
    */
   write(data: Host<T> | readonly number[], offset?: number): void {
     const { session, dtype } = this.#handle;
-    session.core.write(...session.encode(this, toBulk(data, dtype), offset));
+    session.call("write", [this, toBulk(data, dtype), offset]);
   }
 
   fill(value: number): void {
-    const { session } = this.#handle;
-    session.core.fill(...session.encode(this, value));
+    this.#handle.session.call("fill", [this, value]);
   }
 
   /** The source may overlap this buffer. A `GPUBuffer` needs the usage `COPY_SRC`, and is copied at once. */
   copyFrom(source: DeviceBuffer<T> | WebGpuBuffer, offset?: number): void {
-    const { session } = this.#handle;
-    session.core.copyFrom(...session.encode(this, source, offset));
+    this.#handle.session.call("copyFrom", [this, source, offset]);
   }
 
   /**
@@ -125,10 +120,10 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
   read(into?: Host<T>): Promise<unknown> {
     const { session, dtype, length } = this.#handle;
     const read = session.wait(async () => {
-      const { core } = session;
+      session.core.checkAlive();
       const array = into ?? newArray(dtype, length);
       if (dtypeOfArray(array) < 0) throw mismatch("into", `a typed array of ${this.dtype}`, array);
-      await core.read(...session.encode(this, new Bulk(dtypeOfArray(array), bytesOf("into", array))));
+      await session.start("read", [this, new Bulk(dtypeOfArray(array), bytesOf("into", array))]);
       return array;
     });
     // Rehearsed code is not written to expect this rejection.
@@ -142,9 +137,7 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
    * disposed; then it is destroyed, never pooled or collected.
    */
   expose(): { buffer: WebGpuBuffer; offset: number; size: number } {
-    const { session } = this.#handle;
-    const [buffer, offset, size] = session.core.expose(...session.encode(this));
-    return { buffer, offset, size };
+    return this.#handle.session.call("expose", [this]);
   }
 
   /** Takes the handle out of every `scope` under way. */

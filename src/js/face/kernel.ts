@@ -1,4 +1,4 @@
-import { bytesOf, newArray } from "./arrays.js";
+import { Bulk, bytesOf, dtypeCode, newArray } from "./arrays.js";
 import { namesWithGetters } from "./encode.js";
 import { type Diagnostic, className, mismatch } from "./errors.js";
 import { isLiteral } from "./quick.js";
@@ -45,7 +45,7 @@ export class Module implements KernelModule {
 
   constructor(session: Session, text: string) {
     session.core.checkTextLength(text.length);
-    this.entryPoints = Object.freeze(session.core.entryPoints(text));
+    this.entryPoints = Object.freeze(session.call<string[]>("entryPoints", [], text));
     this.#session = session;
     this.#text = text;
   }
@@ -83,7 +83,7 @@ function keyOf(options: object, depth = 0): string {
 }
 
 function compile(session: Session, text: string, kernels: readonly Options[]): Promise<Diagnostic[]> {
-  return session.wait(() => session.core.compile(text, ...session.encode(kernels)));
+  return session.wait(() => session.start("compile", [kernels], text));
 }
 
 class ModuleKernel implements Kernel {
@@ -118,10 +118,11 @@ class ModuleKernel implements Kernel {
       Object.freeze({
         ...facts,
         pack: (value: number | object) => {
-          const encoded = session.encode(value);
-          return session.core.pack(this.#liveNumber(), name, ...encoded) as Uint8Array<ArrayBuffer>;
+          const encoded = session.encode(name, value);
+          return session.core.call("pack", ...encoded, this.#liveNumber(), undefined);
         },
-        unpack: (bytes: ArrayBufferView) => session.core.unpack(this.#liveNumber(), name, bytesOf("bytes", bytes)),
+        unpack: <V>(bytes: ArrayBufferView) =>
+          session.call<V>("unpack", [name, new Bulk(dtypeCode("u8"), bytesOf("bytes", bytes))], this.#liveNumber()),
       }),
     ]);
     this.bindings = Object.freeze(Object.fromEntries(bindings));
@@ -129,7 +130,7 @@ class ModuleKernel implements Kernel {
   }
 
   #renew(): Reflection {
-    const reflection: Reflection = this.#session.core.kernel(this.#text, ...this.#session.encode(this.#options));
+    const reflection = this.#session.call<Reflection>("kernel", [this.#options], this.#text);
     this.#number = reflection.number;
     return reflection;
   }
@@ -161,8 +162,8 @@ class ModuleKernel implements Kernel {
     let standIn: StandInCall | undefined;
     if (session.standIns.size > 0) [args, standIn] = withStandIn(session, this.label, args);
     const [tokens, objects] = session.encode(args, grid);
-    if (!session.core.launch(this.#number, tokens, objects, standIn)) {
-      session.core.launch(this.#renew().number, tokens, objects, standIn);
+    if (!session.core.call("launch", tokens, objects, this.#number, standIn)) {
+      session.core.call("launch", tokens, objects, this.#renew().number, standIn);
     }
   }
 }

@@ -3,7 +3,7 @@ import { type Connection, connect } from "./device.js";
 import { SluiceError, mismatch } from "./errors.js";
 import { type DeviceProperties, propertiesOf } from "./properties.js";
 import { Host, Session, disposedError } from "./session.js";
-import { loadDocuments, saveChanges } from "./store.js";
+import { type Change, loadDocuments, saveChanges } from "./store.js";
 import type { DeviceLoss, RuntimeOptions } from "./types.js";
 
 /** One of a runtime's successive devices. */
@@ -47,7 +47,7 @@ export class Lifecycle {
     const { session } = this;
     let stored = Promise.resolve();
     session.storeTuning = () => {
-      const changes = session.coreIfOpen?.takeTuningChanges() ?? [];
+      const changes = session.callIfOpen<Change[]>("takeTuningChanges") ?? [];
       if (this.#persists) stored = stored.then(() => saveChanges(changes));
       return stored;
     };
@@ -71,14 +71,13 @@ export class Lifecycle {
       throw error;
     }
     // What was measured on this very machine comes last, and so prevails.
-    const stored = this.#persists ? await loadDocuments(this.session.core.tuningIdentity()) : [];
+    const stored = this.#persists ? await loadDocuments(this.session.call("tuningIdentity")) : [];
     for (const document of [this.#options.initialTuning, ...stored]) this.#importTuning(document);
   }
 
   #importTuning(document: unknown): void {
     try {
-      if (typeof document === "string")
-        this.session.core.importTuning(...this.session.encode(JSON.parse(document.trim())));
+      if (typeof document === "string") this.session.call("importTuning", [JSON.parse(document.trim())]);
     } catch {
       // Damaged tuning only costs speed.
     }
@@ -87,13 +86,13 @@ export class Lifecycle {
   #begin(connection: Connection | undefined): Tenure {
     const { session } = this;
     const watcher = new LossWatcher();
-    const properties = propertiesOf(session.core.properties(), {
+    const properties = propertiesOf(session.call("properties"), {
       isLost: () => watcher.isLost,
       stats: () => session.stats(),
     });
     const end = (loss: DeviceLoss): void => {
       if (!watcher.announce(loss) || !session.coreIfOpen) return;
-      session.core.lose(loss.message || loss.reason);
+      session.call("lose", [loss.message || loss.reason]);
       session.rejectWaiting(new SluiceError("device-lost", `the GPU device was lost: ${loss.message || loss.reason}`));
     };
     const tenure = { connection, properties, lost: watcher.lost, end };
@@ -120,10 +119,7 @@ export class Lifecycle {
       old.end({ reason: "replaced", message: "`recover` moved the runtime to another device" });
       if (connection && connection.device === old.connection?.device) connection.isOurs = old.connection.isOurs;
       else release(old);
-      await session.core.recover(
-        connection?.device,
-        ...session.encode(connection?.description, connection?.subgroupMatrices),
-      );
+      await session.start("recover", [connection?.description, connection?.subgroupMatrices], connection?.device);
     });
     if (!session.coreIfOpen) throw disposedError();
   }

@@ -1,4 +1,4 @@
-import init from "#wasm";
+import { initSync } from "#wasm";
 import { SluiceError, className, messageOf, mismatch } from "./errors.js";
 import type { RuntimeOptions } from "./types.js";
 
@@ -23,7 +23,7 @@ export function loadWasm(source: () => WasmSource): Promise<void> {
 
 async function instantiate(source: () => WasmSource): Promise<void> {
   try {
-    wasmMemory = (await init({ module_or_path: await compile(source()) })).memory;
+    wasmMemory = initSync({ module: await compile(source()) }).memory;
   } catch (cause) {
     if (cause instanceof SluiceError) throw cause;
     const isForbidden = /security.policy|\bCSP\b|unsafe-eval/i.test(messageOf(cause));

@@ -82,7 +82,7 @@ export class SluiceRuntime implements Runtime {
 
   #upload<T extends DType>(bulk: Bulk): DeviceBuffer<T> {
     const session = this.#session;
-    return ownerOf(session, ...(session.core.upload(...session.encode(bulk)) as SliceTokens));
+    return ownerOf(session, ...session.call<SliceTokens>("upload", [bulk]));
   }
 
   zeros<T extends DType>(dtype: T, length: number): DeviceBuffer<T> {
@@ -108,7 +108,7 @@ export class SluiceRuntime implements Runtime {
       survivors = buffersIn(result, session).map(([, handle]) => handle.id);
       return result;
     } finally {
-      session.coreIfOpen?.endScope(new Float64Array(survivors));
+      session.callIfOpen("endScope", [survivors]);
     }
   }
 
@@ -117,11 +117,11 @@ export class SluiceRuntime implements Runtime {
   }
 
   liveBuffers(): Types.LiveBuffer[] {
-    return this.#session.coreIfOpen?.liveBuffers() ?? [];
+    return this.#session.callIfOpen("liveBuffers") ?? [];
   }
 
   poolBuffers(): Types.PoolBuffer[] {
-    const buffers: Types.PoolBuffer[] = this.#session.coreIfOpen?.poolBuffers() ?? [];
+    const buffers = this.#session.callIfOpen<Types.PoolBuffer[]>("poolBuffers") ?? [];
     return buffers.sort((a, b) => a.id - b.id);
   }
 
@@ -144,18 +144,18 @@ export class SluiceRuntime implements Runtime {
   }
 
   flush(): void {
-    this.#session.core.flush();
+    this.#session.call("flush");
   }
 
   sync(): Promise<void> {
-    return this.#session.wait(() => this.#session.core.sync());
+    return this.#session.wait(() => this.#session.start("sync"));
   }
 
   elementwise(statements: string, args: Types.KernelArgs, options?: { label?: string }): void {
     const session = this.#session;
     if (typeof statements === "string") session.core.checkTextLength(statements.length);
     const [given, standIn] = withStandIn(session, options?.label ?? "elementwise", args);
-    session.core.builtin(...session.encode("elementwise", statements, given, options), standIn);
+    session.call("builtin", ["elementwise", statements, given, options], undefined, standIn);
   }
 
   gemm<T extends Types.Float>(a: DeviceBuffer, b: DeviceBuffer, options: Types.GemmOptions<T>): DeviceBuffer<T> {
@@ -179,7 +179,7 @@ export class SluiceRuntime implements Runtime {
 
   /** `given` is the buffer of the app's that takes the result, if there is one. */
   #builtin<T extends DType>(given: DeviceBuffer<T> | undefined, ...call: unknown[]): DeviceBuffer<T> {
-    const result: SliceTokens = this.#session.core.builtin(...this.#session.encode(...call));
+    const result = this.#session.call<SliceTokens>("builtin", call);
     return given ?? ownerOf(this.#session, ...result);
   }
 
@@ -188,7 +188,7 @@ export class SluiceRuntime implements Runtime {
   }
 
   exportTuning(): string {
-    return JSON.stringify(this.#session.core.exportTuning());
+    return JSON.stringify(this.#session.call("exportTuning"));
   }
 
   rehearse(body: () => unknown, options?: { tune?: boolean | TuneOptions }): Promise<Rehearsal> {

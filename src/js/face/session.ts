@@ -1,4 +1,4 @@
-import type { Core } from "#wasm";
+import type { Core, Method, Wait } from "#wasm";
 import { Collector } from "./collector.js";
 import { type Encoded, type Recipient, encode } from "./encode.js";
 import { type Diagnostic, SluiceError, type SluiceErrorCode } from "./errors.js";
@@ -43,7 +43,8 @@ export class Session implements Recipient {
   /** How many rehearsals are under way. */
   rehearsals = 0;
   #core: Core | undefined;
-  #lastStats: RuntimeStats | undefined;
+  /** As JSON, so that each caller gets a copy. */
+  #lastStats = "{}";
   readonly #names = new Map<string, number>();
   readonly #objectIds = new WeakMap<object, number>();
   #lastObjectId = 0;
@@ -68,6 +69,22 @@ export class Session implements Recipient {
     return encode(this, values);
   }
 
+  /** See `src/js/calls.rs`. */
+  call<T = void>(method: Method, values: readonly unknown[] = [], subject?: unknown, callback?: unknown): T {
+    const { core } = this;
+    const [tokens, objects] = encode(this, values);
+    return core.call(method, tokens, objects, subject, callback);
+  }
+
+  callIfOpen<T = void>(method: Method, values?: readonly unknown[]): T | undefined {
+    return this.#core && this.call<T>(method, values);
+  }
+
+  /** It may throw, and its promise may never settle: see `wait`. */
+  start<T = void>(wait: Wait, values: readonly unknown[] = [], subject?: unknown, callback?: unknown): Promise<T> {
+    return this.core.start(wait, ...encode(this, values), subject, callback);
+  }
+
   nameId(name: string, isField: boolean): number {
     const id = this.#names.get(name);
     if (id) return id;
@@ -84,7 +101,7 @@ export class Session implements Recipient {
   }
 
   stats(): RuntimeStats {
-    return this.#core?.stats() ?? { ...this.#lastStats, flushes: { ...this.#lastStats?.flushes } };
+    return this.callIfOpen<RuntimeStats>("stats") ?? JSON.parse(this.#lastStats);
   }
 
   schedule(chore: Chore): void {
@@ -134,7 +151,7 @@ export class Session implements Recipient {
     const { core } = this;
     void this.storeTuning();
     core.dispose();
-    this.#lastStats = core.stats();
+    this.#lastStats = JSON.stringify(this.stats());
     this.#core = undefined;
     for (const timer of this.#timers.values()) clearTimeout(timer);
     this.rejectWaiting(disposedError());

@@ -47,7 +47,10 @@ export async function loadDocuments(device: string): Promise<unknown[]> {
   return documents;
 }
 
-export async function saveChanges(changes: readonly [key: string, document?: object][]): Promise<void> {
+/** With no document, the entry was dropped. */
+export type Change = [key: string, document?: object];
+
+export async function saveChanges(changes: readonly Change[]): Promise<void> {
   if (changes.length === 0) return;
   await transact("readwrite", (store) => {
     for (const [key, document] of changes) {

@@ -11,17 +11,17 @@ interface TimedEntry {
 
 export async function trace<R>(session: Session, body: () => R): Promise<Trace<R>> {
   if (typeof body !== "function") throw mismatch("trace", "a function", body);
-  const id = session.core.beginTrace();
+  const id = session.call<number>("beginTrace");
   let result: R | Awaited<R>;
   try {
     result = body();
     // Only then, so that a synchronous body's trace holds nobody else's work.
     if (typeof (result as PromiseLike<unknown> | undefined)?.then === "function") result = await result;
   } catch (error) {
-    void session.coreIfOpen?.endTrace(id);
+    if (session.coreIfOpen) void session.start("endTrace", [id]);
     throw error;
   }
-  const timed = await session.wait((): Promise<TimedEntry[]> => session.core.endTrace(id));
+  const timed = await session.wait(() => session.start<TimedEntry[]>("endTrace", [id]));
   session.core.checkAlive();
   return { result: await result, entries: timed.map(({ entry }) => entry), chromeTrace: () => chromeTrace(timed) };
 }

@@ -1,5 +1,4 @@
 import { countConfigs, describeConfigs } from "./configs.js";
-import type { Encoded } from "./encode.js";
 import { checkOnlyOption, checkSynchronous, mismatch } from "./errors.js";
 import { buffersIn } from "./handle.js";
 import type { Session } from "./session.js";
@@ -31,12 +30,11 @@ export class Tuning {
     if (spec.key !== undefined) checkSynchronous("key", spec.key);
     const [count, list] = countConfigs<C>(spec.configs);
     const facts = { name: spec.name, number: ++this.#lastNumber, count, tolerance: spec.tolerance };
-    session.core.checkTunable(...session.encode(facts));
+    session.call("checkTunable", [facts]);
     const configs = list();
     const descriptions = describeConfigs(configs);
 
-    const encodeCall = (args: A, options?: TuneOptions): Encoded =>
-      session.encode(facts, spec.key ? keyText(spec.key(args)) : [args], options);
+    const keyOf = (args: A): unknown => (spec.key ? keyText(spec.key(args)) : [args]);
     const callWith = (args: A) => ({
       result: undefined as R,
       describe: (config: number): string => descriptions[config],
@@ -53,14 +51,15 @@ export class Tuning {
       run: (args) => {
         this.#met.at(-1)?.set(facts.number, configs);
         const call = callWith(args);
-        session.core.runTunable(call, ...encodeCall(args));
+        session.call("runTunable", [facts, keyOf(args)], call);
         return call.result;
       },
-      best: (args) => configs[session.core.bestConfig(callWith(args), ...encodeCall(args)) ?? -1],
+      best: (args) =>
+        configs[session.call<number | undefined>("bestConfig", [facts, keyOf(args)], callWith(args)) ?? -1],
       tune: async (args, options) => {
         const progress = progressOf(options, reportOf);
         const tune = (): Promise<RawReport> =>
-          session.core.tune(callWith(args), progress, ...encodeCall(args, options));
+          session.start("tune", [facts, keyOf(args), options], callWith(args), progress);
         const raw = await session.wait(tune, options?.signal);
         await session.storeTuning();
         return reportOf(raw);
@@ -91,7 +90,7 @@ export class Tuning {
       }
     };
     const start = (): Promise<Omit<Rehearsal, "tuned"> & { tuned: RawReport[] }> =>
-      session.core.rehearse(rehearsedBody, progress, ...session.encode(tuning));
+      session.start("rehearse", [tuning], rehearsedBody, progress);
     const raw = await session.wait(start, tuning?.signal);
     await session.storeTuning();
     return { ...raw, tuned: raw.tuned.map(reportOf) };

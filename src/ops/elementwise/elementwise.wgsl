@@ -1,4 +1,4 @@
-// `$` becomes a prefix that the statements lack. Their names are private variables, so they may `return`.
+// `$` becomes a prefix that is particular to the statements. Their names are private variables, so they may `return`.
 @group(0) @binding(0) var<uniform> $numbers: array<vec4u, {{quads}}>;
 {{declarations}}
 

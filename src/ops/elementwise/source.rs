@@ -1,11 +1,12 @@
 //! Writes the kernel around the user's statements.
 
 use super::{Argument, Kind};
+use crate::cache::fingerprint;
 use crate::command::UserText;
 use crate::data::DType;
 use crate::ops::template::expand;
-use crate::wgsl::include_wgsl;
-use crate::wgsl::{NameUse, is_line_break, is_listed, is_word_char};
+use crate::text::{find, replace};
+use crate::wgsl::{NameUse, include_wgsl, is_line_break, is_listed, is_word_char};
 
 /// What `elementwise.wgsl` and the lines below take from the language. An argument must not shadow these.
 const NEEDED_NAMES: &str =
@@ -68,7 +69,7 @@ fn rename(statements: &mut String, name: &str) -> String {
     let mut letters = ('A'..='Z').chain('一'..='龥');
     let renamed = loop {
         let candidate = format!("{}{}", letters.next().unwrap_or('_'), &name[1..]);
-        if candidate.starts_with("_") || !statements.contains(&candidate) {
+        if candidate.starts_with("_") || find(statements, &candidate).is_none() {
             break candidate;
         }
     };
@@ -122,11 +123,8 @@ pub fn wgsl(statements: &str, arguments: &[Argument], uses: &[NameUse], owners: 
         ("inputs", &pieces.inputs),
         ("stores", &pieces.stores),
     ];
-    let mut prefix = String::from("sluice_");
-    while statements.contains(&prefix) {
-        prefix += "x";
-    }
-    let before = expand(include_wgsl!("elementwise.wgsl"), &values).replace("$", &prefix);
+    let prefix = format!("sluice_{:016x}_", fingerprint(statements.as_bytes()));
+    let before = replace(&expand(include_wgsl!("elementwise.wgsl"), &values), "$", &prefix);
     let user_text = UserText { lines_before: line_breaks(&before), lines: line_breaks(&statements) + 1 };
     ([&before, &statements, "\n}}\n"].concat(), user_text)
 }
