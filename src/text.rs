@@ -1,4 +1,35 @@
-//! Searching text for short marks. The standard library's string searcher would add over a kilobyte to the wasm.
+//! Small things done to text, for which the standard library is too large in the wasm (its searcher) or, optimised
+//! for size, too slow for every call of a built-in (its formatter).
+
+/// A cache's key, with room for the usual one.
+pub struct Key(pub String);
+
+impl Key {
+    pub fn new(start: &str) -> Key {
+        Key(String::with_capacity(64) + start)
+    }
+
+    pub fn text(mut self, text: &str) -> Key {
+        self.0.push_str(text);
+        self
+    }
+
+    /// In decimal, with a space before it unless it comes first.
+    pub fn number(mut self, number: u64) -> Key {
+        if !self.0.is_empty() {
+            self.0.push(' ');
+        }
+        push_digits(&mut self.0, number);
+        self
+    }
+}
+
+fn push_digits(text: &mut String, number: u64) {
+    if number >= 10 {
+        push_digits(text, number / 10);
+    }
+    text.push(char::from(b'0' + (number % 10) as u8));
+}
 
 /// Where `mark`, which is not empty, first begins.
 pub fn find(text: &str, mark: &str) -> Option<usize> {
@@ -40,6 +71,9 @@ mod tests {
         let mut text_of = |lengths| -> String {
             (0..random.usize(lengths)).map(|_| ['{', '}', 'a', 'é', '語'][random.usize(..5)]).collect()
         };
+        for number in [0, 9, 10, 1024, u64::MAX] {
+            assert_eq!(Key::new("").number(number).text("!").number(number).0, format!("{number}! {number}"));
+        }
         for _ in 0..10_000 {
             let (text, mark) = (text_of(0..20), text_of(1..4));
             assert_eq!(split_once(&text, &mark), text.split_once(&mark));

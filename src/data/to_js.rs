@@ -4,9 +4,9 @@ use super::{Slice, Value};
 use js_sys::{Array, Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen]
+// `Array.of` takes as long as half a launch.
+#[wasm_bindgen(inline_js = "export const slice_tokens = (...tokens) => tokens;")]
 extern "C" {
-    #[wasm_bindgen(js_namespace = Array, js_name = of)]
     fn slice_tokens(handle: f64, dtype: u32, offset: f64, length: f64) -> JsValue;
 }
 

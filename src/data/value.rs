@@ -78,6 +78,15 @@ impl Value {
         Value::Record(fields.iter_mut().map(|(name, value)| (Rc::from(*name), std::mem::take(value))).collect())
     }
 
+    /// A struct of 4-byte members, padded as one with a `vec4` would be.
+    pub fn packed(words: &[u32]) -> Value {
+        let (bytes, size) = (bytemuck::cast_slice(words), words.len().next_multiple_of(4) * 4);
+        let mut packed = Vec::with_capacity(size);
+        packed.extend_from_slice(bytes);
+        packed.extend_from_slice(&[0; 12][..size - bytes.len()]);
+        Value::Packed(packed)
+    }
+
     pub fn texts(texts: &[Rc<str>]) -> Value {
         Value::List(texts.iter().cloned().map(Value::Text).collect_vec())
     }

@@ -28,6 +28,10 @@ fn handle(id: f64) -> HandleId {
     HandleId(id as u64)
 }
 
+pub fn allocate(runtime: &Runtime, dtype: &Value, length: &Value, zeroed: &Value) -> Result<Slice> {
+    runtime.allocate(dtype.dtype()?, named("length", length.count())?, zeroed.flag()?)
+}
+
 pub fn write(runtime: &Runtime, to: Slice, data: &Value, offset: &Value) -> Result<()> {
     runtime.write(&to, count_or_none("offset", offset)?.unwrap_or(0), host_array(data)?)
 }
@@ -70,10 +74,10 @@ pub fn end_scope(runtime: &Runtime, survivors: &Value) {
 
 #[wasm_bindgen]
 impl Core {
-    pub fn allocate(&self, dtype: u32, length: f64, zeroed: bool) -> JsResult<f64> {
-        let length = named("length", Value::Number(length).count());
-        self.js(length.and_then(|length| self.runtime.allocate(dtype_of(dtype), length, zeroed)))
-            .map(|it| it.handle.0 as f64)
+    /// The handle's id, or -1 where `Method::Allocate` would throw. A `Result` crosses as a new array.
+    #[wasm_bindgen(js_name = allocateQuickly)]
+    pub fn allocate_quickly(&self, dtype: u32, length: u32, zeroed: bool) -> f64 {
+        self.runtime.allocate(dtype_of(dtype), length.into(), zeroed).map_or(-1.0, |slice| slice.handle.0 as f64)
     }
 
     /// For hosts with no `Float16Array`.

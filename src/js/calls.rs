@@ -13,6 +13,7 @@ use wasm_bindgen::prelude::*;
 /// The calls that answer at once.
 #[wasm_bindgen]
 pub enum Method {
+    Allocate = "allocate",
     Upload = "upload",
     Write = "write",
     Fill = "fill",
@@ -112,6 +113,7 @@ impl Core {
     fn query(&self, method: Method, args: &[Value; 4], subject: &JsValue, callback: &JsValue) -> Result<Value> {
         let (Core { runtime, tuner, .. }, [first, second, third, _]) = (self, args);
         Ok(match method {
+            Method::Allocate => buffers::allocate(runtime, first, second, third)?.into(),
             Method::Upload => runtime.upload(buffers::host_array(first)?)?.into(),
             Method::View => buffers::view(runtime, first.buffer()?, second, third)?.into(),
             Method::Cast => buffers::cast(runtime, first.buffer()?, second)?.into(),

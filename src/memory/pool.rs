@@ -33,6 +33,8 @@ pub struct Pool {
     /// To be destroyed once they are unlocked.
     doomed: Vec<Rc<GpuBuffer>>,
     largest_buffer: u64,
+    /// The id of the newest buffer that `clear` has destroyed.
+    last_cleared: u64,
     pub bytes_locked: u64,
     pub peak_reserved: u64,
     pub created: u64,
@@ -99,7 +101,7 @@ impl Pool {
     }
 
     pub fn release(&mut self, backend: &mut dyn Backend, buffer: Rc<GpuBuffer>, is_reusable: bool) {
-        if !self.all.contains_key(&buffer.id) {
+        if buffer.id <= self.last_cleared {
             return;
         }
         let usage = buffer.usage;
@@ -154,7 +156,8 @@ impl Pool {
     /// Destroys every buffer, lent ones too. Releasing one of them later does nothing.
     pub fn clear(&mut self, backend: &mut dyn Backend) {
         self.all.values().for_each(|buffer| backend.destroy_buffer(buffer));
-        *self = Pool { created: self.created, peak_reserved: self.peak_reserved, ..Pool::default() };
+        let Pool { created, peak_reserved, .. } = *self;
+        *self = Pool { created, last_cleared: created, peak_reserved, ..Pool::default() };
     }
 
     fn shrink(&mut self, backend: &mut dyn Backend, usage: Usage, keep: u64, arrived_by: u64, remember: bool) {

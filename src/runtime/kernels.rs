@@ -52,12 +52,30 @@ impl Runtime {
     }
 
     pub fn launch(&self, kernel: &Kernel, args: &Value, grid: &Value) -> Result<()> {
-        if self.launch_named_quickly(kernel, args, grid).is_some() {
+        if self.launch_record_quickly(kernel, args, grid).is_some() {
             return Ok(());
         }
         let mut state = self.alive()?;
         let launch = Launch::check(kernel, args, grid, &state.memory, &state.properties)?;
         if launch.grid.is_empty() { Ok(()) } else { state.perform(Op::Launch(launch)) }
+    }
+
+    /// `launch` for built-ins, which spares them the records. An argument that the kernel does not take is ignored.
+    pub fn launch_with(&self, kernel: &Kernel, args: &[(&str, Value)], workgroups: [u64; 3]) -> Result<()> {
+        let find = |name: &str| {
+            for (given, value) in args {
+                if given.len() == name.len() && *given == name {
+                    return value;
+                }
+            }
+            &Value::Nothing
+        };
+        if self.launch_named_quickly(kernel, &find, workgroups, false) {
+            return Ok(());
+        }
+        let taken = kernel.program.entry.bindings.iter().map(|it| (it.name.clone(), find(&it.name).clone()));
+        let grid = Value::record([("workgroups", Value::Numbers(workgroups.map(|count| count as f64).to_vec()))]);
+        self.launch(kernel, &Value::Record(taken.collect_vec()), &grid)
     }
 
     /// Begins to compile in the background, unless that has begun.

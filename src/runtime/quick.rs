@@ -24,13 +24,13 @@ pub trait Arguments {
 
 /// Arguments by name.
 struct Named<'a> {
-    args: &'a Value,
+    find: &'a dyn Fn(&str) -> &'a Value,
     bindings: &'a [Binding],
 }
 
-impl Named<'_> {
-    fn next(&self) -> &Value {
-        self.bindings.first().map_or(&Value::Nothing, |binding| self.args.get(&binding.name))
+impl<'a> Named<'a> {
+    fn next(&self) -> &'a Value {
+        self.bindings.first().map_or(&Value::Nothing, |binding| (self.find)(&binding.name))
     }
 }
 
@@ -69,18 +69,23 @@ pub(super) struct Scratch {
 }
 
 impl Runtime {
-    pub(super) fn launch_named_quickly(&self, kernel: &Kernel, args: &Value, grid: &Value) -> Option<()> {
-        let (bindings, Value::Record(args_given), Value::Record(grid)) =
-            (&kernel.program.entry.bindings[..], args, grid)
-        else {
-            return None;
-        };
+    pub(super) fn launch_record_quickly(&self, kernel: &Kernel, args: &Value, grid: &Value) -> Option<()> {
+        let (Value::Record(given), Value::Record(grid)) = (args, grid) else { return None };
         let [(kind, size)] = &grid[..] else { return None };
         let (of_threads, counts) = (&**kind == "threads", dimensions(size).ok()?);
-        let is_usual = args_given.len() == bindings.len() && (of_threads || &**kind == "workgroups");
-        let [x, y, z] = counts;
-        let counts = (is_usual && (x | y | z) >> 32 == 0).then_some([x as u32, y as u32, z as u32])?;
-        self.launch_quickly(kernel, &mut Named { args, bindings }, counts, of_threads).then_some(())
+        let is_usual = given.len() == kernel.program.entry.bindings.len() && (of_threads || &**kind == "workgroups");
+        (is_usual && self.launch_named_quickly(kernel, &|name| args.get(name), counts, of_threads)).then_some(())
+    }
+
+    pub(super) fn launch_named_quickly<'a>(
+        &self,
+        kernel: &'a Kernel,
+        find: &'a dyn Fn(&str) -> &'a Value,
+        [x, y, z]: [u64; 3],
+        of_threads: bool,
+    ) -> bool {
+        let args = &mut Named { find, bindings: &kernel.program.entry.bindings };
+        (x | y | z) >> 32 == 0 && self.launch_quickly(kernel, args, [x as u32, y as u32, z as u32], of_threads)
     }
 
     /// `counts` are of threads, or else of workgroups. Returns whether it launched.
@@ -169,7 +174,7 @@ impl State {
             }
         }
         self.stream.enter(Company::Any);
-        let mut resources = Vec::with_capacity(count);
+        let mut resources = self.stream.spare_resources.pop().unwrap_or_default();
         for &Use { allocation, access, offset, bytes } in &self.scratch.uses {
             let buffer = if let Some(allocation) = allocation { &self.memory[allocation].buffer } else { &None };
             resources.push(Bound::Buffer(match buffer {

@@ -46,13 +46,18 @@ impl Runtime {
         // A built-in's scope has one survivor at most, and is not worth a set.
         let mut many = FxHashSet::default();
         many.extend(survivors.iter().skip(1).map(|handle| handle.0));
-        for id in state.scopes.made.split_off(start) {
+        let mut kept = start;
+        for place in start..state.scopes.made.len() {
+            let id = state.scopes.made[place];
             if survivors.first() == Some(&id) || (!many.is_empty() && many.contains(&id.0)) {
-                state.scopes.note(id);
+                state.scopes.made[kept] = id;
+                kept += 1;
             } else if state.memory.handle(id).is_some_and(|handle| !handle.is_kept) {
                 state.dispose_handle(id);
             }
         }
+        let Scopes { made, starts } = &mut state.scopes;
+        made.truncate(if starts.is_empty() { 0 } else { kept });
     }
 
     /// Only the buffer that `body` returns outlives it.

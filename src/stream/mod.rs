@@ -14,11 +14,11 @@ pub use trace::{Event, TraceEntry};
 
 use crate::backend::{Backend, Interval, Timing};
 use crate::cause::{Cause, Task, Verdict};
-use crate::command::{Command, GpuBuffer, Usage};
+use crate::command::{Bound, Command, Dispatch, GpuBuffer, Usage};
 use crate::memory::{Need, Pool};
 use failures::Failures;
 use parameters::Parameters;
-use policy::Load;
+use policy::{Load, MOST_LAUNCHES};
 use std::rc::Rc;
 use trace::Traces;
 
@@ -63,6 +63,8 @@ pub struct Stream {
     pub launches: u64,
     pub flushes: [u64; FlushCause::ALL.len()],
     pub ask: Rc<dyn Fn(Chore)>,
+    /// Empty lists from submitted dispatches, to spare the allocator.
+    pub spare_resources: Vec<Vec<Bound>>,
     policy: FlushPolicy,
     commands: Vec<Command>,
     /// The batch's outcome, from its first command on.
@@ -86,6 +88,7 @@ impl Stream {
             launches: 0,
             flushes: Default::default(),
             ask,
+            spare_resources: Vec::new(),
             policy,
             commands: Vec::new(),
             batch: None,
@@ -236,6 +239,14 @@ impl Stream {
             }
         }
         self.traces.forget_positions();
+        for command in &mut self.commands {
+            if let Command::Dispatch(Dispatch { resources, .. }) = command
+                && self.spare_resources.len() < MOST_LAUNCHES as usize
+            {
+                resources.clear();
+                self.spare_resources.push(std::mem::take(resources));
+            }
+        }
         self.commands.clear();
     }
 

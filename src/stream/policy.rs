@@ -7,7 +7,7 @@ use crate::error::Result;
 
 /// A short first batch gets the GPU started. While the launches keep coming, batches double, to spread a submit's cost.
 const FIRST_LAUNCHES: u64 = 128;
-const MOST_LAUNCHES: u64 = 1024;
+pub const MOST_LAUNCHES: u64 = 1024;
 /// Launches over this much memory take the GPU longer than a submit costs, so they need not wait for more.
 const FIRST_BOUND_BYTES: u64 = 32 << 20;
 const MOST_BOUND_BYTES: u64 = 512 << 20;

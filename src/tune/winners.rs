@@ -5,6 +5,7 @@ use super::{Author, Tunable, format};
 use crate::collect::Collect;
 use crate::data::Value;
 use crate::runtime::KernelUse;
+use crate::text::Key;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -54,8 +55,8 @@ impl Entry {
 }
 
 /// The length keeps a name from running into its key.
-fn id_of(name: &str, key: &str) -> Rc<str> {
-    format!("{}:{name}:{key}", name.len()).into()
+fn id_of(name: &str, key: &str) -> String {
+    Key::new("").number(name.len() as u64).text(":").text(name).text(":").text(key).0
 }
 
 #[derive(Default)]
@@ -83,7 +84,7 @@ impl Winners {
     }
 
     fn put(&mut self, mut entry: Entry) -> Rc<str> {
-        let id = id_of(&entry.name, &entry.key);
+        let id: Rc<str> = id_of(&entry.name, &entry.key).into();
         self.clock += 1;
         entry.age = self.clock;
         self.entries.insert(id.clone(), entry);
@@ -105,7 +106,7 @@ impl Winners {
     }
 
     pub fn remove(&mut self, name: &str, key: &str) {
-        let id = id_of(name, key);
+        let id: Rc<str> = id_of(name, key).into();
         if self.entries.remove(&id).is_some_and(|entry| entry.is_measured) {
             self.changed.push(id);
         }

@@ -1,7 +1,6 @@
 import { Bulk, bytesOf, dtypeCode, newArray } from "./arrays.js";
 import { namesWithGetters } from "./encode.js";
 import { type Diagnostic, className, mismatch } from "./errors.js";
-import { isLiteral } from "./quick.js";
 import { Recent } from "./recent.js";
 import type { Session } from "./session.js";
 import type { Grid, Kernel, KernelArgs, KernelBinding, KernelModule, KernelOptions } from "./types.js";
@@ -154,10 +153,11 @@ class ModuleKernel implements Kernel {
 
   launch(args: KernelArgs, grid: Grid): void {
     const session = this.#session;
-    if (session.standIns.size === 0 && isLiteral(args) && isLiteral(grid)) {
-      // A copy, so that no getter runs a second time below.
-      args = { ...args };
-      if (session.quick.launch(this.#number, this.#names, args, grid)) return;
+    if (session.standIns.size === 0 && args?.constructor === Object && grid?.constructor === Object) {
+      const copy = { ...args };
+      if (session.quick.launch(this.#number, this.#names, copy, grid)) return;
+      // So that no getter runs a second time below.
+      if (Object.getPrototypeOf(args) === Object.prototype) args = copy;
     }
     let standIn: StandInCall | undefined;
     if (session.standIns.size > 0) [args, standIn] = withStandIn(session, this.label, args);

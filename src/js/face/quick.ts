@@ -7,11 +7,7 @@ const CAPACITY = 512;
 
 type Fields = Record<string, unknown>;
 
-const isCount = (count: unknown): count is number => typeof count === "number" && count >>> 0 === count;
-
-export function isLiteral(value: unknown): boolean {
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
-}
+export const isCount = (count: unknown): count is number => typeof count === "number" && count >>> 0 === count;
 
 function fieldCount(value: object): number {
   let count = 0;

@@ -7,6 +7,7 @@ import { Module, withStandIn } from "./kernel.js";
 import { Lifecycle } from "./lifecycle.js";
 import { type WasmSource, loadWasm } from "./load.js";
 import type { DeviceProperties } from "./properties.js";
+import { isCount } from "./quick.js";
 import { Recent } from "./recent.js";
 import type { Runtime } from "./runtime-type.js";
 import type { Session } from "./session.js";
@@ -94,8 +95,10 @@ export class SluiceRuntime implements Runtime {
   }
 
   #allocate<T extends DType>(dtype: number, length: number, isZeroed: boolean): DeviceBuffer<T> {
-    if (typeof length !== "number") throw mismatch("length", "a non-negative integer", length);
-    return ownerOf(this.#session, this.#session.core.allocate(dtype, length, isZeroed), dtype, 0, length + 0);
+    const session = this.#session;
+    const id = isCount(length) ? session.core.allocateQuickly(dtype, length, isZeroed) : -1;
+    if (id >= 0) return ownerOf(session, id, dtype, 0, length + 0);
+    return ownerOf(session, ...session.call<SliceTokens>("allocate", [DTYPES[dtype], length, isZeroed]));
   }
 
   scope<R>(body: () => R): R {

@@ -71,10 +71,10 @@ fn number(given: &Value) -> Result<(&'static str, u32)> {
     Ok((dtype.name(), dtype.encode(number)))
 }
 
-fn read_argument(runtime: &Runtime, given: &Value, earlier: &[Argument], numbers: &mut Vec<f64>) -> Result<Kind> {
+fn read_argument(runtime: &Runtime, given: &Value, earlier: &[Argument], numbers: &mut Vec<u32>) -> Result<Kind> {
     let Value::Buffer(slice) = *given else {
         let (ty, bits) = number(given)?;
-        numbers.push(bits.into());
+        numbers.push(bits);
         return Ok(Kind::Number { ty, word: numbers.len() - 1 });
     };
     let (region, mut first) = (runtime.region(&slice)?, earlier.len());
@@ -94,9 +94,9 @@ fn read_argument(runtime: &Runtime, given: &Value, earlier: &[Argument], numbers
 pub fn elementwise(runtime: &Runtime, statements: &Value, args: &Value, options: &Value) -> Result<()> {
     let statements = statements.text().map_err(|error| error.within(format_args!("statements")))?;
     options.allow_only(&["label"])?;
-    let label = options.optional("label", Value::text)?.unwrap_or("elementwise").into();
+    let label = options.optional("label", Value::text)?;
     let fields = args.fields().map_err(|error| error.within(format_args!("args")))?;
-    let (mut arguments, mut numbers) = (Vec::with_capacity(fields.len()), vec![0.0; HEADER_WORDS]);
+    let (mut arguments, mut numbers) = (Vec::with_capacity(fields.len()), vec![0; HEADER_WORDS]);
     for (name, given) in fields {
         let kind = read_argument(runtime, given, &arguments, &mut numbers)
             .map_err(|error| error.within(format_args!("argument \"{name}\"")))?;
@@ -106,14 +106,16 @@ pub fn elementwise(runtime: &Runtime, statements: &Value, args: &Value, options:
         fail!(InvalidArgument, "expected a DeviceBuffer among the arguments, to give the length");
     };
     let key = key(statements, &arguments);
-    let kernel = Kernel { label, ..runtime.cached_kernel(&key, &|| kernel(runtime, statements, &arguments))? };
+    let mut kernel = runtime.cached_kernel(&key, &|| kernel(runtime, statements, &arguments))?;
+    if let Some(label) = label {
+        kernel.label = label.into();
+    }
 
     let span = THREADS * if length < LONG { lanes(&arguments) } else { items(&arguments) };
     // A length past u32 is also past every binding limit.
-    (numbers[0], numbers[1]) = (length.min(u32::MAX.into()) as f64, span as f64);
-    numbers.resize(numbers.len().next_multiple_of(4), 0.0);
+    (numbers[0], numbers[1]) = (length.min(u32::MAX.into()) as u32, span as u32);
     let mut bound = Vec::with_capacity(fields.len() + 1);
-    bound.push((NUMBERS.into(), Value::Numbers(numbers)));
+    bound.push((NUMBERS, Value::packed(&numbers)));
     for binding in &kernel.program.entry.bindings {
         let Value::Buffer(slice) = args.get(&binding.name) else { continue };
         if matches!(binding.resource, Resource::Buffer { access: Access::ReadWrite, .. }) {
@@ -121,9 +123,9 @@ pub fn elementwise(runtime: &Runtime, statements: &Value, args: &Value, options:
                 .writable_region(slice)
                 .map_err(|error| error.within(format_args!("argument \"{}\"", binding.name)))?;
         }
-        bound.push((binding.name.clone(), slice.words().into()));
+        bound.push((&binding.name, slice.words().into()));
     }
-    runtime.launch(&kernel, &Value::Record(bound), &Value::record([("workgroups", length.div_ceil(span).into())]))
+    runtime.launch_with(&kernel, &bound, [length.div_ceil(span), 1, 1])
 }
 
 /// All that the kernel's text depends on. Every call makes it, so it avoids formatting.

@@ -7,13 +7,16 @@ use crate::data::{DType, Slice, Value};
 use crate::error::Result;
 use crate::ops::template::fill;
 use crate::runtime::Runtime;
+use crate::text::Key;
 use crate::wgsl::include_wgsl;
 
-/// All that a kernel's text takes from the problem.
-pub fn variant(Problem { a, b, c, .. }: &Problem) -> String {
-    let transposed = |matrix: &Matrix| if matrix.is_transposed { "t" } else { "" };
-    let [a_type, b_type, c_type] = [a, b, c].map(|matrix| matrix.slice.dtype.name());
-    [a_type, transposed(a), " ", b_type, transposed(b), " ", c_type].concat()
+/// Ends a key with all that a kernel's text takes from the problem.
+pub fn with_variant(key: Key, Problem { a, b, c, .. }: &Problem) -> String {
+    let name = |matrix: &Matrix| {
+        let names = if matrix.slice.dtype == DType::F16 { [" f16", " f16t"] } else { [" f32", " f32t"] };
+        names[usize::from(matrix.is_transposed)]
+    };
+    key.text(name(a)).text(name(b)).text(name(c)).0
 }
 
 fn prelude(problem: &Problem) -> String {
@@ -78,13 +81,13 @@ fn uniform(problem: &Problem, plan: &Plan) -> Value {
     let Problem { m, n, k, alpha, beta, a, b, c, .. } = problem;
     let sizes =
         [*m, *n, *k, a.leading, b.leading, c.leading, a.stride, b.stride, c.stride, plan.splits, plan.split_depth];
-    let rest =
-        [a.quads.is_some().into(), b.quads.is_some().into(), DType::F32.encode(*alpha), DType::F32.encode(*beta)];
-    Value::Packed([bytemuck::bytes_of(&sizes.map(|size| size as u32)), bytemuck::bytes_of::<[u32; 4]>(&rest)].concat())
-}
-
-fn grid(workgroups: [u64; 3]) -> Value {
-    Value::record([("workgroups", Value::Numbers(workgroups.map(|count| count as f64).to_vec()))])
+    let mut words = [0; 15];
+    for place in 0..sizes.len() {
+        words[place] = sizes[place] as u32;
+    }
+    [words[11], words[12]] = [a.quads.is_some().into(), b.quads.is_some().into()];
+    [words[13], words[14]] = [DType::F32.encode(*alpha), DType::F32.encode(*beta)];
+    Value::packed(&words)
 }
 
 pub fn multiply(runtime: &Runtime, problem: &Problem, config: &Config, plan: &Plan) -> Result<()> {
@@ -95,24 +98,23 @@ pub fn multiply(runtime: &Runtime, problem: &Problem, config: &Config, plan: &Pl
         Family::Vector { .. } => vector::matrix_is_a(problem),
         Family::Matrix(_) => problem.has_quads(),
     };
-    let key = format!("gemm {} {}", 2 * place + usize::from(form), variant(problem));
+    let key = with_variant(Key::new("gemm").number(2 * place as u64 + u64::from(form)), problem);
     let kernel = runtime.generated_kernel("gemm", &key, &|| product_wgsl(problem, config.family))?;
-    let args = Value::record([
+    let args = [
         ("p", uniform(problem, plan)),
         ("c", argument(c.slice, 1)),
         ("a", argument(a.slice, 1)),
         ("a_quads", argument(a.quads.unwrap_or(a.slice), 4)),
         ("b", argument(b.slice, 1)),
         ("b_quads", argument(b.quads.unwrap_or(b.slice), 4)),
-    ]);
-    runtime.launch(&kernel, &args, &grid([plan.tiles[0], plan.tiles[1], problem.batch * plan.splits]))
+    ];
+    runtime.launch_with(&kernel, &args, [plan.tiles[0], plan.tiles[1], problem.batch * plan.splits])
 }
 
 pub fn sum_splits(runtime: &Runtime, problem: &Problem, plan: &Plan, parts: Slice) -> Result<()> {
-    let key = ["gemm sum ", problem.c.slice.dtype.name()].concat();
+    let key = Key::new("gemm sum ").text(problem.c.slice.dtype.name()).0;
     let kernel = runtime.generated_kernel("gemm sum", &key, &|| prelude(problem) + include_wgsl!("sum_splits.wgsl"))?;
-    let args =
-        Value::record([("p", uniform(problem, plan)), ("c", argument(problem.c.slice, 1)), ("parts", parts.into())]);
+    let args = [("p", uniform(problem, plan)), ("c", argument(problem.c.slice, 1)), ("parts", parts.into())];
     let outputs = u64::from(kernel.program.entry.workgroup_size[0]);
-    runtime.launch(&kernel, &args, &grid([(problem.m * problem.n).div_ceil(outputs), 1, problem.batch]))
+    runtime.launch_with(&kernel, &args, [(problem.m * problem.n).div_ceil(outputs), 1, problem.batch])
 }

@@ -15,9 +15,10 @@ use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
 use crate::runtime::Runtime;
+use crate::text::Key;
 use crate::tune::{Tolerance, Tuner, bucket};
 use configs::{Config, Family};
-use kernels::{multiply, sum_splits, variant};
+use kernels::{multiply, sum_splits, with_variant};
 use problem::{Matrix, Problem};
 use std::rc::Rc;
 
@@ -55,7 +56,8 @@ impl Builtin for Gemm {
 
     fn key(&self) -> String {
         let Problem { m, n, k, batch, .. } = self.problem;
-        format!("{} {} {} {} {}", bucket(batch), bucket(m), bucket(n), bucket(k), variant(&self.problem))
+        let sizes = Key::new("").number(bucket(batch)).number(bucket(m)).number(bucket(n)).number(bucket(k));
+        with_variant(sizes, &self.problem)
     }
 
     fn preferred(&self, _runtime: &Runtime) -> usize {

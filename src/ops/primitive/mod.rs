@@ -9,7 +9,6 @@ pub use tile::Tiling;
 use crate::data::{DType, Slice, Value};
 use crate::device::Limit;
 use crate::error::Result;
-use crate::kernel::Kernel;
 use crate::runtime::Runtime;
 
 /// In every workgroup. WebGPU's default limit.
@@ -51,25 +50,14 @@ impl HostSum {
     }
 }
 
-/// `parameters` and `order` make up the kernel's uniform `p`.
-pub fn launch(
-    runtime: &Runtime,
-    kernel: &Kernel,
-    (parameters, order): (&[(&str, u64)], Option<Order>),
-    buffers: &[(&str, Slice)],
-    workgroups: u64,
-) -> Result<()> {
-    let mut p = Vec::with_capacity(parameters.len() + 1);
-    for &(name, number) in parameters {
-        p.push((name.into(), number.into()));
+/// A kernel's uniform `p`: up to eight numbers, as its `Parameters` list them, and perhaps an order at byte 32.
+pub fn parameters(numbers: &[u64], order: Option<Order>) -> (&'static str, Value) {
+    let mut words = [0; 12];
+    for place in 0..numbers.len() {
+        words[place] = numbers[place] as u32;
     }
     if let Some(order) = order {
-        p.push(("order".into(), order.uniform()));
+        words[8..].copy_from_slice(&order.words());
     }
-    let mut args = Vec::with_capacity(buffers.len() + 1);
-    args.push(("p".into(), Value::Record(p)));
-    for &(name, slice) in buffers {
-        args.push((name.into(), slice.into()));
-    }
-    runtime.launch(kernel, &Value::Record(args), &Value::record([("workgroups", workgroups.into())]))
+    ("p", Value::packed(&words))
 }

@@ -1,6 +1,6 @@
 //! Keys of any dtype as unsigned ranks, in either direction. It is data, so that one kernel serves them all.
 
-use crate::data::{DType, Value};
+use crate::data::DType;
 use crate::wgsl::include_wgsl;
 
 pub const ORDER_WGSL: &str = include_wgsl!("order.wgsl");
@@ -34,7 +34,7 @@ impl Order {
         if bits & !SIGN > self.infinity { self.nan_rank } else { rank }
     }
 
-    pub(super) fn uniform(&self) -> Value {
-        Value::Numbers([self.flip, self.flip_if_negative, self.infinity, self.nan_rank].map(f64::from).to_vec())
+    pub(super) fn words(&self) -> [u32; 4] {
+        [self.flip, self.flip_if_negative, self.infinity, self.nan_rank]
     }
 }

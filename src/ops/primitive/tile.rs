@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::ops::template::expand;
 use crate::runtime::Runtime;
+use crate::text::Key;
 use crate::wgsl::include_wgsl;
 
 /// A workgroup holds one tile at a time, and a block is a run of tiles.
@@ -38,9 +39,7 @@ impl Tiling {
                 [("items", &self.items), ("summed", &summed), ("variant", &variant), ("plain", &!variant)];
             expand(&[include_wgsl!("tile.wgsl"), &parts.concat()].concat(), &values)
         };
-        let mut key = String::with_capacity(32);
-        key.extend([label, summed, if variant { "+" } else { "-" }]);
-        key.push(char::from(self.items as u8));
+        let key = Key::new(label).text(summed).text(if variant { "+" } else { "-" }).number(self.items).0;
         runtime.generated_kernel(label, &key, &generate)
     }
 }

@@ -11,6 +11,7 @@ use crate::data::{DType, Slice, Value};
 use crate::error::Result;
 use crate::fail;
 use crate::runtime::Runtime;
+use crate::text::Key;
 use crate::tune::{Tuner, bucket};
 use pass::Pick;
 
@@ -76,7 +77,7 @@ impl Builtin for Reduce {
 
     fn key(&self) -> String {
         let kind = if self.pick.is_some() { "pick" } else { summed(self.x).dtype.name() };
-        format!("{kind} {} {}", bucket(self.result.length), bucket(self.segment))
+        Key::new(kind).number(bucket(self.result.length)).number(bucket(self.segment)).0
     }
 
     fn preferred(&self, _runtime: &Runtime) -> usize {

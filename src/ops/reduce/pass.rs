@@ -2,7 +2,7 @@
 
 use crate::data::{DType, Slice};
 use crate::error::Result;
-use crate::ops::primitive::{ORDER_WGSL, Order, THREADS, launch};
+use crate::ops::primitive::{ORDER_WGSL, Order, THREADS, parameters};
 use crate::ops::template::expand;
 use crate::runtime::Runtime;
 use crate::tune::bucket;
@@ -58,18 +58,11 @@ impl Pass {
         };
         let generate = || expand(&(operation.concat() + include_wgsl!("reduce.wgsl")), &[("element", &element)]);
         let kernel = runtime.generated_kernel("reduce", key, &generate)?;
-        let elements = self.segments * self.segment;
-        let parameters = [
-            ("segment", self.segment),
-            ("part", self.part),
-            ("parts", self.parts()),
-            ("outputs", self.outputs()),
-            ("lane_bits", lanes.trailing_zeros().into()),
-            ("wants_index", pick.is_some_and(|pick| pick.wants_index).into()),
-            ("given_indices", x.length - elements),
-            ("same_as_zero", pick.map_or(0, |pick| pick.same_as_zero.into())),
-        ];
-        let uniform = (&parameters[..if pick.is_some() { 8 } else { 5 }], pick.map(|pick| pick.order));
-        launch(runtime, &kernel, uniform, &[("x", x), ("out", out)], self.outputs().div_ceil(THREADS / lanes))
+        let (wants_index, same_as_zero) = pick.map_or((0, 0), |it| (it.wants_index.into(), it.same_as_zero.into()));
+        let (Pass { segment, part, .. }, outputs) = (*self, self.outputs());
+        let (lane_bits, given_indices) = (lanes.trailing_zeros().into(), x.length - self.segments * segment);
+        let numbers = [segment, part, self.parts(), outputs, lane_bits, wants_index, given_indices, same_as_zero];
+        let args = [parameters(&numbers, pick.map(|pick| pick.order)), ("x", x.into()), ("out", out.into())];
+        runtime.launch_with(&kernel, &args, [outputs.div_ceil(THREADS / lanes), 1, 1])
     }
 }

@@ -2,11 +2,12 @@
 //! always added in the same order.
 
 use super::builtin::{Builtin, run_tuned};
-use super::primitive::{HostSum, Tiling, launch, summed, word_buffer};
+use super::primitive::{HostSum, Tiling, parameters, summed, word_buffer};
 use super::reduce::Pass;
 use crate::data::{Slice, Value};
 use crate::error::Result;
 use crate::runtime::Runtime;
+use crate::text::Key;
 use crate::tune::{Tuner, bucket};
 use crate::wgsl::include_wgsl;
 
@@ -71,7 +72,7 @@ impl Builtin for Scan {
     }
 
     fn key(&self) -> String {
-        format!("{} {}", summed(self.x).dtype.name(), bucket(self.x.length))
+        Key::new(summed(self.x).dtype.name()).number(bucket(self.x.length)).0
     }
 
     fn preferred(&self, _runtime: &Runtime) -> usize {
@@ -99,9 +100,11 @@ impl Builtin for Scan {
             pass.launch(runtime, None, x, totals)?;
         }
         let kernel = tiling.kernel(runtime, "scan", &[include_wgsl!("scan.wgsl")], x.dtype.name(), is_in_place)?;
-        let parameters =
-            [("length", length), ("block", block), ("blocks", blocks), ("is_exclusive", self.is_exclusive.into())];
-        let buffers = [("totals", totals), ("out", out), ("x", x)];
-        launch(runtime, &kernel, (&parameters, None), &buffers[..if is_in_place { 2 } else { 3 }], blocks)
+        let p = parameters(&[length, block, blocks, self.is_exclusive.into()], None);
+        runtime.launch_with(
+            &kernel,
+            &[p, ("totals", totals.into()), ("out", out.into()), ("x", x.into())],
+            [blocks, 1, 1],
+        )
     }
 }

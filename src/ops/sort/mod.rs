@@ -4,11 +4,12 @@
 mod host;
 
 use super::builtin::{Builtin, run_tuned};
-use super::primitive::{ORDER_WGSL, Order, Tiling, launch, word_buffer};
+use super::primitive::{ORDER_WGSL, Order, Tiling, parameters, word_buffer};
 use crate::data::{DType, Slice, Value};
 use crate::error::Result;
 use crate::fail;
 use crate::runtime::Runtime;
+use crate::text::Key;
 use crate::tune::{Tuner, bucket};
 use crate::wgsl::include_wgsl;
 
@@ -58,7 +59,7 @@ impl Builtin for Sort {
     }
 
     fn key(&self) -> String {
-        format!("{} {}", if self.values.is_some() { "pairs" } else { "keys" }, bucket(self.keys.length))
+        Key::new(if self.values.is_some() { "pairs" } else { "keys" }).number(bucket(self.keys.length)).0
     }
 
     fn preferred(&self, _runtime: &Runtime) -> usize {
@@ -70,25 +71,19 @@ impl Builtin for Sort {
         let tiles = length.div_ceil(tiling.tile());
         let block_tiles = tiles.div_ceil(tiling.blocks);
         let (blocks, has_offsets) = (tiles.div_ceil(block_tiles), tiles > FEW_TILES);
-        let run = |label, main: &[&str], shift, buffers: &[(&str, Slice)], workgroups| {
+        let run = |label, main: &[&str], args: &[(&str, Value)], workgroups| {
             let moves_tags = main.len() > 1;
             let parts = [ORDER_WGSL, include_wgsl!("parameters.wgsl"), main[0], main.get(1).unwrap_or(&"")];
             let kernel = tiling.kernel(runtime, label, &parts, "u32", moves_tags && has_values)?;
-            let parameters = [
-                ("length", length),
-                ("shift", shift),
-                ("tiles", tiles),
-                ("block_tiles", block_tiles),
-                ("blocks", blocks),
-                ("has_offsets", has_offsets.into()),
-            ];
-            launch(runtime, &kernel, (&parameters, Some(self.order)), buffers, workgroups)
+            runtime.launch_with(&kernel, args, [workgroups, 1, 1])
         };
+        let p = |shift| parameters(&[length, shift, tiles, block_tiles, blocks, has_offsets.into()], Some(self.order));
         let tags = include_wgsl!("tags.wgsl");
         // A kernel that moves no values ignores what it is given for them.
         let mut from = (self.keys, self.values.unwrap_or(self.keys));
         if tiles == 1 {
-            return run("sort", &[tags, include_wgsl!("one_tile.wgsl")], 0, &[("keys", from.0), ("values", from.1)], 1);
+            let args = [p(0), ("keys", from.0.into()), ("values", from.1.into())];
+            return run("sort", &[tags, include_wgsl!("one_tile.wgsl")], &args, 1);
         }
         let scratch = |length| runtime.allocate(DType::U32, length, false);
         let spare_keys = scratch(length)?;
@@ -96,19 +91,20 @@ impl Builtin for Sort {
         let counts = scratch(tiles * DIGITS)?;
         let offsets = if has_offsets { scratch((blocks + 1) * DIGITS)? } else { counts };
         for shift in [0, 8, 16, 24] {
-            let buffers = [
-                ("keys", from.0),
-                ("counts", counts),
-                ("offsets", offsets),
-                ("values", from.1),
-                ("sorted_keys", to.0),
-                ("sorted_values", to.1),
+            let args = [
+                p(shift),
+                ("keys", from.0.into()),
+                ("counts", counts.into()),
+                ("offsets", offsets.into()),
+                ("values", from.1.into()),
+                ("sorted_keys", to.0.into()),
+                ("sorted_values", to.1.into()),
             ];
-            run("sort count", &[include_wgsl!("count.wgsl")], shift, &buffers[..2], blocks)?;
+            run("sort count", &[include_wgsl!("count.wgsl")], &args, blocks)?;
             if has_offsets {
-                run("sort offsets", &[include_wgsl!("offsets.wgsl")], shift, &buffers[1..3], DIGITS)?;
+                run("sort offsets", &[include_wgsl!("offsets.wgsl")], &args, DIGITS)?;
             }
-            run("sort scatter", &[tags, include_wgsl!("scatter.wgsl")], shift, &buffers, tiles)?;
+            run("sort scatter", &[tags, include_wgsl!("scatter.wgsl")], &args, tiles)?;
             (from, to) = (to, from);
         }
         Ok(())
