@@ -1,7 +1,7 @@
 //! The WGSL that elementwise, reduce, scan and sort generate is valid by naga, in every configuration.
 #![cfg(not(target_arch = "wasm32"))]
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
 use sluice::backend::dry::DryBackend;
 use sluice::data::{DType, Value};
 use sluice::device::Properties;
@@ -18,7 +18,7 @@ struct Checker {
 
 impl Checker {
     fn new() -> Checker {
-        let properties = Properties::dry();
+        let properties = Properties { features: vec!["subgroups".into()], ..Properties::dry() };
         let backend = Box::new(DryBackend::new(properties.limits.clone()));
         let runtime = Runtime::new(backend, properties, Options::parse(&Value::Nothing).unwrap(), Rc::new(|_| {}));
         Checker { tuner: Tuner::new(runtime), texts: BTreeSet::new() }
@@ -42,8 +42,15 @@ impl Checker {
 }
 
 fn validate(text: &str) {
+    // naga has subgroups, but not their directives.
+    let directives = "enable subgroups; requires subgroup_id;";
+    let (text, capabilities) =
+        text.strip_prefix(directives).map_or((text, Capabilities::empty()), |rest| (rest, Capabilities::SUBGROUP));
     let module = naga::front::wgsl::parse_str(text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
-    let outcome = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+    let outcome = Validator::new(ValidationFlags::all(), capabilities)
+        .subgroup_stages(ShaderStages::COMPUTE)
+        .subgroup_operations(SubgroupOperationSet::all())
+        .validate(&module);
     outcome.unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
 }
 

@@ -2,6 +2,7 @@
 
 use crate::collect::Collect;
 use crate::data::Slice;
+use crate::device::Properties;
 use crate::error::Result;
 use crate::runtime::Runtime;
 use crate::tune::{Author, Tolerance, Tunable, Tuner};
@@ -18,9 +19,7 @@ pub trait Builtin {
     /// The place of the configuration to use untuned. It is also the reference, so it needs no optional feature
     /// that could be faulty. If it does not fit, the others are tried in their order.
     fn preferred(&self, runtime: &Runtime) -> usize;
-    fn is_promising(&self, _config: &Self::Config) -> bool {
-        true
-    }
+    fn is_promising(&self, config: &Self::Config, device: &Properties) -> bool;
     /// Fails with "unsupported" or "limit" where the configuration does not suit the call or the device. Buffers made
     /// here are disposed afterwards, and nothing takes effect unless all of it does.
     fn launch(&self, runtime: &Runtime, config: &Self::Config) -> Result<()>;
@@ -74,7 +73,7 @@ impl<B: Builtin> Tunable for Call<'_, B> {
     }
 
     fn is_promising(&self, config: usize) -> bool {
-        self.builtin.is_promising(&B::CONFIGS[config])
+        self.builtin.is_promising(&B::CONFIGS[config], &self.runtime.properties())
     }
 
     fn run(&self, config: usize) -> Result<()> {

@@ -73,7 +73,7 @@ impl Tuner {
         let mut payloads = Vec::new();
         for config in default_order(call) {
             if config != call.preferred() && !call.is_promising(config) {
-                job.report.results[config].set(Status::Skipped, "it cannot win at this size");
+                job.report.results[config].set(Status::Skipped, "it cannot win at this size on this device");
                 continue;
             }
             match self.candidate(call, config, &mut payloads) {

@@ -41,7 +41,7 @@ pub trait Tunable {
     fn preferred(&self) -> usize {
         0
     }
-    /// Lets a built-in spare the search configurations that cannot win for this key.
+    /// Lets a built-in spare the search configurations that cannot win for this key on this device.
     fn is_promising(&self, _config: usize) -> bool {
         true
     }

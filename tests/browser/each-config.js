@@ -1,14 +1,25 @@
 import { assert } from "chai";
+import { createRuntime } from "sluice-gpu";
 import { builtinConfigs, forceConfig } from "sluice-gpu/testing";
+import { assertRejects } from "../support/index.js";
 
-/** Runs `check` with each of a built-in's configurations. */
+/** At WebGPU's default limits, with no optional feature but subgroups. */
+export async function createModestRuntime() {
+  using dry = await createRuntime({ backend: "dry" });
+  const profile = { ...dry.properties.toJSON(), features: ["subgroups"], wgslFeatures: ["subgroup_id"] };
+  return createRuntime({ persistTuning: false, profile });
+}
+
+const suits = (gpu, config) => !config.subgroups || gpu.properties.features.includes("subgroups");
+
+/** Runs `check` with each of a built-in's configurations. One that needs a missing feature must say so. */
 export async function withEachConfig(gpu, name, check) {
   const configs = builtinConfigs(gpu, name);
   assert.isNotEmpty(configs);
   for (const [index, config] of configs.entries()) {
     forceConfig(gpu, name, index);
     try {
-      await check(config);
+      await (suits(gpu, config) ? check(config) : assertRejects(check(config), "unsupported", /subgroups/));
     } catch (error) {
       throw new Error(`${JSON.stringify(config)}: ${error.message}`, { cause: error });
     } finally {
@@ -22,5 +33,7 @@ export async function assertTunes(gpu, body) {
   const { tuned } = await gpu.rehearse(body, { tune: true });
   assert.lengthOf(tuned, 1);
   assert.equal(tuned[0].source, "measured");
-  for (const { status, reason } of tuned[0].results) assert.oneOf(status, ["ok", "skipped"], reason);
+  for (const { config, status, reason } of tuned[0].results) {
+    assert.equal(status, suits(gpu, config) ? "ok" : "skipped", reason);
+  }
 }

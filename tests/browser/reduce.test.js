@@ -2,11 +2,11 @@ import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertContents, assertThrows } from "../support/index.js";
 import { OPS, checkReduce, floatsOfBits, footprint, sample } from "../support/primitives.js";
-import { assertTunes, withEachConfig } from "./each-config.js";
+import { assertTunes, createModestRuntime, withEachConfig } from "./each-config.js";
 
 describe("reduce", () => {
   let gpu;
-  before(async () => (gpu = await createRuntime({ persistTuning: false, profile: "webgpu-default" })));
+  before(async () => (gpu = await createModestRuntime()));
   after(() => gpu.dispose());
 
   it("matches the reference for each operation and dtype", async () => {

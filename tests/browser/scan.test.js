@@ -2,11 +2,11 @@ import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertContents } from "../support/index.js";
 import { assertSame, checkScan, footprint, sample, scanOnHost } from "../support/primitives.js";
-import { assertTunes, withEachConfig } from "./each-config.js";
+import { assertTunes, createModestRuntime, withEachConfig } from "./each-config.js";
 
 describe("scan", () => {
   let gpu;
-  before(async () => (gpu = await createRuntime({ persistTuning: false, profile: "webgpu-default" })));
+  before(async () => (gpu = await createModestRuntime()));
   after(() => gpu.dispose());
 
   it("turns 2,048 ones into 1 to 2,048", async () => {

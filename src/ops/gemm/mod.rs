@@ -64,8 +64,8 @@ impl Builtin for Gemm {
         configs::rule(&self.problem, &self.device)
     }
 
-    fn is_promising(&self, config: &Config) -> bool {
-        config.is_promising(&self.problem, &self.device)
+    fn is_promising(&self, config: &Config, device: &Properties) -> bool {
+        config.is_promising(&self.problem, device)
     }
 
     fn launch(&self, runtime: &Runtime, config: &Config) -> Result<()> {

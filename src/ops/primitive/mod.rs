@@ -1,9 +1,11 @@
 //! What reduce, scan and sort share: arguments of 4-byte elements, the order of keys, and tiles.
 
 mod order;
+mod threads;
 mod tile;
 
 pub use order::{ORDER_WGSL, Order};
+pub use threads::Threads;
 pub use tile::Tiling;
 
 use crate::data::{DType, Slice, Value};

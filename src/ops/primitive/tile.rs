@@ -1,9 +1,9 @@
-//! How scan and sort cut up their input. Neither uses subgroups: workgroup memory measured faster.
+//! How scan and sort cut up their input.
 
-use super::THREADS;
+use super::{THREADS, Threads};
 use crate::error::Result;
 use crate::kernel::Kernel;
-use crate::ops::template::expand;
+use crate::ops::template::fill;
 use crate::runtime::Runtime;
 use crate::text::Key;
 use crate::wgsl::include_wgsl;
@@ -14,15 +14,20 @@ pub struct Tiling {
     pub items: u64,
     /// At most.
     pub blocks: u64,
+    pub threads: Threads,
 }
 
 impl Tiling {
+    pub const fn new(items: u64, blocks: u64, threads: Threads) -> Tiling {
+        Tiling { items, blocks, threads }
+    }
+
     pub fn tile(&self) -> u64 {
         self.items * THREADS
     }
 
     pub fn describe(&self) -> String {
-        format!(r#"{{"items":{},"blocks":{}}}"#, self.items, self.blocks)
+        format!(r#"{{"items":{},"blocks":{}{}"#, self.items, self.blocks, self.threads.describe())
     }
 
     /// `tile.wgsl` and then `parts`, in which `T` is `summed` and `{{variant}}` is as given. `label` names the text.
@@ -37,9 +42,9 @@ impl Tiling {
         let generate = || {
             let values: [(&str, &dyn ToString); 4] =
                 [("items", &self.items), ("summed", &summed), ("variant", &variant), ("plain", &!variant)];
-            expand(&[include_wgsl!("tile.wgsl"), &parts.concat()].concat(), &values)
+            self.threads.expand(&fill(&[include_wgsl!("tile.wgsl"), &parts.concat()].concat(), &values))
         };
-        let key = Key::new(label).text(summed).text(if variant { "+" } else { "-" }).number(self.items).0;
-        runtime.generated_kernel(label, &key, &generate)
+        let key = Key::new(label).text(summed).text(if variant { "+" } else { "-" }).number(self.items);
+        runtime.generated_kernel(label, &key.text(self.threads.describe()).0, &generate)
     }
 }

@@ -12,7 +12,9 @@ fn scan_cell(index: u32) -> T {
   return bitcast<T>(cells[SCAN_CELLS + index]);
 }
 
-// In 16 rows of 16. A barrier must part this from any other use of the cells from SCAN_CELLS on.
+// A barrier must part `scan_threads` from any other use of the cells from SCAN_CELLS on.
+{{if {{portable}}}}
+// In 16 rows of 16.
 fn scan_threads(local: u32, value: T) -> Sums {
   let row = local / 16u;
   let column = local % 16u;
@@ -29,3 +31,23 @@ fn scan_threads(local: u32, value: T) -> Sums {
   {{end}}
   return Sums(sums.before + in_row, sums.all);
 }
+{{end}}
+{{if {{subgroups}}}}
+// Each subgroup scans its own values, and then adds up the totals of all. Barriers bring threads that have diverged
+// together again.
+fn scan_threads(local: u32, value: T) -> Sums {
+  let subgroup = local / width;
+  let lane = local % width;
+  workgroupBarrier();
+  let in_subgroup = subgroupExclusiveAdd(value);
+  if (lane == width - 1u) { cells[SCAN_CELLS + subgroup] = bitcast<u32>(in_subgroup + value); }
+  workgroupBarrier();
+  var sums = Sums();
+  for (var first = 0u; first * width < 256u; first += width) {
+    let total = select(T(), scan_cell(first + lane), (first + lane) * width < 256u);
+    sums.before += select(T(), total, first + lane < subgroup);
+    sums.all += total;
+  }
+  return Sums(subgroupAdd(sums.before) + in_subgroup, subgroupAdd(sums.all));
+}
+{{end}}

@@ -6,8 +6,10 @@ mod pass;
 pub use pass::Pass;
 
 use super::builtin::{Builtin, run_tuned};
+use super::primitive::Threads::{self, InSubgroups, Portable};
 use super::primitive::{Order, THREADS, summed, word_buffer};
 use crate::data::{DType, Slice, Value};
+use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
 use crate::runtime::Runtime;
@@ -30,6 +32,7 @@ pub struct Reduce {
 
 pub struct Config {
     per_thread: u64,
+    threads: Threads,
 }
 
 pub fn reduce(tuner: &Tuner, x: &Value, op: &Value, options: &Value) -> Result<Slice> {
@@ -64,11 +67,17 @@ pub fn reduce(tuner: &Tuner, x: &Value, op: &Value, options: &Value) -> Result<S
 impl Builtin for Reduce {
     const NAME: &'static str = "reduce";
     type Config = Config;
-    const CONFIGS: &'static [Config] =
-        &[Config { per_thread: 16 }, Config { per_thread: 32 }, Config { per_thread: 64 }, Config { per_thread: 128 }];
+    const CONFIGS: &'static [Config] = &[
+        Config { per_thread: 16, threads: Portable },
+        Config { per_thread: 32, threads: Portable },
+        Config { per_thread: 64, threads: Portable },
+        Config { per_thread: 128, threads: Portable },
+        Config { per_thread: 16, threads: InSubgroups },
+        Config { per_thread: 64, threads: InSubgroups },
+    ];
 
-    fn describe(Config { per_thread }: &Config) -> String {
-        format!(r#"{{"perThread":{per_thread}}}"#)
+    fn describe(Config { per_thread, threads }: &Config) -> String {
+        format!(r#"{{"perThread":{per_thread}{}"#, threads.describe())
     }
 
     fn sole_output(&self) -> Option<Slice> {
@@ -84,12 +93,16 @@ impl Builtin for Reduce {
         if self.x.length > 1 << 22 { 2 } else { 0 }
     }
 
-    fn launch(&self, runtime: &Runtime, &Config { per_thread }: &Config) -> Result<()> {
+    fn is_promising(&self, config: &Config, device: &Properties) -> bool {
+        config.threads.suit(device)
+    }
+
+    fn launch(&self, runtime: &Runtime, &Config { per_thread, threads }: &Config) -> Result<()> {
         let bound = |slice: Slice| if self.pick.is_some() { slice.words() } else { summed(slice) };
         let (mut x, mut segment) = (bound(self.x), self.segment);
         loop {
             let part = if segment <= LONGEST_UNCUT { segment } else { per_thread * THREADS };
-            let pass = Pass { segments: self.result.length, segment, part, per_thread };
+            let pass = Pass { segments: self.result.length, segment, part, per_thread, threads };
             if pass.parts() == 1 {
                 return pass.launch(runtime, self.pick, x, bound(self.result));
             }

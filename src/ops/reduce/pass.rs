@@ -2,9 +2,10 @@
 
 use crate::data::{DType, Slice};
 use crate::error::Result;
-use crate::ops::primitive::{ORDER_WGSL, Order, THREADS, parameters};
-use crate::ops::template::expand;
+use crate::ops::primitive::{ORDER_WGSL, Order, THREADS, Threads, parameters};
+use crate::ops::template::fill;
 use crate::runtime::Runtime;
+use crate::text::Key;
 use crate::tune::bucket;
 use crate::wgsl::include_wgsl;
 
@@ -31,6 +32,7 @@ pub struct Pass {
     pub part: u64,
     /// How many elements a thread should take, where there are enough.
     pub per_thread: u64,
+    pub threads: Threads,
 }
 
 impl Pass {
@@ -56,8 +58,10 @@ impl Pass {
             (None, DType::F32) => ("reduce f32", [include_wgsl!("sum.wgsl"), ""]),
             (None, _) => ("reduce u32", [include_wgsl!("sum.wgsl"), ""]),
         };
-        let generate = || expand(&(operation.concat() + include_wgsl!("reduce.wgsl")), &[("element", &element)]);
-        let kernel = runtime.generated_kernel("reduce", key, &generate)?;
+        let generate = || {
+            self.threads.expand(&fill(&(operation.concat() + include_wgsl!("reduce.wgsl")), &[("element", &element)]))
+        };
+        let kernel = runtime.generated_kernel("reduce", &Key::new(key).text(self.threads.describe()).0, &generate)?;
         let (wants_index, same_as_zero) = pick.map_or((0, 0), |it| (it.wants_index.into(), it.same_as_zero.into()));
         let (Pass { segment, part, .. }, outputs) = (*self, self.outputs());
         let (lane_bits, given_indices) = (lanes.trailing_zeros().into(), x.length - self.segments * segment);

@@ -11,7 +11,8 @@ fn load(start: u32, last: u32, back: u32, count: u32) -> Partial {
 }
 
 @compute @workgroup_size(256)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+fn main(@builtin(workgroup_id) group: vec3u, {{thread_inputs}}) {
+  {{thread_setup}}
   let lanes = 1u << p.lane_bits;
   let lane = local & (lanes - 1u);
   let place = group.x * (256u >> p.lane_bits) + (local >> p.lane_bits);
@@ -26,10 +27,16 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let low = combine(combine(e0, e1), combine(e2, e3));
     partial = combine(partial, combine(low, combine(combine(e4, e5), combine(e6, e7))));
   }
-  for (var half = lanes / 2u; half > 0u; half /= 2u) {
+  var half = lanes / 2u;
+  for (; half >= {{if {{portable}}}}1u{{end}}{{if {{subgroups}}}}size{{end}}; half /= 2u) {
     if (lane >= half && lane < half * 2u) { partials[local] = partial; }
     workgroupBarrier();
     if (lane < half) { partial = combine(partial, partials[local + half]); }
   }
+  {{if {{subgroups}}}}
+  // The rest of the same tree. The barrier brings threads that have diverged together again.
+  workgroupBarrier();
+  for (; half > 0u; half /= 2u) { partial = combine(partial, subgroupShuffleXor(partial, half)); }
+  {{end}}
   if (lane == 0u && place < p.outputs) { store(place, start, partial); }
 }

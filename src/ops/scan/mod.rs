@@ -2,9 +2,11 @@
 //! always added in the same order.
 
 use super::builtin::{Builtin, run_tuned};
+use super::primitive::Threads::{InSubgroups, Portable};
 use super::primitive::{HostSum, Tiling, parameters, summed, word_buffer};
 use super::reduce::Pass;
 use crate::data::{Slice, Value};
+use crate::device::Properties;
 use crate::error::Result;
 use crate::runtime::Runtime;
 use crate::text::Key;
@@ -57,10 +59,11 @@ impl Builtin for Scan {
     type Config = Tiling;
     /// Odd, for `scan.wgsl`. Each workgroup adds up the totals of all the blocks before its own, so those are few.
     const CONFIGS: &'static [Tiling] = &[
-        Tiling { items: 13, blocks: 1024 },
-        Tiling { items: 13, blocks: 256 },
-        Tiling { items: 13, blocks: 2048 },
-        Tiling { items: 9, blocks: 1024 },
+        Tiling::new(13, 1024, Portable),
+        Tiling::new(13, 256, Portable),
+        Tiling::new(13, 2048, Portable),
+        Tiling::new(9, 1024, Portable),
+        Tiling::new(13, 1024, InSubgroups),
     ];
 
     fn describe(tiling: &Tiling) -> String {
@@ -79,6 +82,10 @@ impl Builtin for Scan {
         0
     }
 
+    fn is_promising(&self, tiling: &Tiling, device: &Properties) -> bool {
+        tiling.threads.suit(device)
+    }
+
     fn launch(&self, runtime: &Runtime, tiling: &Tiling) -> Result<()> {
         let (mut x, out, length) = (summed(self.x), summed(self.out), self.x.length);
         let (from, to) = (runtime.region(&x)?, runtime.region(&out)?);
@@ -94,7 +101,7 @@ impl Builtin for Scan {
         } else {
             length.div_ceil(tiling.blocks * tiling.tile()) * tiling.tile()
         };
-        let pass = Pass { segments: 1, segment: length, part: block, per_thread: 1 };
+        let pass = Pass { segments: 1, segment: length, part: block, per_thread: 1, threads: tiling.threads };
         let (blocks, totals) = (pass.parts(), runtime.allocate(x.dtype, pass.parts(), false)?);
         if blocks > 1 {
             pass.launch(runtime, None, x, totals)?;

@@ -14,7 +14,8 @@ fn load(index: u32) -> T { return x[index]; }
 {{end}}
 
 @compute @workgroup_size(256)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+fn main(@builtin(workgroup_id) group: vec3u, {{thread_inputs}}) {
+  {{thread_setup}}
   let block = p.blocks - 1u - group.x;
   let end = min((block + 1u) * p.block, p.length);
   var start = block * p.block;

@@ -4,8 +4,10 @@
 mod host;
 
 use super::builtin::{Builtin, run_tuned};
+use super::primitive::Threads::{InSubgroups, Portable};
 use super::primitive::{ORDER_WGSL, Order, Tiling, parameters, word_buffer};
 use crate::data::{DType, Slice, Value};
+use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
 use crate::runtime::Runtime;
@@ -51,8 +53,12 @@ impl Builtin for Sort {
     const NAME: &'static str = "sort";
     type Config = Tiling;
     /// 16 items fill WebGPU's default workgroup memory. `offsets.wgsl` takes up to 1,024 blocks.
-    const CONFIGS: &'static [Tiling] =
-        &[Tiling { items: 16, blocks: 1024 }, Tiling { items: 8, blocks: 1024 }, Tiling { items: 8, blocks: 64 }];
+    const CONFIGS: &'static [Tiling] = &[
+        Tiling::new(16, 1024, Portable),
+        Tiling::new(8, 1024, Portable),
+        Tiling::new(8, 64, Portable),
+        Tiling::new(16, 1024, InSubgroups),
+    ];
 
     fn describe(tiling: &Tiling) -> String {
         tiling.describe()
@@ -64,6 +70,10 @@ impl Builtin for Sort {
 
     fn preferred(&self, _runtime: &Runtime) -> usize {
         (self.values.is_some() && self.keys.length > 1 << 23).into()
+    }
+
+    fn is_promising(&self, tiling: &Tiling, device: &Properties) -> bool {
+        tiling.threads.suit(device)
     }
 
     fn launch(&self, runtime: &Runtime, tiling: &Tiling) -> Result<()> {

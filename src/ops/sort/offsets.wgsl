@@ -3,7 +3,8 @@
 @group(0) @binding(2) var<storage, read_write> offsets: array<u32>;
 
 @compute @workgroup_size(256)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+fn main(@builtin(workgroup_id) group: vec3u, {{thread_inputs}}) {
+  {{thread_setup}}
   var sum = 0u;
   {{for 4}}
   let block# = local * 4u + #u;

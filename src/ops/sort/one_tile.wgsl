@@ -3,7 +3,8 @@
 @group(0) @binding(2) var<storage, read_write> values: array<u32>;
 
 @compute @workgroup_size(256)
-fn main(@builtin(local_invocation_index) local: u32) {
+fn main({{thread_inputs}}) {
+  {{thread_setup}}
   let last = p.length - 1u;
   for (var half = 0u; half < 32u; half += 16u) {
     {{for {{items}}}}

@@ -26,7 +26,8 @@ fn displacement(local: u32, tile: u32) -> u32 {
 }
 
 @compute @workgroup_size(256)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+fn main(@builtin(workgroup_id) group: vec3u, {{thread_inputs}}) {
+  {{thread_setup}}
   let tile = p.tiles - 1u - group.x;
   let start = tile * TILE;
   let count = min(p.length - start, TILE);
