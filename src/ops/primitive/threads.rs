@@ -11,9 +11,10 @@ pub enum Threads {
 }
 
 /// WGSL promises no relation between `local_invocation_index` and subgroups, so these number the threads anew.
-const SUBGROUP_INPUTS: &str =
-    "@builtin(subgroup_id) subgroup: u32, @builtin(subgroup_size) size: u32, @builtin(subgroup_invocation_id) id: u32";
-const SUBGROUP_SETUP: &str = "let local = subgroup * size + id; width = size;";
+const SUBGROUP_INPUTS: &str = "@builtin(subgroup_id) subgroup: u32, @builtin(num_subgroups) subgroups: u32, \
+    @builtin(subgroup_invocation_id) id: u32";
+/// Some drivers report a `subgroup_size` that is larger than the true one.
+const SUBGROUP_SETUP: &str = "let size = 256u / subgroups; let local = subgroup * size + id; width = size;";
 const SUBGROUP_HEADER: &str = "enable subgroups; requires subgroup_id; var<private> width: u32;\n";
 
 impl Threads {
