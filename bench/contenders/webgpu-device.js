@@ -1,8 +1,12 @@
 // Plain WebGPU, for all that is measured or set up without a library.
 
+/** Chromium never answers where it is told to use a GPU and finds none. */
+const PATIENCE_MS = 20_000;
+
 export async function requestAdapter() {
-  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
-  if (!adapter) throw new Error("this browser has no WebGPU adapter");
+  const silence = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const adapter = await Promise.race([navigator.gpu?.requestAdapter({ powerPreference: "high-performance" }), silence]);
+  if (!adapter) throw new Error("this browser has no WebGPU adapter; `--small` runs on a software GPU");
   return adapter;
 }
 

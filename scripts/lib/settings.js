@@ -7,7 +7,7 @@ const readToml = (name) => parse(readFileSync(inRoot(name), "utf8"));
 
 const { build, shrink, tools, budget } = readToml("wasm-pack.toml");
 
-/** wasm-pack.toml, and the one tool version that Cargo.lock decides. */
+/** wasm-pack.toml, and the tool versions that Cargo's files decide. */
 export const settings = {
   rustTarget: build["rust-target"],
   bindgenTarget: build["bindgen-target"],
@@ -23,6 +23,7 @@ export const settings = {
   budgetKb: budget["gzipped-kb"],
   versions: {
     rust: tools.rust,
+    leastRust: readToml("Cargo.toml").package["rust-version"],
     wasmPack: tools["wasm-pack"],
     wasmBindgen: readToml("Cargo.lock").package.find(({ name }) => name === "wasm-bindgen").version,
   },

@@ -15,7 +15,7 @@ export function setUpRust() {
   const prefix = inCache(`rust-${versions.rust}`);
   const packages = [`rust=${versions.rust}`, `rust-std-${rustTarget}=${versions.rust}`, `rust-src=${versions.rust}`];
   const hint =
-    `Install Rust with rustup, then run \`rustup target add ${rustTarget}\` and ` +
+    `Install Rust ${versions.leastRust} or later with rustup, then run \`rustup target add ${rustTarget}\` and ` +
     "`rustup component add rust-src rustfmt clippy`. Or install micromamba, and run this again.";
   provide("Rust with the wasm target", rustIsComplete, prefix, [viaRustup, () => viaConda(prefix, packages)], hint);
 }
@@ -58,7 +58,9 @@ function rustIsComplete() {
   const libraries = outputOf("rustc", ["--print", "target-libdir", "--target", rustTarget]);
   const has = (/** @type {string} */ tool) => outputOf("cargo", [tool, "--version"]) !== undefined;
   const source = join(outputOf("rustc", ["--print", "sysroot"]) ?? "", "lib/rustlib/src/rust/library");
-  return libraries !== undefined && existsSync(libraries) && existsSync(source) && has("fmt") && has("clippy");
+  const version = outputOf("rustc", ["--version"])?.split(" ")[1] ?? "";
+  const isRecent = version.localeCompare(versions.leastRust, "en", { numeric: true }) >= 0;
+  return isRecent && [libraries ?? "", source].every(existsSync) && has("fmt") && has("clippy");
 }
 
 function viaRustup() {
