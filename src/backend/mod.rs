@@ -62,7 +62,7 @@ pub trait Backend {
     /// Milliseconds on the host's clock.
     fn now(&self) -> f64;
     fn bind_groups_created(&self) -> u64;
-    /// A zeroed texture to write in place of the app's.
+    /// A texture of seeded, non-zero texels to write in place of the app's.
     fn scratch_texture(&mut self, like: &Foreign, format: &str, dimension: Dimension) -> Task<Result<ScratchTexture>>;
 }
 
@@ -93,6 +93,8 @@ impl Upload<'_> {
 /// Destroyed when dropped.
 pub struct ScratchTexture {
     pub texture: Rc<Foreign>,
-    /// Gives the texels as a `GPUBuffer`, after the work submitted so far, and zeroes the texture for its next use.
+    /// The same for two that can take each other's place.
+    pub shape: String,
+    /// Gives the texels as a `GPUBuffer`, after the work submitted so far, and seeds the texture again.
     pub take_texels: Box<dyn Fn() -> Rc<Foreign>>,
 }

@@ -58,10 +58,6 @@ pub fn cast(runtime: &Runtime, slice: Slice, dtype: &Value) -> Result<Slice> {
     slice.cast(named("dtype", dtype.dtype())?)
 }
 
-pub fn set_label(runtime: &Runtime, slice: Slice, label: &Value) -> Result<()> {
-    named("label", label.text()).map(|label| runtime.set_label(&slice, label))
-}
-
 pub fn expose(runtime: &Runtime, slice: Slice) -> Result<Value> {
     runtime.expose(&slice).map(|span| describe_range(&span, span.offset))
 }

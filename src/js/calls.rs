@@ -97,7 +97,7 @@ impl Core {
             Method::Write => buffers::write(runtime, first.buffer()?, second, third)?,
             Method::Fill => buffers::fill(runtime, first.buffer()?, second)?,
             Method::CopyFrom => buffers::copy_from(runtime, first.buffer()?, second, third)?,
-            Method::SetLabel => buffers::set_label(runtime, first.buffer()?, second)?,
+            Method::SetLabel => runtime.set_label(&first.buffer()?, second.text()?),
             Method::EndScope => buffers::end_scope(runtime, first),
             Method::Flush => runtime.flush()?,
             Method::Lose => runtime.lose(first.text()?),

@@ -36,15 +36,20 @@ fn check_texture(texture: &Foreign, resource: &Resource) -> Result<()> {
             }
             (dimension, STORAGE_BINDING, "STORAGE_BINDING")
         }
-        Resource::Texture { dimension, sample, .. } => {
-            let scalar = match sample {
-                SampleType::Uint => "uint",
-                SampleType::Sint => "sint",
-                SampleType::Float | SampleType::Depth => "float",
+        Resource::Texture { dimension, sample, multisampled } => {
+            let (has_stencil, is_integer) = (format.ends_with("stencil8"), format.ends_with("int"));
+            let (scalar, fits) = match sample {
+                SampleType::Uint => ("uint", format.ends_with("uint") || has_stencil),
+                SampleType::Sint => ("sint", format.ends_with("sint")),
+                SampleType::Float => ("float", !is_integer && format != "stencil8"),
+                SampleType::Depth => ("depth", format.starts_with("depth")),
             };
-            let actual = ["uint", "sint"].into_iter().find(|kind| format.ends_with(kind)).unwrap_or("float");
-            if actual != scalar && !format.ends_with("stencil8") {
+            if !fits {
                 fail!(InvalidArgument, "expected a texture that reads as {scalar}, got format {format}");
+            }
+            let samples = attributes.required("sampleCount", Value::count)?;
+            if (samples > 1) != *multisampled {
+                fail!(InvalidArgument, "a texture with a sampleCount of {samples} does not suit the binding's type");
             }
             (dimension, TEXTURE_BINDING, "TEXTURE_BINDING")
         }
@@ -52,6 +57,10 @@ fn check_texture(texture: &Foreign, resource: &Resource) -> Result<()> {
     };
     if attributes.required("usage", Value::count)? & usage == 0 {
         fail!(InvalidArgument, "expected a texture with the usage {usage_name}, got one without");
+    }
+    let layers = attributes.required("depthOrArrayLayers", Value::count)?;
+    if (*dimension == Dimension::Cube && layers < 6) || (*dimension == Dimension::CubeArray && layers % 6 != 0) {
+        fail!(InvalidArgument, "expected 6 layers for each cube, got {layers}");
     }
     let expected = match dimension {
         Dimension::D1 => "1d",

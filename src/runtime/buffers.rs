@@ -151,7 +151,15 @@ impl Runtime {
             fail!(InvalidArgument, "the GPUBuffer is mapped; unmap it first");
         }
         let to = state.destination(to, offset, to.dtype, bytes / to.dtype.size())?;
-        state.perform_unless_empty(bytes, Op::Import { from: from.clone(), to })
+        if !state.memory[to.allocation].is_exposed {
+            return state.perform_unless_empty(bytes, Op::Import { from: from.clone(), to });
+        }
+        // The source may be this very buffer, and a copy needs two.
+        drop(state);
+        let between = self.allocate_private(bytes, false)?;
+        self.import(from, &between.slice, 0)?;
+        let from = self.region(&between.slice)?;
+        self.alive()?.perform_unless_empty(bytes, Op::Copy { from, to })
     }
 
     /// Promises that the launches which follow overwrite all of `slice` without reading it, so that an earlier

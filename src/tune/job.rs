@@ -3,6 +3,7 @@
 
 use super::choose::default_order;
 use super::report::{Outcome, Report, Status};
+use super::textures::check_verifiable;
 use super::{Author, Tolerance, Tunable, Tuner};
 use crate::collect::Collect;
 use crate::data::{Bytes, DType};
@@ -102,6 +103,9 @@ impl Tuner {
             fail!(InvalidArgument, "`run` disposed a handle that is older than itself");
         }
         let mut ops = recording.take_ops();
+        if call.tolerance() != Tolerance::Unchecked {
+            check_verifiable(&ops.list)?;
+        }
         // Configurations mostly upload the same data, and one copy of it serves them all.
         let mut share = |data: &mut Bytes| {
             match payloads.iter().rev().take(16).find(|known| known.has_same_contents(data)) {

@@ -10,6 +10,7 @@ mod race;
 mod rehearse;
 mod report;
 mod search;
+mod textures;
 mod winners;
 mod workbench;
 

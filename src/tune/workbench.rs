@@ -2,16 +2,14 @@
 
 use super::compare::{Comparison, Output, seed};
 use super::job::{Candidate, Job, Start};
+use super::textures::StandIns;
 use super::{Author, Tolerance};
-use crate::backend::ScratchTexture;
 use crate::cause::Task;
 use crate::collect::Collect;
-use crate::data::{DType, Value};
 use crate::error::Result;
 use crate::kernel::Argument;
 use crate::memory::{AllocationId, Region};
 use crate::runtime::{Op, Private, Runtime, Timed};
-use crate::wgsl::Resource;
 use std::rc::Rc;
 
 /// NaN as f32 and as f16. A pooled buffer may still hold the reference's answer.
@@ -22,8 +20,7 @@ pub struct Workbench {
     tolerance: Tolerance,
     has_wide_seeds: bool,
     masters: Vec<Master>,
-    /// By the id of the app's texture that each stands in for.
-    textures: Vec<(u64, Rc<str>, ScratchTexture)>,
+    textures: StandIns,
     reference: Option<Vec<Output>>,
 }
 
@@ -44,29 +41,11 @@ fn placed(placement: &Placement, allocation: AllocationId) -> Option<&Rc<Private
 impl Workbench {
     pub async fn new(runtime: &Runtime, job: &mut Job) -> Result<Workbench> {
         let (tolerance, has_wide_seeds) = (job.tolerance, job.report.author == Author::Builtin);
-        let (masters, textures) = Default::default();
+        let (masters, textures) = (Vec::new(), StandIns::new(runtime, &job.candidates, job.epoch).await?);
         let mut bench =
             Workbench { runtime: runtime.clone(), tolerance, has_wide_seeds, masters, textures, reference: None };
-        for op in job.candidates.iter().flat_map(|candidate| &candidate.ops.list) {
-            bench.add_scratch_textures(op).await?;
-            runtime.check_epoch(job.epoch)?;
-        }
         runtime.privately(|| bench.fill_masters(job))?.1.await?;
         Ok(bench)
-    }
-
-    async fn add_scratch_textures(&mut self, op: &Op) -> Result<()> {
-        let Op::Launch(launch) = op else { return Ok(()) };
-        for (place, texture, _) in launch.textures().filter(|(.., is_written)| *is_written) {
-            let resource = &launch.kernel.program.entry.bindings[place].resource;
-            if let Resource::StorageTexture { format, dimension, .. } = resource
-                && !self.textures.iter().any(|(id, ..)| *id == texture.id())
-            {
-                let scratch = self.runtime.scratch_texture(texture, format, *dimension).await?;
-                self.textures.push((texture.id(), format.clone(), scratch));
-            }
-        }
-        Ok(())
     }
 
     fn fill_masters(&mut self, job: &mut Job) -> Result<()> {
@@ -125,9 +104,9 @@ impl Workbench {
             let Op::Launch(launch) = op else { continue };
             for argument in &mut launch.arguments {
                 if let Argument::Texture { texture, .. } = argument
-                    && let Some((.., scratch)) = self.textures.iter().find(|(id, ..)| *id == texture.id())
+                    && let Some(stand_in) = self.textures.of(texture.id())
                 {
-                    *texture = scratch.texture.clone();
+                    *texture = stand_in.clone();
                 }
             }
         }
@@ -168,18 +147,12 @@ impl Workbench {
 
     /// Everything that the configuration produces from the starting contents.
     fn produce(&self, candidate: &Candidate) -> Result<Vec<Output>> {
-        self.textures.iter().for_each(|(.., scratch)| drop((scratch.take_texels)()));
+        self.textures.reset(candidate.config);
         let inputs = self.place_inputs()?;
         let mut returned = self.replay(candidate, &inputs, true)?;
         let mut outputs = self.written_outputs(inputs.into_iter().map(|(_, memory)| memory));
         outputs.append(&mut returned);
-        for (_, format, scratch) in &self.textures {
-            let texels = (scratch.take_texels)();
-            let memory = self.runtime.allocate_private(texels.attributes.required("size", Value::count)?, false)?;
-            self.runtime.import(&texels, &memory.slice, 0)?;
-            outputs.push(texture_output(memory, format));
-        }
-        Ok(outputs)
+        self.textures.add_outputs(&self.runtime, candidate.config, &mut outputs).map(|()| outputs)
     }
 
     async fn run_once(&self, candidate: &Candidate) -> Result<Vec<Output>> {
@@ -223,19 +196,4 @@ impl Workbench {
         let repeat = || (0..repetitions).try_for_each(|_| self.replay(candidate, &inputs, false).map(drop));
         Ok(self.runtime.privately(repeat)?.1)
     }
-}
-
-fn texture_output(memory: Private, format: &str) -> Output {
-    let (dtype, steps) = match () {
-        () if format.ends_with("32float") => (DType::F32, 0.0),
-        () if format.ends_with("16float") => (DType::F16, 0.0),
-        // Rounding may fall either way.
-        () if format.ends_with("8unorm") => (DType::U8, 1.0),
-        () if format.ends_with("8snorm") => (DType::I8, 1.0),
-        () if format.ends_with("16unorm") => (DType::U16, 1.0),
-        () if format.ends_with("16snorm") => (DType::I16, 1.0),
-        () => (DType::U32, 0.0),
-    };
-    let (words, elements) = (memory.slice, memory.slice.byte_length() / dtype.size());
-    Output { _memory: memory.into(), words, dtype, elements, slack: steps }
 }

@@ -59,6 +59,13 @@ describe("a runtime's device", () => {
 });
 
 describe("expose", () => {
+  test("leaves a buffer open to copies from a GPUBuffer, even its own", async (gpu) => {
+    const x = gpu.from(range(64));
+    x.copyFrom(x.expose().buffer);
+    x.copyFrom(appBuffer(gpu.device, [7, 8]), 1);
+    await assertContents(x, [0, 7, 8, ...range(64).slice(3)]);
+  });
+
   test("submits recorded work, and gives the range of a view for every usage", async (gpu) => {
     const x = gpu.from([1, 2, 3]);
     add(gpu, x, 1);
@@ -153,6 +160,7 @@ describe("textures", () => {
       ["texture_3d<f32>", { size: [4, 4, 4], format: "rgba16float", dimension: "3d" }],
       ["texture_cube<f32>", { size: [4, 4, 6], format: "rgba8unorm" }],
       ["texture_depth_2d", { size: [4, 4], format: "depth24plus-stencil8", usage: GPUTextureUsage.TEXTURE_BINDING }],
+      ["texture_2d<u32>", { size: [4, 4], format: "depth24plus-stencil8", usage: GPUTextureUsage.TEXTURE_BINDING }],
       ["texture_storage_2d<r32uint, read_write>", { size: [4, 4], format: "r32uint", mipLevelCount: 2 }],
     ];
     for (const [type, descriptor] of kinds) {
@@ -173,6 +181,18 @@ describe("textures", () => {
     refused({ sink: rowTexture(device, "rgba8unorm", new Uint8Array(4)) }, /"sink".*r32float.*rgba8unorm/);
     refused({ sink: floats(device, [0], GPUTextureUsage.TEXTURE_BINDING) }, /STORAGE_BINDING/);
     refused({ sink: source }, /"sink".*"source"/, "aliasing");
+
+    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.RENDER_ATTACHMENT;
+    for (const [type, sampleCount, pattern] of [
+      ["texture_depth_2d", 1, /depth.*rgba8unorm/],
+      ["texture_2d<f32>", 4, /sampleCount of 4/],
+      ["texture_multisampled_2d<f32>", 1, /sampleCount of 1/],
+      ["texture_cube<f32>", 1, /6 layers/],
+    ]) {
+      const t = device.createTexture({ size: [4, 4], format: "rgba8unorm", usage, sampleCount });
+      const kernel = gpu.kernel(kernelWith(`@group(0) @binding(0) var t: ${type};`, "_ = t;"));
+      assertThrows(() => kernel.launch({ t }, ONE), "invalid-argument", pattern);
+    }
   });
 
   test("whose fault shows only later spoil that launch alone", async (gpu) => {

@@ -133,6 +133,46 @@ describe("tuning", () => {
     }
   });
 
+  describe("with textures", () => {
+    const floats = (gpu) => rowTexture(gpu.device, "r32float", new Float32Array([1, 2]));
+    const brighten = (gpu, GAIN, source, sink) =>
+      gpu.kernel(BRIGHTEN, { constants: { GAIN } }).launch({ source, sink }, { threads: 2 });
+
+    test("compares views that run makes, and passes over its temporaries", async (gpu) => {
+      const [source, sink] = [floats(gpu), floats(gpu)];
+      const onePass = (gain) => () => brighten(gpu, gain, source, sink.createView());
+      const twoPasses = (gain) => () => {
+        const halfway = floats(gpu);
+        brighten(gpu, 2, source, halfway);
+        brighten(gpu, gain / 2, halfway, sink.createView());
+      };
+      const configs = [onePass(4), onePass(4), twoPasses(4), onePass(3), twoPasses(3)];
+      assert.deepEqual(await verdicts(gpu, configs), ["ok", "ok", "ok", WRONG, WRONG]);
+      await assertContents(redOf(gpu, sink), [1, 2]);
+    });
+
+    test("tells configurations apart that read a texture and then write it", async (gpu) => {
+      const [a, b] = [floats(gpu), floats(gpu)];
+      const thereAndBack = (gain) => () => (brighten(gpu, gain, a, b), brighten(gpu, 1, b, a));
+      assert.deepEqual(await verdicts(gpu, [2, 2, 3].map(thereAndBack)), ["ok", "ok", WRONG]);
+    });
+
+    test("will not vouch for a read of what may have been written through another object", async (gpu) => {
+      const [source, halfway, sink] = [floats(gpu), floats(gpu), floats(gpu)];
+      const [view, sourceView] = [halfway.createView(), source.createView()];
+      const through = (written, read) => (gain) => () => {
+        brighten(gpu, 2, sourceView, written);
+        brighten(gpu, 2, sourceView, sink);
+        brighten(gpu, gain, read, sink);
+      };
+      assert.deepEqual(await verdicts(gpu, [2, 2, 3].map(through(view, view))), ["ok", "ok", WRONG]);
+      for (const hidden of [through(view, halfway), through(halfway, view)]) {
+        await assertRejects(verdicts(gpu, [2, 3].map(hidden)), "tuning", /one view object/);
+        assert.deepEqual(await verdicts(gpu, [2, 2].map(hidden), { tolerance: "unchecked" }), ["ok", "ok"]);
+      }
+    });
+  });
+
   test("takes built-ins and other tunables inside run", async (gpu) => {
     const [a, inner] = [gpu.from([1, 2, 3, 4]), spinner(gpu)];
     const configs = [

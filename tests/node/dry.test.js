@@ -64,6 +64,16 @@ describe("a dry runtime", () => {
     assertThrows(() => copyOf(gpu, copyOf(gpu, copyOf(gpu, x))), "out-of-memory", /memoryLimit of 3221225472/);
   });
 
+  it("takes inherited options, and reads each option once", async () => {
+    const gpu = await createRuntime(Object.create({ backend: "dry", builtins: "cpu" }));
+    const fresh = (name, rest) =>
+      Object.defineProperty(rest, name, { enumerable: true, get: () => gpu.zeros("f32", 2) });
+    const x = gpu.from([2, 3]);
+    await assertContents(gpu.scan(x, fresh("out", {})), [2, 5]);
+    await assertContents(gpu.gemm(x, gpu.from([5]), fresh("c", { m: 2, n: 1, k: 1 })), [10, 15]);
+    gpu.dispose();
+  });
+
   test("has at most 4 TiB in a buffer, whatever the profile", { profile: { maxBufferSize: Infinity } }, (gpu) => {
     gpu.empty("u8", 2 ** 42).fill(1);
     assertThrows(() => gpu.empty("u8", 2 ** 52), "limit", /maxBufferSize/);
@@ -149,7 +159,10 @@ describe("stand-ins", () => {
         launchWith(() => assert.fail("the app's own")),
         "the app's own",
       );
-      const [late, detach] = [async () => {}, ({ buffer }) => void structuredClone(buffer, { transfer: [buffer] })];
+      const [late, detach] = [
+        async () => assert.fail("too late"),
+        ({ buffer }) => void structuredClone(buffer, { transfer: [buffer] }),
+      ];
       for (const given of [late, detach]) assertThrows(launchWith(given), "invalid-argument");
       assertThrows(
         launchWith(() => add(gpu, x, 1)),

@@ -191,9 +191,10 @@ export class Bridge {
   #bindable({ entry, resource }) {
     if (entry.sampler) return this.#device.createSampler(resource);
     if (!("createView" in resource)) return resource;
+    const half = entry.texture?.sampleType === "uint" ? "stencil-only" : "depth-only";
     return resource.createView({
       dimension: (entry.texture ?? entry.storageTexture)?.viewDimension,
-      aspect: /^depth.*stencil/.test(resource.format) ? "depth-only" : "all",
+      aspect: /^depth.*stencil/.test(resource.format) ? half : "all",
       mipLevelCount: entry.storageTexture ? 1 : undefined,
     });
   }

@@ -15,7 +15,7 @@ const EVERY_COMPUTE_USAGE = 15;
  * @param {GPUTexture | GPUTextureView} like
  * @param {GPUTextureFormat} format
  * @param {GPUTextureViewDimension} view
- * @returns {Promise<{ texture: GPUTexture, texels: GPUBuffer, takeTexels(): void, destroy(): void }>}
+ * @returns {Promise<{ texture: GPUTexture, texels: GPUBuffer, shape: string, takeTexels(): void, destroy(): void }>}
  */
 export async function scratchTexture(bridge, like, format, view) {
   const device = bridge.device;
@@ -35,10 +35,11 @@ export async function scratchTexture(bridge, like, format, view) {
     dimension: view === "2d-array" ? "2d" : /** @type {"2d"} */ (view),
     usage: EVERY_COMPUTE_USAGE,
   });
-  const [texels, zeros] = [0, 1].map(() =>
+  const [texels, seeds] = [0, 1].map(() =>
     device.createBuffer({ size: layout.bytesPerRow * size[1] * size[2], usage: COPY_SRC | COPY_DST }),
   );
-  const destroy = () => [texture, texels, zeros].forEach((resource) => resource.destroy());
+  device.queue.writeBuffer(seeds, 0, seededBytes(seeds.size, format, Number(bits) / 8));
+  const destroy = () => [texture, texels, seeds].forEach((resource) => resource.destroy());
   const failure = await bridge.popScopes();
   if (failure) {
     destroy();
@@ -47,10 +48,29 @@ export async function scratchTexture(bridge, like, format, view) {
   const takeTexels = () => {
     const encoder = device.createCommandEncoder();
     encoder.copyTextureToBuffer({ texture }, { buffer: texels, ...layout }, size);
-    encoder.copyBufferToTexture({ buffer: zeros, ...layout }, { texture }, size);
+    encoder.copyBufferToTexture({ buffer: seeds, ...layout }, { texture }, size);
     device.queue.submit([encoder.finish()]);
   };
-  return { texture, texels, takeTexels, destroy };
+  return { texture, texels, shape: `${format} ${view} ${size}`, takeTexels, destroy };
+}
+
+/**
+ * Zeros would hide a wrong filter. These are floats near 1, and integers small enough to be counts.
+ * @param {number} length
+ * @param {string} format
+ * @param {number} width The bytes of one channel.
+ * @returns {Uint8Array<ArrayBuffer>}
+ */
+function seededBytes(length, format, width) {
+  const bytes = new Uint8Array(length);
+  let filled = Math.min(length, 4 * 1021);
+  for (let at = 0; at < filled; at++) {
+    const random = 1 + (((at * at) % 1021) % 127);
+    if (format.endsWith("int")) bytes[at] = at % width ? 0 : random;
+    else bytes[at] = format.endsWith("float") && (at + 1) % width === 0 ? 0x3a + width : random;
+  }
+  for (; filled < length; filled *= 2) bytes.copyWithin(filled, 0, filled);
+  return bytes;
 }
 
 /**

@@ -46,6 +46,7 @@ pub fn texture(
         let texels = Rc::new(foreign("GPUBuffer", texel_attributes, texels));
         Ok(ScratchTexture {
             texture: foreign("GPUTexture", attributes, field(&scratch.0, "texture")).into(),
+            shape: field(&scratch.0, "shape").as_string().unwrap_or_default(),
             take_texels: Box::new(move || {
                 scratch.call("takeTexels");
                 texels.clone()

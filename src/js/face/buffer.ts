@@ -54,8 +54,13 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
   }
 
   set label(label: string) {
-    this.#handle.session.callIfOpen("setLabel", [this, label]);
-    this.#handle.label = label;
+    const handle = this.#handle;
+    const { owner } = handle;
+    if (typeof label !== "string") throw mismatch("label", "a string", label);
+    // The wasm knows a view by its range, so it would take this one for its owner.
+    const isWhole = handle !== owner && handle.dtype === owner.dtype && handle.length === owner.length;
+    if (!isWhole) handle.session.callIfOpen("setLabel", [this, label]);
+    handle.label = label;
   }
 
   /** No other handle owns the allocation. Recorded work keeps it from reuse, but leaves this true. */

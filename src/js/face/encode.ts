@@ -3,6 +3,7 @@
 
 import { Bulk, bytesOf, dtypeOfArray, uploadable } from "./arrays.js";
 import { SluiceError, className } from "./errors.js";
+import { namesWithGetters } from "./fields.js";
 import { Handle } from "./handle.js";
 
 export const enum Tag {
@@ -21,9 +22,20 @@ export const enum Tag {
 
 const MAX_DEPTH = 160;
 const MAX_TOKENS = 1 << 25;
+const MAX_OUTLINED_CONTAINERS = 4096;
 const MAX_INLINE_ELEMENTS = 256;
 const FOREIGN_CLASSES = ["GPUBuffer", "GPUTexture", "GPUTextureView"];
-const FOREIGN_ATTRIBUTES = ["size", "usage", "mapState", "format", "dimension", "width", "height"];
+const FOREIGN_ATTRIBUTES = [
+  "size",
+  "usage",
+  "mapState",
+  "format",
+  "dimension",
+  "width",
+  "height",
+  "depthOrArrayLayers",
+  "sampleCount",
+];
 
 export type Encoded = [tokens: Float64Array, objects: unknown[]];
 
@@ -32,6 +44,11 @@ export interface Recipient {
   /** A number from 1, or 0 if the name must travel as text. */
   nameId(name: string, isField: boolean): number;
   objectId(object: object): number;
+}
+
+/** A value of which the first levels are enough, such as a tunable's `args`, which may lead to all of the app. */
+export class Outline {
+  constructor(readonly value: unknown) {}
 }
 
 export function encode(recipient: Recipient, values: readonly unknown[]): Encoded {
@@ -46,6 +63,9 @@ class Encoder {
   readonly objects: unknown[] = [];
   readonly #ancestors: object[] = [];
   readonly #recipient: Recipient;
+  /** Those that lead to a cycle. Following each again would take exponential time. */
+  #cyclic: Set<object> | undefined;
+  #containersLeft = Infinity;
 
   constructor(recipient: Recipient) {
     this.#recipient = recipient;
@@ -88,6 +108,10 @@ class Encoder {
       this.#container(value);
     } else if (value instanceof Bulk) {
       this.tokens.push(Tag.Bulk, value.dtype, this.#beside(value.bytes));
+    } else if (value instanceof Outline) {
+      this.#containersLeft = MAX_OUTLINED_CONTAINERS;
+      this.value(value.value);
+      this.#containersLeft = Infinity;
     } else {
       this.#instance(value);
     }
@@ -95,7 +119,9 @@ class Encoder {
 
   #instance(value: object): void {
     const name = className(value);
-    if (name === "Object") {
+    if (name === "Object" && "BYTES_PER_ELEMENT" in value) {
+      this.#other("a proxy of a typed array");
+    } else if (name === "Object") {
       this.#container(value, namesWithGetters(value));
     } else if (FOREIGN_CLASSES.includes(name)) {
       const attributes = FOREIGN_ATTRIBUTES.map((attribute) => [attribute, Reflect.get(value, attribute)]);
@@ -111,7 +137,12 @@ class Encoder {
   }
 
   #container(value: object, names?: readonly string[]): void {
-    if (this.#ancestors.includes(value)) return this.#other("a circular reference");
+    if (this.#ancestors.includes(value) || this.#cyclic?.has(value)) {
+      for (const ancestor of this.#ancestors) (this.#cyclic ??= new Set()).add(ancestor);
+      return this.#other("a circular reference");
+    }
+    const isOutline = this.#containersLeft < Infinity;
+    if (isOutline && (this.#containersLeft-- <= 0 || this.#ancestors.length === MAX_DEPTH)) return this.#other("more");
     if (this.#ancestors.push(value) > MAX_DEPTH) throw tooLarge(`nested more than ${MAX_DEPTH} deep`);
     if (Array.isArray(value)) this.#list(value);
     else this.#record(value as Record<string, unknown>, names ?? Object.keys(value));
@@ -142,17 +173,6 @@ class Encoder {
       this.value(fields[name]);
     }
   }
-}
-
-export function namesWithGetters(instance: object): string[] {
-  const names = new Set(Object.keys(instance));
-  // The last prototype is some realm's Object.prototype.
-  for (let at = Object.getPrototypeOf(instance); at && Object.getPrototypeOf(at); at = Object.getPrototypeOf(at)) {
-    for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(at))) {
-      if (property.get || (property.enumerable && typeof property.value !== "function")) names.add(name);
-    }
-  }
-  return [...names];
 }
 
 function tooLarge(how: string): SluiceError {

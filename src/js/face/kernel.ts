@@ -1,6 +1,6 @@
 import { Bulk, bytesOf, dtypeCode, newArray } from "./arrays.js";
-import { namesWithGetters } from "./encode.js";
 import { type Diagnostic, className, mismatch } from "./errors.js";
+import { snapshot } from "./fields.js";
 import { Recent } from "./recent.js";
 import type { Session } from "./session.js";
 import type { Grid, Kernel, KernelArgs, KernelBinding, KernelModule, KernelOptions } from "./types.js";
@@ -26,14 +26,15 @@ interface Reflection {
 export function withStandIn(session: Session, label: string, args: KernelArgs): [KernelArgs, StandInCall?] {
   const standIn = session.standIns.get(label);
   if (!standIn) return [args];
-  const isRecord = className(args) === "Object";
-  const given = isRecord ? namesWithGetters(args).map((name) => [name, Reflect.get(args, name)]) : [];
+  const given = snapshot(args);
   const call: StandInCall = (buffers, workgroups) => {
     const arrays = buffers.map(([name, dtype, bytes]) => [name, newArray(dtype, bytes.buffer)]);
-    const result: unknown = standIn(Object.fromEntries([...given, ...arrays]), workgroups);
-    if (result instanceof Promise) throw mismatch(`stand-in "${label}"`, "a synchronous function", standIn);
+    const result: unknown = standIn({ ...given, ...Object.fromEntries(arrays) }, workgroups);
+    if (!(result instanceof Promise)) return;
+    result.catch(() => {});
+    throw mismatch(`stand-in "${label}"`, "a synchronous function", standIn);
   };
-  return [isRecord ? Object.fromEntries(given) : args, call];
+  return [given, call];
 }
 
 export class Module implements KernelModule {
@@ -56,9 +57,9 @@ export class Module implements KernelModule {
   kernel(entryPoint?: string, options?: KernelOptions): Kernel {
     if (options !== undefined && typeof options !== "object") throw mismatch("options", "an object", options);
     this.#session.core.checkAlive();
-    const copy: Options = { ...options };
+    const copy: Options = { ...snapshot(options) };
     if (entryPoint !== undefined) copy.entryPoint = entryPoint;
-    if (copy.constants && className(copy.constants) === "Object") copy.constants = { ...copy.constants };
+    copy.constants &&= snapshot(copy.constants);
     return this.#kernels.get(keyOf(copy), () => new ModuleKernel(this.#session, this, this.#text, copy));
   }
 
@@ -75,7 +76,7 @@ function keyOf(options: object, depth = 0): string {
     if (typeof value === "string") key += `${name}"${value.length}:${value}`;
     else if (typeof value === "number" || typeof value === "boolean")
       key += `${name}=${Object.is(value, -0) ? "-0" : value};`;
-    else if (depth === 0 && value?.constructor === Object) key += `${name}{${keyOf(value, 1)}}`;
+    else if (depth === 0 && className(value) === "Object") key += `${name}{${keyOf(value, 1)}}`;
     else if (value != null) key += `${name}?`;
   }
   return key;

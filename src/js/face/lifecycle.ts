@@ -1,6 +1,7 @@
 import { Core } from "#wasm";
 import { type Connection, connect } from "./device.js";
 import { SluiceError, mismatch } from "./errors.js";
+import { snapshot } from "./fields.js";
 import { type DeviceProperties, propertiesOf } from "./properties.js";
 import { Host, Session, disposedError } from "./session.js";
 import { type Change, loadDocuments, saveChanges } from "./store.js";
@@ -33,7 +34,7 @@ export class Lifecycle {
     const plain = { ...options, profile, device: undefined, gpu: undefined, wasm: undefined, initialTuning: undefined };
     const host = new Host(session);
     Core.checkOptions(host, ...session.encode(plain));
-    if (options.backend === "dry") session.standIns = new Map(Object.entries(standIns ?? {}));
+    if (options.backend === "dry") session.standIns = new Map(Object.entries(snapshot(standIns) ?? {}));
 
     await lifecycle.#move(options.device, async (connection) => {
       const tokens = session.encode(plain, connection?.description, connection?.subgroupMatrices);

@@ -2,6 +2,7 @@ import { Bulk, type DType, DTYPES, bytesOf, dtypeCode, toBulk, uploadable } from
 import { type DeviceBuffer, ownerOf } from "./buffer.js";
 import { supportUsing } from "./disposable.js";
 import { checkOnlyOption, checkSynchronous, mismatch } from "./errors.js";
+import { snapshot } from "./fields.js";
 import { type SliceTokens, buffersIn } from "./handle.js";
 import { Module, withStandIn } from "./kernel.js";
 import { Lifecycle } from "./lifecycle.js";
@@ -20,7 +21,7 @@ const MAX_MODULES = 1024;
 
 export async function openRuntime(options: Types.RuntimeOptions = {}, ownWasm: () => WasmSource): Promise<Runtime> {
   if (typeof options !== "object" || !options) throw mismatch("createRuntime", "an object of options", options);
-  const copy = { ...options };
+  const copy = { ...snapshot(options) };
   await loadWasm(() => copy.wasm ?? ownWasm());
   return new SluiceRuntime(await Lifecycle.open(copy));
 }
@@ -162,6 +163,7 @@ export class SluiceRuntime implements Runtime {
   }
 
   gemm<T extends Types.Float>(a: DeviceBuffer, b: DeviceBuffer, options: Types.GemmOptions<T>): DeviceBuffer<T> {
+    options = snapshot(options);
     return this.#builtin(options?.c, "gemm", a, b, options);
   }
 
@@ -173,6 +175,7 @@ export class SluiceRuntime implements Runtime {
     x: DeviceBuffer<T>,
     options?: { exclusive?: boolean; out?: DeviceBuffer<T> },
   ): DeviceBuffer<T> {
+    options = snapshot(options);
     return this.#builtin(options?.out, "scan", x, options);
   }
 

@@ -1,4 +1,5 @@
 import { countConfigs, describeConfigs } from "./configs.js";
+import { Outline } from "./encode.js";
 import { checkOnlyOption, checkSynchronous, mismatch } from "./errors.js";
 import { buffersIn } from "./handle.js";
 import type { Session } from "./session.js";
@@ -34,7 +35,7 @@ export class Tuning {
     const configs = list();
     const descriptions = describeConfigs(configs);
 
-    const keyOf = (args: A): unknown => (spec.key ? keyText(spec.key(args)) : [args]);
+    const keyOf = (args: A): unknown => (spec.key ? keyText(spec.key(args)) : new Outline([args]));
     const callWith = (args: A) => ({
       result: undefined as R,
       describe: (config: number): string => descriptions[config],

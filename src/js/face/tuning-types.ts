@@ -9,7 +9,8 @@ export interface TunableSpec<A, C, R> {
   configs: readonly C[] | { [K in keyof C]: readonly C[K][] };
   /**
    * Records the work for one configuration: any launches, allocations and built-ins. Tuning calls it many times. It
-   * must not read, expose, or dispose a handle older than itself.
+   * must not read, expose, or dispose a handle older than itself. Its work is submitted only after it returns, so it
+   * must not change or destroy a texture or `GPUBuffer` that this work uses.
    */
   run(config: C, args: A): R;
   /**

@@ -171,7 +171,7 @@ export function buffersSuite({ describe, it }, defaults) {
     test("liveBuffers lists the owners with their labels", (gpu) => {
       const x = gpu.zeros("u16", 3);
       x.label = "x";
-      x.view(0, 2).label = "part";
+      for (const view of [x.view(0, 2), x.view(0), x.as("u16"), x.as("i16")]) view.label = "part";
       gpu.empty("f32", 1).dispose();
       assert.deepEqual([x.label, x.view(2).label], ["x", "x"]);
       assert.deepEqual(gpu.liveBuffers(), [{ label: "x", dtype: "u16", byteLength: 6 }]);

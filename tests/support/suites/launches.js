@@ -58,6 +58,19 @@ export function launchesSuite({ describe, it }, defaults) {
       assert.deepEqual([gpu.stats().pipelinesCompiled, lazy.isCompiled], [3, true]);
     });
 
+    test("take options and constants from getters and prototypes, under any name", (gpu) => {
+      const text = "override N = 1u; override constructor = 1u; @compute @workgroup_size(N, constructor) fn main() {}";
+      class Sized {
+        get N() {
+          return 8;
+        }
+      }
+      const sizeWith = (constants) => gpu.kernel(text, Object.create({ constants })).workgroupSize;
+      assert.deepEqual(sizeWith(new Sized()), [8, 1, 1]);
+      assert.deepEqual(sizeWith(Object.create({ N: 4 })), [4, 1, 1]);
+      for (const constructor of [2, 3]) assert.deepEqual(sizeWith({ constructor }), [1, constructor, 1]);
+    });
+
     test("with no kernel taken, compile the entry points that need no constants", async (gpu) => {
       const module = gpu.module(`${SUM} override N: u32; @compute @workgroup_size(N) fn needy() {}`);
       await module.compile();
@@ -160,6 +173,14 @@ export function launchesSuite({ describe, it }, defaults) {
       const x = gpu.zeros("f32", 1);
       for (const k of [range(1e4).reduce((inner) => [inner], []), Array(2 ** 31)]) {
         assertThrows(() => add(gpu, x, k), "limit");
+      }
+    });
+
+    test("refuse a web of objects, and a proxy of a typed array", (gpu) => {
+      const peers = Array.from({ length: 30 }, () => ({}));
+      for (const node of peers) node.peers = [...peers];
+      for (const k of [peers, new Proxy(Float32Array.of(1), {})]) {
+        assertThrows(() => add(gpu, gpu.zeros("f32", 1), k), "invalid-argument", /"k"/);
       }
     });
 

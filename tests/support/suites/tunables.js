@@ -77,6 +77,16 @@ export function tunablesSuite({ describe, it }, defaults) {
       for (const other of unlike) assert.isUndefined(tunable.best(other));
     });
 
+    test("take args that lead to a large web of the app's objects", async (gpu) => {
+      const peers = Array.from({ length: 30 }, () => ({}));
+      for (const node of peers) node.peers = [...peers];
+      const nest = (wrap) => Array.from({ length: 200 }).reduce(wrap, {});
+      const x = gpu.zeros("f32", 1);
+      const tunable = gpu.tunable({ name: "web", configs: [1], run: (_, { x }) => x.fill(3) });
+      tunable.run({ x, peers, chain: nest((prev) => ({ prev })), tree: nest((both) => [both, both]) });
+      await assertContents(x, [3]);
+    });
+
     test("follow the app's own key", async (gpu) => {
       const x = gpu.from([1]);
       const tunable = gpu.tunable({ name: "t", configs: [7], run: () => add(gpu, x, 1), key: ({ key }) => key });
