@@ -20,7 +20,8 @@ async function survivorsOf(references) {
     // A reference that was looked at is kept until the task ends.
     await sleep(20);
     // Only Chromium has `gc`. Elsewhere, pressure must do.
-    if (globalThis.gc) globalThis.gc();
+    // From a task of its own, because Blink keeps whatever a stale word on the stack points to.
+    if (globalThis.gc) await globalThis.gc({ type: "major", execution: "async" });
     else Array.from({ length: 8 }, () => new ArrayBuffer(32 << 20));
     await sleep(20);
   }
