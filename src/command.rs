@@ -114,7 +114,6 @@ pub struct PipelineSpec<'a> {
 pub struct Pipeline {
     pub id: u64,
     pub slots: Vec<Slot>,
-    pub shader: Rc<Shader>,
     pub compilation: Cause,
     pub raw: Box<dyn Any>,
 }

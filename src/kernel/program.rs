@@ -168,7 +168,7 @@ impl Kernel {
             PipelineSpec { label: &self.label, shader: &shader, entry_point: &entry_point, constants, slots: &slots };
         let (compilation, verdict) = Cause::pending();
         let raw = backend.create_pipeline(&spec, urgency, verdict);
-        let pipeline = Rc::new(Pipeline { id, slots, shader, compilation, raw });
+        let pipeline = Rc::new(Pipeline { id, slots, compilation, raw });
         pipelines.borrow_mut().push((variant, pipeline.clone()));
         Ok(pipeline)
     }

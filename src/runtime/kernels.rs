@@ -55,6 +55,10 @@ impl Runtime {
         if self.launch_record_quickly(kernel, args, grid).is_some() {
             return Ok(());
         }
+        self.launch_checked(kernel, args, grid)
+    }
+
+    fn launch_checked(&self, kernel: &Kernel, args: &Value, grid: &Value) -> Result<()> {
         let mut state = self.alive()?;
         let launch = Launch::check(kernel, args, grid, &state.memory, &state.properties)?;
         if launch.grid.is_empty() { Ok(()) } else { state.perform(Op::Launch(launch)) }
@@ -75,7 +79,7 @@ impl Runtime {
         }
         let taken = kernel.program.entry.bindings.iter().map(|it| (it.name.clone(), find(&it.name).clone()));
         let grid = Value::record([("workgroups", Value::Numbers(workgroups.map(|count| count as f64).to_vec()))]);
-        self.launch(kernel, &Value::Record(taken.collect_vec()), &grid)
+        self.launch_checked(kernel, &Value::Record(taken.collect_vec()), &grid)
     }
 
     /// Begins to compile in the background, unless that has begun.

@@ -83,11 +83,12 @@ impl WebGpuBackend {
         for (place, slot) in slots.iter().enumerate() {
             let words = match &dispatch.resources[place] {
                 _ if slot.group != group => [0; 3],
-                Bound::Buffer(span) if slot.has_dynamic_offset => {
-                    dynamic_offsets.push(span.offset as u32);
-                    [span.buffer.id, 0, span.size]
+                Bound::Buffer(span) => {
+                    if slot.has_dynamic_offset {
+                        dynamic_offsets.push(span.offset as u32);
+                    }
+                    [span.buffer.id, slot.fixed_offset(span), span.size]
                 }
-                Bound::Buffer(span) => [span.buffer.id, span.offset, span.size],
                 // A cached group would keep the app's textures alive.
                 _ => return self.uncached_bind_group(dispatch, group),
             };
