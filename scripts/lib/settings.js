@@ -5,7 +5,7 @@ import { inRoot } from "./paths.js";
 /** @param {string} name @returns {any} */
 const readToml = (name) => parse(readFileSync(inRoot(name), "utf8"));
 
-const { build, shrink, tools, budget } = readToml("wasm-pack.toml");
+const { build, tools, budget } = readToml("wasm-pack.toml");
 
 /** wasm-pack.toml, and the tool versions that Cargo's files decide. */
 export const settings = {
@@ -14,12 +14,7 @@ export const settings = {
   outDir: inRoot(build["out-dir"]),
   outName: build["out-name"],
   wasmName: `${build["out-name"]}_bg.wasm`,
-  shrink: {
-    cargoFlags: shrink.cargo,
-    rustcFlags: shrink.rustc,
-    codegenFlags: shrink.codegen,
-    wasmOptFlags: shrink["wasm-opt"],
-  },
+  wasmOptFlags: build["wasm-opt"],
   budgetKb: budget["gzipped-kb"],
   versions: {
     rust: tools.rust,

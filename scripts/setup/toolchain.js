@@ -10,13 +10,13 @@ const { rustTarget, versions } = settings;
 /** @type {import("../lib/command.js").Options} */
 const showingProgress = { stdio: ["ignore", process.stderr, process.stderr] };
 
-/** Rust with the wasm target, the standard library's source, rustfmt and clippy. */
+/** Rust with the wasm target, rustfmt and clippy. */
 export function setUpRust() {
   const prefix = inCache(`rust-${versions.rust}`);
-  const packages = [`rust=${versions.rust}`, `rust-std-${rustTarget}=${versions.rust}`, `rust-src=${versions.rust}`];
+  const packages = [`rust=${versions.rust}`, `rust-std-${rustTarget}=${versions.rust}`];
   const hint =
     `Install Rust ${versions.leastRust} or later with rustup, then run \`rustup target add ${rustTarget}\` and ` +
-    "`rustup component add rust-src rustfmt clippy`. Or install micromamba, and run this again.";
+    "`rustup component add rustfmt clippy`. Or install micromamba, and run this again.";
   provide("Rust with the wasm target", rustIsComplete, prefix, [viaRustup, () => viaConda(prefix, packages)], hint);
 }
 
@@ -57,18 +57,17 @@ function provide(name, isUsable, prefix, installers, hint) {
 function rustIsComplete() {
   const libraries = outputOf("rustc", ["--print", "target-libdir", "--target", rustTarget]);
   const has = (/** @type {string} */ tool) => outputOf("cargo", [tool, "--version"]) !== undefined;
-  const source = join(outputOf("rustc", ["--print", "sysroot"]) ?? "", "lib/rustlib/src/rust/library");
   const version = outputOf("rustc", ["--version"])?.split(" ")[1] ?? "";
   const isRecent = version.localeCompare(versions.leastRust, "en", { numeric: true }) >= 0;
-  return isRecent && [libraries ?? "", source].every(existsSync) && has("fmt") && has("clippy");
+  return isRecent && existsSync(libraries ?? "") && has("fmt") && has("clippy");
 }
 
 function viaRustup() {
   if (!findOnPath("rustup")) return;
-  announce(`adding ${rustTarget}, rust-src, rustfmt and clippy with rustup`);
+  announce(`adding ${rustTarget}, rustfmt and clippy with rustup`);
   const options = { ...showingProgress, timeout: RUSTUP_TIMEOUT_MS };
   if (outputOf("rustup", ["target", "add", rustTarget], options) === undefined) return;
-  outputOf("rustup", ["component", "add", "rust-src", "rustfmt", "clippy"], options);
+  outputOf("rustup", ["component", "add", "rustfmt", "clippy"], options);
 }
 
 /** @param {string} prefix @param {string[]} packages */

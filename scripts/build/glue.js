@@ -1,0 +1,36 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as esbuild from "esbuild";
+import { Failure } from "../lib/command.js";
+import { root } from "../lib/paths.js";
+import { settings } from "../lib/settings.js";
+
+const { outDir, outName } = settings;
+
+const DECLARATION = `/** A fresh copy of wasm-bindgen's glue, for one wasm instance. Rust's futures run on \`queueMicrotask\`. */
+export function newGlue(queueMicrotask: (task: () => void) => void): typeof import("./${outName}.js");
+`;
+
+/**
+ * Makes the module `#wasm-glue`. wasm-bindgen's glue keeps its one wasm instance in module variables, and every runtime
+ * needs an instance of its own, so the glue and its snippets become the body of a function. The function's parameter
+ * shadows the global `queueMicrotask`, which a test runner's fake timers replace.
+ */
+export async function wrapGlue() {
+  await esbuild
+    .build({
+      absWorkingDir: root,
+      entryPoints: [join(outDir, `${outName}.js`)],
+      outfile: join(outDir, "glue.js"),
+      bundle: true,
+      target: "es2022",
+      format: "iife",
+      globalName: "glue",
+      banner: { js: "export function newGlue(queueMicrotask) {" },
+      footer: { js: "return glue;\n}" },
+    })
+    .catch(() => {
+      throw new Failure("could not bundle wasm-bindgen's glue");
+    });
+  writeFileSync(join(outDir, "glue.d.ts"), DECLARATION);
+}
