@@ -3,8 +3,9 @@ import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { requestDevice } from "../support/faults.js";
 import { assertContents, assertRejects, assertThrows } from "../support/index.js";
-import { BROKEN, add, copyOf, kernelWith } from "../support/kernels.js";
-import { WEBGPU, onRuntime, range } from "../support/runtimes.js";
+import { ADD, BROKEN, add, copyOf, kernelWith } from "../support/kernels.js";
+import { assertRefused, launcher } from "../support/refusals.js";
+import { WEBGPU, onRuntime, range, withRuntime } from "../support/runtimes.js";
 import { BRIGHTEN, redOf, rowTexture } from "../support/textures.js";
 
 const test = onRuntime(it, WEBGPU);
@@ -126,7 +127,14 @@ describe("copyFrom a GPUBuffer", () => {
     assertThrows(() => x.copyFrom(appBuffer(device, [1], GPUBufferUsage.VERTEX)), "invalid-argument", /COPY_SRC/);
     assertThrows(() => x.copyFrom(appBuffer(device, [1, 2]), 1), "invalid-argument", /fit/);
     assertThrows(() => x.copyFrom(floats(device, [1])), "invalid-argument", /GPUTexture/);
-    assertThrows(() => add(gpu, x, appBuffer(device, [1])), "invalid-argument", /copyFrom/);
+  });
+
+  test("is what a launch recommends when it is given one", (gpu) => {
+    const launch = launcher(gpu.kernel(ADD), { k: 1, x: gpu.zeros("f32", 1) });
+    const raw = appBuffer(gpu.device, [1]);
+    return assertRefused(gpu, launch, {
+      "invalid-argument": ["k", "x"].map((name) => [() => launch({ [name]: raw }), `"${name}"`, "copyFrom"]),
+    });
   });
 
   test("that is destroyed spoils only its destination", async (gpu) => {
@@ -171,27 +179,55 @@ describe("textures", () => {
     }
   });
 
-  test("that do not fit their binding are refused at the call", (gpu) => {
+  test("are refused at the call for their class, format or usage, or for being read and written", (gpu) => {
     const { device } = gpu;
     const [source, sink] = [floats(device, [1]), floats(device, [0])];
-    const refused = (args, pattern, code = "invalid-argument") =>
-      assertThrows(() => gpu.kernel(BRIGHTEN).launch({ source, sink, ...args }, ONE), code, pattern);
-    refused({ source: gpu.from([1]) }, /"source".*GPUTexture/);
-    refused({ source: rowTexture(device, "r32uint", new Uint32Array(1)) }, /"source".*r32uint/);
-    refused({ sink: rowTexture(device, "rgba8unorm", new Uint8Array(4)) }, /"sink".*r32float.*rgba8unorm/);
-    refused({ sink: floats(device, [0], GPUTextureUsage.TEXTURE_BINDING) }, /STORAGE_BINDING/);
-    refused({ sink: source }, /"sink".*"source"/, "aliasing");
+    const launch = launcher(gpu.kernel(BRIGHTEN), { source, sink });
+    const row = (name, given, ...mentions) => [() => launch({ [name]: given }), `"${name}"`, ...mentions];
+    const view = sink.createView();
+    return assertRefused(gpu, launch, {
+      "invalid-argument": [
+        ...[undefined, 1, {}, gpu.from([1]), appBuffer(device, [1])].map((given) => row("source", given, "GPUTexture")),
+        row("sink", rowTexture(device, "rgba8unorm", new Uint8Array(4)), "r32float", "rgba8unorm"),
+        row("sink", floats(device, [0], GPUTextureUsage.TEXTURE_BINDING), "STORAGE_BINDING"),
+        row("source", floats(device, [0], GPUTextureUsage.STORAGE_BINDING), "TEXTURE_BINDING"),
+      ],
+      aliasing: [row("sink", source, '"source"'), [() => launch({ source: view, sink: view }), '"sink"', '"source"']],
+    });
+  });
 
-    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.RENDER_ATTACHMENT;
-    for (const [type, sampleCount, pattern] of [
-      ["texture_depth_2d", 1, /depth.*rgba8unorm/],
-      ["texture_2d<f32>", 4, /sampleCount of 4/],
-      ["texture_multisampled_2d<f32>", 1, /sampleCount of 1/],
-      ["texture_cube<f32>", 1, /6 layers/],
-    ]) {
-      const t = device.createTexture({ size: [4, 4], format: "rgba8unorm", usage, sampleCount });
+  const multisampled = { sampleCount: 4, usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.RENDER_ATTACHMENT };
+  const formats = (...names) => names.map((format) => [{ format }, format]);
+  /** For each type, a descriptor that suits it, and those that do not, with what the message must mention. */
+  const SUITABLE = {
+    "texture_2d<f32>": [
+      {},
+      ...formats("r32uint", "r32sint", "stencil8"),
+      [multisampled, "sampleCount"],
+      [{ dimension: "3d" }, "2d", "3d"],
+      [{ dimension: "1d", size: [4] }, "2d", "1d"],
+    ],
+    "texture_2d<u32>": [{ format: "r32uint" }, ...formats("r32sint", "r32float")],
+    "texture_2d<i32>": [{ format: "r32sint" }, ...formats("r32uint", "r32float", "stencil8")],
+    texture_depth_2d: [{ format: "depth16unorm" }, ...formats("rgba8unorm", "stencil8")],
+    "texture_multisampled_2d<f32>": [multisampled, [{}, "sampleCount"]],
+    "texture_1d<f32>": [{ dimension: "1d", size: [4] }, [{}, "1d", "2d"]],
+    "texture_3d<f32>": [{ dimension: "3d" }, [{}, "3d", "2d"]],
+    "texture_cube<f32>": [{ size: [4, 4, 6] }, [{ size: [4, 4, 5] }, "layers", "5"]],
+    "texture_cube_array<f32>": [{ size: [4, 4, 12] }, [{ size: [4, 4, 7] }, "layers", "7"]],
+    "texture_storage_3d<rgba8unorm, write>": [
+      { dimension: "3d", usage: GPUTextureUsage.STORAGE_BINDING },
+      [{ usage: GPUTextureUsage.STORAGE_BINDING }, "3d", "2d"],
+    ],
+  };
+  test("are refused at the call where they do not suit the binding's type", async (gpu) => {
+    const usual = { size: [4, 4], format: "rgba8unorm", usage: GPUTextureUsage.TEXTURE_BINDING };
+    const create = (descriptor) => gpu.device.createTexture({ ...usual, ...descriptor });
+    for (const [type, [suitable, ...misfits]] of Object.entries(SUITABLE)) {
       const kernel = gpu.kernel(kernelWith(`@group(0) @binding(0) var t: ${type};`, "_ = t;"));
-      assertThrows(() => kernel.launch({ t }, ONE), "invalid-argument", pattern);
+      const launch = launcher(kernel, { t: create(suitable) });
+      const rows = misfits.map(([misfit, ...mentions]) => [() => launch({ t: create(misfit) }), '"t"', ...mentions]);
+      await assertRefused(gpu, launch, { "invalid-argument": rows });
     }
   });
 
@@ -277,6 +313,35 @@ describe("samplers", () => {
     device.destroy();
   });
 
+  it("that filter one texture leave a kernel free to sample others that cannot be filtered", async () => {
+    const declarations = `${OUT}
+      @group(0) @binding(0) var colours: texture_2d<f32>; @group(0) @binding(1) var linear: sampler;
+      @group(0) @binding(2) var rough: texture_2d<f32>; @group(0) @binding(3) var nearest: sampler;`;
+    const body = `out[0] = textureSampleLevel(colours, linear, vec2(0.5), 0).r;
+      out[1] = textureSampleLevel(rough, nearest, vec2(0.75), 0).r;`;
+    const device = await requestDevice();
+    await withRuntime({ ...WEBGPU, device }, async (gpu) => {
+      const colours = rowTexture(device, "rgba8unorm", new Uint32Array([0, 255]));
+      const depths = device.createTexture({
+        size: [1],
+        format: "depth16unorm",
+        usage: GPUTextureUsage.TEXTURE_BINDING,
+      });
+      for (const [rough, expected] of [
+        [floats(device, [3, 5]), 5],
+        [depths, 0],
+      ]) {
+        const out = gpu.from([-1, -1]);
+        const args = { colours, linear: { magFilter: "linear" }, rough, nearest: {}, out };
+        gpu.kernel(kernelWith(declarations, body)).launch(args, ONE);
+        const [blended, picked] = await out.read();
+        assert.closeTo(blended, 0.5, 0.01);
+        assert.equal(picked, expected);
+      }
+    });
+    device.destroy();
+  });
+
   test("compare depths", async (gpu) => {
     const t = gpu.device.createTexture({ size: [1], format: "depth16unorm", usage: GPUTextureUsage.TEXTURE_BINDING });
     const declarations = `${OUT} @group(0) @binding(0) var t: texture_depth_2d;
@@ -286,14 +351,5 @@ describe("samplers", () => {
     range(2, (i) => kernel.launch({ t, s: { compare: ["greater", "less"][i] }, out: out.view(64 * i) }, ONE));
     const results = await out.read();
     assert.deepEqual([results[0], results[64]], [1, 0]);
-    assertThrows(() => kernel.launch({ t, s: {}, out }, ONE), "invalid-argument", /compare/);
-  });
-
-  test("with a bad descriptor are refused at the call", async (gpu) => {
-    const t = floats(gpu.device, [1]);
-    const bad = [undefined, "linear", gpu.device.createSampler(), { magFilter: "cubic" }, { filter: "linear" }];
-    for (const s of [...bad, { lodMinClamp: -1 }, { lodMaxClamp: NaN }, { maxAnisotropy: 4 }, { compare: "less" }]) {
-      await assertRejects(sample(gpu, t, s, 0), "invalid-argument", /"s"/);
-    }
   });
 });

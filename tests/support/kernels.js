@@ -77,3 +77,6 @@ export const add = (gpu, x, k) => gpu.kernel(ADD).launch({ k, x }, { threads: x.
 /** A kernel whose only statement is `body`, for checks that need no result. */
 export const kernelWith = (declarations, body, size = "1") =>
   `${declarations}\n@compute @workgroup_size(${size}) fn main() { ${body} }`;
+
+export const declare = (space, name, type, binding = 0) =>
+  `@group(0) @binding(${binding}) var<${space}> ${name}: ${type};`;

@@ -4,5 +4,6 @@ export { endingSuite } from "./ending.js";
 export { launchesSuite } from "./launches.js";
 export { modelSuite } from "./model.js";
 export { orderingSuite } from "./ordering.js";
+export { refusalsSuite } from "./refusals.js";
 export { rehearsalSuite } from "./rehearsal.js";
 export { tunablesSuite } from "./tunables.js";

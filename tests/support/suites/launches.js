@@ -1,12 +1,11 @@
 // What holds for modules, kernels and launches on both backends.
 import { assert } from "chai";
 import { assertContents, assertRejects, assertThrows } from "../index.js";
-import { ADD, COPY, COUNT, SUM, SWAP, add, copyOf, kernelWith } from "../kernels.js";
+import { ADD, COPY, COUNT, SUM, SWAP, add, copyOf, declare, kernelWith } from "../kernels.js";
 import { onRuntime, range } from "../runtimes.js";
 
 const ONE = { threads: 1 };
 const DEFAULT_LIMITS = { profile: "webgpu-default" };
-const declare = (space, name, type, binding = 0) => `@group(0) @binding(${binding}) var<${space}> ${name}: ${type};`;
 
 const PARTICLES = `
 struct Particle { at: vec3f, id: u32, spin: mat2x2f }
@@ -150,59 +149,6 @@ export function launchesSuite({ describe, it }, defaults) {
       await assertContents(out, [2, 4]);
     });
 
-    test("name the kernel, the argument, what came and what was expected", (gpu) => {
-      const x = gpu.zeros("f32", 1);
-      const refused = (args, pattern) =>
-        assertThrows(() => gpu.kernel(ADD).launch(args, ONE), "invalid-argument", pattern);
-      refused({ k: 1, x, y: x }, /"add".*"y".*k, x/);
-      refused({ x }, /"add".*"k".*nothing/);
-      refused({ k: "1", x }, /"k".*number.*"1"/);
-      refused({ k: [1, 2], x }, /"k".*2/);
-      refused({ k: 1, x: [1] }, /"x".*DeviceBuffer/);
-      refused({ k: 1, x: x.as("u32") }, /"x".*f32.*u32/);
-      refused({ k: 1, x: x.view(1) }, /"x".*4 bytes/);
-      const circle = {};
-      for (const k of [Object.assign(circle, { circle }), () => 1, 1n, Symbol(), new Date()]) refused({ k, x }, /"k"/);
-      for (const args of [undefined, [1, x], x, 5]) refused(args, /"add"/);
-      const vectors = gpu.kernel(kernelWith(declare("storage", "points", "array<vec4f>"), "_ = points[0];"));
-      assertThrows(() => vectors.launch({ points: x }, ONE), "invalid-argument", /"points".*16.*4/);
-      assert.equal(gpu.stats().launches, 0);
-    });
-
-    test("refuse a plain value that is nested or spread without bound", (gpu) => {
-      const x = gpu.zeros("f32", 1);
-      for (const k of [range(1e4).reduce((inner) => [inner], []), Array(2 ** 31)]) {
-        assertThrows(() => add(gpu, x, k), "limit");
-      }
-    });
-
-    test("refuse a web of objects, and a proxy of a typed array", (gpu) => {
-      const peers = Array.from({ length: 30 }, () => ({}));
-      for (const node of peers) node.peers = [...peers];
-      for (const k of [peers, new Proxy(Float32Array.of(1), {})]) {
-        assertThrows(() => add(gpu, gpu.zeros("f32", 1), k), "invalid-argument", /"k"/);
-      }
-    });
-
-    test("refuse a bad grid", (gpu) => {
-      const groups = gpu.zeros("u32", 4);
-      const launch = (grid) => () => gpu.kernel(COUNT).launch({ groups }, grid);
-      const counts = [-1, 0.5, NaN, Infinity, "4", [], [1, 1, 1, 1], [1, -1], [undefined, 1], {}];
-      const grids = [undefined, 4, {}, { thread: 1 }, { threads: 1, workgroups: 1 }];
-      grids.push(...counts.flatMap((count) => [{ threads: count }, { workgroups: count }]));
-      grids.push(...[[1, 1, 1], gpu.zeros("u32", 2), gpu.zeros("f32", 3)].map((it) => ({ indirectWorkgroups: it })));
-      for (const grid of grids) assertThrows(launch(grid), "invalid-argument", /grid/);
-      for (const workgroups of [2 ** 32, 2 ** 53 - 1, [2 ** 31, 2 ** 31]])
-        assertThrows(launch({ workgroups }), "limit");
-      assertThrows(launch({ indirectWorkgroups: groups.view(1) }), "aliasing", /indirectWorkgroups/);
-    });
-
-    test("refuse a buffer just over the binding limit", DEFAULT_LIMITS, (gpu) => {
-      const over = gpu.empty("f32", gpu.properties.maxStorageBufferBindingSize / 4 + 1);
-      assertThrows(() => add(gpu, over, 1), "limit", /"x".*134217732.*maxStorageBufferBindingSize of 134217728/);
-      assert.equal(gpu.stats().buffersCreated, 0);
-    });
-
     test("run the grid that they are given, directly or not", async (gpu) => {
       const counted = async (grid) => {
         const groups = gpu.zeros("u32", 1);
@@ -219,7 +165,9 @@ export function launchesSuite({ describe, it }, defaults) {
     });
 
     test("bind views at any offset, and beside a disjoint written view", async (gpu) => {
+      // The first pair comes twice, so that each runs on kernels that have compiled.
       for (const [from, to] of [
+        [0, 64],
         [0, 64],
         [1, 64],
         [64, 3],
@@ -235,17 +183,19 @@ export function launchesSuite({ describe, it }, defaults) {
       }
     });
 
-    test("survive getters that throw, launch, or dispose an argument", async (gpu) => {
-      const x = gpu.zeros("f32", 1);
-      const launchWith = (get) =>
-        gpu.kernel(ADD).launch(Object.defineProperty({ x }, "k", { get, enumerable: true }), ONE);
-      assert.throws(() => launchWith(() => assert.fail("the app's own")), "the app's own");
-      launchWith(() => (add(gpu, x, 1), gpu.trim(), 2));
-      const copy = copyOf(gpu, x);
-      assertThrows(() => launchWith(() => (x.dispose(), 1)), "disposed");
-      await assertContents(copy, [3]);
-      assertThrows(() => launchWith(() => (gpu.dispose(), 1)), "disposed");
-      await assertRejects(copy.read(), "disposed");
-    });
+    for (const state of ["cold", "compiled"])
+      test(`of a ${state} kernel survive getters that throw, launch or dispose`, async (gpu) => {
+        if (state === "compiled") await gpu.kernel(ADD).compile();
+        const x = gpu.zeros("f32", 1);
+        const launchWith = (get) =>
+          gpu.kernel(ADD).launch(Object.defineProperty({ x }, "k", { get, enumerable: true }), ONE);
+        assert.throws(() => launchWith(() => assert.fail("the app's own")), "the app's own");
+        launchWith(() => (add(gpu, x, 1), gpu.trim(), 2));
+        const copy = copyOf(gpu, x);
+        assertThrows(() => launchWith(() => (x.dispose(), 1)), "disposed");
+        await assertContents(copy, [3]);
+        assertThrows(() => launchWith(() => (gpu.dispose(), 1)), "disposed");
+        await assertRejects(copy.read(), "disposed");
+      });
   });
 }
