@@ -27,6 +27,7 @@ const steps = {
   package: () => nodeTests("tests/package"),
   examples: () => nodeTests("tests/examples"),
   docs: () => nodeTests("tests/docs"),
+  release: () => nodeTests("tests/release"),
 };
 
 /** @type {typeof steps} */
