@@ -1,6 +1,7 @@
 // Each check on a launch has a row here that only that check refuses. Those on textures need a real device, and are
 // in tests/browser/sharing.test.js. Rows match the names and numbers in a message, and not its wording.
 import { assert } from "chai";
+import { assertThrows } from "../index.js";
 import { ADD, COPY, COUNT, SUM, SWAP, declare, kernelWith } from "../kernels.js";
 import { assertRefused, launcher } from "../refusals.js";
 import { onRuntime, range, withRuntime } from "../runtimes.js";
@@ -131,12 +132,16 @@ export function refusalsSuite({ describe, it }, defaults) {
       assert.isBelow(gpu.stats().peakBytesReserved, 2 ** 20);
     });
 
-    test("whose memory, or that of its temporary copy, is past memoryLimit", { memoryLimit: 8192 }, (gpu) => {
+    // A rehearsal takes no memory, so `assertRefused` does not apply.
+    test("whose memory, or that of its temporary copy, is past memoryLimit", { memoryLimit: 8192 }, async (gpu) => {
       const [x, other, late] = [gpu.from(range(1024)), gpu.from(range(1024)), gpu.zeros("f32", 1024)];
       const add = launcher(gpu.kernel(ADD), { k: 1, x });
-      return assertRefused(gpu, add, {
-        "out-of-memory": [late, other.view(1)].map((x) => [() => add({ x }), "8192"]),
-      });
+      for (const launches of [0, 1]) {
+        for (const x of [late, other.view(1)]) assertThrows(() => add({ x }), "out-of-memory", /8192/);
+        assert.equal(gpu.stats().launches, launches);
+        add();
+        await gpu.sync();
+      }
     });
   });
 
