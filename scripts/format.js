@@ -5,8 +5,8 @@ import { installNodeModules } from "./setup/node-modules.js";
 
 await main(async () => {
   installNodeModules();
-  const { setUpRust } = await import("./setup/toolchain.js");
-  setUpRust();
+  const { setUpRustLinters } = await import("./setup/rust.js");
+  setUpRustLinters();
   runNodeTool("prettier", ["--write", "--log-level", "warn", "."]);
   rustfmt([]);
 });

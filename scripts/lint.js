@@ -11,10 +11,10 @@ const clippy = (...args) => run("cargo", ["clippy", "--quiet", "--all-targets", 
 await main(async () => {
   installNodeModules();
   const { settings } = await import("./lib/settings.js");
-  const { setUpRust } = await import("./setup/toolchain.js");
+  const { setUpRustLinters } = await import("./setup/rust.js");
   const { buildWasm, wasmFile } = await import("./build/wasm.js");
   const { buildPackage } = await import("./build/package.js");
-  setUpRust();
+  setUpRustLinters();
   // tsc needs the types of the glue.
   if (!existsSync(wasmFile)) await buildWasm({ quick: true });
   // The site is checked against the package's shipped types.

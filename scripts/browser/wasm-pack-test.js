@@ -1,26 +1,29 @@
-// Plain `wasm-pack test --headless --chrome` gets WebGPU too: its runner gives Chromium the flags in the
-// checkout's webdriver.json. This adds what depends on the machine: the tools, the browser's path, the sandbox.
+// Runs the README's command as it stands. The test runner takes Chromium's flags from webdriver.json, and its time
+// limits from .cargo/config.toml. Only a browser or a driver that is not on PATH needs more.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { Failure, findOnPath, run } from "../lib/command.js";
 import { inRoot } from "../lib/paths.js";
-import { setUpRust, setUpWasmBindgen, setUpWasmPack } from "../setup/toolchain.js";
-import { chromiumFlags, findChromium } from "./chromium.js";
+import { setUpRust } from "../setup/rust.js";
+import { setUpWasmBindgen, setUpWasmPack } from "../setup/wasm-tools.js";
+import { chromiumFlags } from "./chromium.js";
 
 export function wasmPackTest() {
   setUpRust();
   setUpWasmBindgen();
   setUpWasmPack();
-  const driver = process.env.CHROMEDRIVER || findOnPath("chromedriver");
-  if (!driver)
+  const { CHROMEDRIVER, CHROME_BIN } = process.env;
+  if (!CHROMEDRIVER && !findOnPath("chromedriver")) {
     throw new Failure("chromedriver is not on PATH. Install it (Debian: chromium-driver), or set CHROMEDRIVER.");
+  }
+  const driverFlags = CHROMEDRIVER ? ["--chromedriver", CHROMEDRIVER] : [];
+  const browserSetting = CHROME_BIN ? { WASM_BINDGEN_TEST_WEBDRIVER_JSON: writeCapabilities(CHROME_BIN) } : {};
+  run("wasm-pack", ["test", "--headless", "--chrome", ...driverFlags], { env: { ...process.env, ...browserSetting } });
+}
 
-  const capabilities = inRoot("build/webdriver.json");
+/** @param {string} binary @returns {string} the path of a file like webdriver.json that names this browser */
+function writeCapabilities(binary) {
+  const path = inRoot("build/webdriver.json");
   mkdirSync(inRoot("build"), { recursive: true });
-  writeFileSync(
-    capabilities,
-    JSON.stringify({ "goog:chromeOptions": { binary: findChromium(), args: chromiumFlags() } }),
-  );
-  run("wasm-pack", ["test", "--headless", "--chrome", "--mode", "no-install", "--chromedriver", driver], {
-    env: { WASM_BINDGEN_TEST_TIMEOUT: "300", ...process.env, WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilities },
-  });
+  writeFileSync(path, JSON.stringify({ "goog:chromeOptions": { binary, args: chromiumFlags() } }));
+  return path;
 }

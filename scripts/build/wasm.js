@@ -2,7 +2,8 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Failure, outputOf, run, runNodeTool } from "../lib/command.js";
 import { settings } from "../lib/settings.js";
-import { setUpRust, setUpWasmBindgen } from "../setup/toolchain.js";
+import { setUpRust } from "../setup/rust.js";
+import { setUpWasmBindgen } from "../setup/wasm-tools.js";
 import { wrapGlue } from "./glue.js";
 import { unlessCurrent } from "./step.js";
 
