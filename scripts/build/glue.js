@@ -7,6 +7,9 @@ import { settings } from "../lib/settings.js";
 
 const { outDir, outName } = settings;
 
+const OPENING = `import { TextDecoder, TextEncoder } from "#glue-text";
+export function newGlue(queueMicrotask) {`;
+
 const DECLARATION = `/** A fresh copy of wasm-bindgen's glue, for one wasm instance. Rust's futures run on \`queueMicrotask\`. */
 export function newGlue(queueMicrotask: (task: () => void) => void): typeof import("./${outName}.js");
 `;
@@ -26,7 +29,7 @@ export async function wrapGlue() {
       target: "es2022",
       format: "iife",
       globalName: "glue",
-      banner: { js: "export function newGlue(queueMicrotask) {" },
+      banner: { js: OPENING },
       footer: { js: "return glue;\n}" },
     })
     .catch(() => {

@@ -19,25 +19,41 @@ export async function buildPackage() {
   const types = { name: "types", inputs: [...sources, glueTypes], outputs: [join(dist, "index.d.ts")] };
   await unlessCurrent(types, () => buildTypes(dist));
 
-  const bundles = {
-    index: join(dist, "index.js"),
-    inline: join(dist, "inline.js"),
-    testing: join(testing, "index.js"),
-  };
+  const bundles = [
+    { entry: "index", outfile: join(dist, "index.js") },
+    { entry: "inline", outfile: join(dist, "inline.js") },
+    // For a `require` that cannot load an ES module, such as Jest's. CommonJS has no `import.meta.url` to find the wasm
+    // by, and Jest refuses `import()` in it.
+    { entry: "inline", outfile: join(dist, "inline.cjs"), format: "cjs", supported: { "dynamic-import": false } },
+    { entry: "testing", outfile: join(testing, "index.js") },
+  ];
   const inputs = [...sources, ...filesUnder(settings.outDir)];
-  await unlessCurrent({ name: "bundles", inputs, outputs: Object.values(bundles) }, async () => {
-    for (const [entry, outfile] of Object.entries(bundles)) await bundle(`src/js/face/${entry}.ts`, outfile);
+  await unlessCurrent({ name: "bundles", inputs, outputs: bundles.map(({ outfile }) => outfile) }, async () => {
+    for (const { entry, ...options } of bundles) await bundle(`src/js/face/${entry}.ts`, options);
     for (const folder of [dist, testing]) copyFileSync(wasmFile, join(folder, settings.wasmName));
+    copyFileSync(inRoot("node_modules/@exodus/bytes/LICENSE"), join(dist, "exodus-bytes.LICENSE"));
   });
 }
 
 /**
  * Not minified: the comments inside `import(...)` are instructions to the app's bundler.
- * @param {string} entry @param {string} outfile
+ * @param {string} entry @param {esbuild.BuildOptions} options
  */
-async function bundle(entry, outfile) {
-  const options = { absWorkingDir: root, entryPoints: [entry], outfile, tsconfig: "tsconfig.json" };
-  await esbuild.build({ ...options, bundle: true, format: "esm", target: "es2022", external: ["node:*"] }).catch(() => {
-    throw new Failure(`could not bundle ${entry}`);
-  });
+async function bundle(entry, options) {
+  await esbuild
+    .build({
+      absWorkingDir: root,
+      entryPoints: [entry],
+      tsconfig: "tsconfig.json",
+      bundle: true,
+      // One bundle serves browsers, Node and test runners, so it takes no library's variant for just one of them.
+      platform: "neutral",
+      format: "esm",
+      target: "es2022",
+      external: ["node:*"],
+      ...options,
+    })
+    .catch(() => {
+      throw new Failure(`could not bundle ${entry}`);
+    });
 }

@@ -7,15 +7,29 @@ import { inRoot } from "../lib/paths.js";
 /** The `outDir` of tsconfig.types.json. */
 const emitted = inRoot("build/types");
 const IMPORT = /(?:\bfrom |\bimport ?\(?)"([^"]+)"/g;
+const ENTRIES = ["index", "inline"];
 
-/** Puts in `dist` the declarations that the two entries lead to, and no others. @param {string} dist */
+/** Puts the package's declarations in `dist`. @param {string} dist */
 export function buildTypes(dist) {
   rmSync(emitted, { recursive: true, force: true });
   runNodeTool("tsc", ["--project", "tsconfig.types.json"]);
-  for (const stale of filesUnder(dist, /\.d\.ts$/)) rmSync(stale);
+  for (const stale of filesUnder(dist, /\.d\.c?ts$/)) rmSync(stale);
+  copyPublicDeclarations(join(dist, "types"));
 
+  // Code that imports the package and code that requires it must see the same classes, so they share one set of
+  // declarations. That set is marked as CommonJS, which TypeScript lets both kinds of module refer to.
+  writeFileSync(join(dist, "types/package.json"), '{ "type": "commonjs" }\n');
+  for (const entry of ENTRIES) {
+    for (const ending of ["d.ts", "d.cts"]) {
+      writeFileSync(join(dist, `${entry}.${ending}`), `export * from "./types/${entry}.js";\n`);
+    }
+  }
+}
+
+/** Copies the declarations that the entries lead to, and no others. @param {string} folder */
+function copyPublicDeclarations(folder) {
   // A set visits what is added while it is being walked.
-  const needed = new Set(["index.d.ts", "inline.d.ts"]);
+  const needed = new Set(ENTRIES.map((entry) => `${entry}.d.ts`));
   for (const name of needed) {
     const text = readFileSync(join(emitted, name), "utf8");
     for (const [, specifier] of text.replace(/\/\*.*?\*\//gs, "").matchAll(IMPORT)) {
@@ -24,7 +38,7 @@ export function buildTypes(dist) {
       }
       needed.add(join(dirname(name), specifier.replace(/\.js$/, ".d.ts")));
     }
-    mkdirSync(dirname(join(dist, name)), { recursive: true });
-    writeFileSync(join(dist, name), text);
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
   }
 }

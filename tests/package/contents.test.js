@@ -2,10 +2,12 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { test } from "node:test";
 import * as esbuild from "esbuild";
+import { filesUnder } from "../../scripts/lib/files.js";
 import { root } from "../../scripts/lib/paths.js";
+import { deadLinksOf } from "../docs/support/links.js";
 import { createApp, DIST, runIn } from "./support/app.js";
 
 /** What Safari 26 runs, in wasm-opt's words. */
@@ -23,19 +25,25 @@ const SAFARI_WASM_FEATURES = [
 
 const app = createApp();
 const dist = join(app, DIST);
-const names = readdirSync(dist);
+const names = filesUnder(dist).map((path) => relative(dist, path));
 /** @param {string} name */
 const textOf = (name) => readFileSync(join(dist, name), "latin1");
 
-test("the package is two entries, the wasm and types, and depends on nothing", () => {
-  const code = names.filter((name) => !name.endsWith(".d.ts"));
-  assert.deepEqual(code.sort(), ["index.js", "inline.js", "sluice_bg.wasm"]);
+test("the package is two entries, a CommonJS build, the wasm and types, and depends on nothing", () => {
+  const code = names.filter((name) => !/^types\/|\.d\.c?ts$|LICENSE$/.test(name));
+  assert.deepEqual(code.sort(), ["index.js", "inline.cjs", "inline.js", "sluice_bg.wasm"]);
   const installed = readdirSync(join(app, "node_modules")).filter((name) => !name.startsWith("."));
   assert.deepEqual(installed, ["sluice-gpu"]);
 });
 
+test("the README and the pages that it leads to have no dead links", () => {
+  const pages = filesUnder(join(dist, ".."), /\.md$/);
+  assert.ok(pages.includes(join(dist, "../README.md")));
+  for (const page of pages) assert.deepEqual(deadLinksOf(page), [], page);
+});
+
 test("nothing makes code from strings", () => {
-  for (const name of ["index.js", "inline.js"]) {
+  for (const name of ["index.js", "inline.js", "inline.cjs"]) {
     // The glue describes a function as the text `Function(name)`.
     assert.equal(/(?<![\w`-])(eval|Function)\s*\(/.exec(textOf(name))?.[0], undefined, name);
   }
@@ -43,7 +51,7 @@ test("nothing makes code from strings", () => {
 
 test("no file names the machine that built it, or an import that only the checkout resolves", () => {
   for (const name of names) {
-    for (const text of [root, join(homedir(), ".c"), '"#wasm'])
+    for (const text of [root, join(homedir(), ".c"), 'from "#'])
       assert.ok(!textOf(name).includes(text), `${name}: ${text}`);
   }
 });
@@ -59,6 +67,10 @@ test("the wasm uses only features that Safari 26 has", () => {
   const { stdout } = runIn(dist, wasmOpt, ["sluice_bg.wasm", "--mvp-features", ...allowed, "--print-features"]);
   // It validates against these flags, and adds what the module itself declares.
   assert.deepEqual(stdout.trim().split("\n").sort(), allowed);
+});
+
+test("a panic can name its source file", () => {
+  assert.match(textOf("sluice_bg.wasm"), /src\/runtime\/\w+\.rs/);
 });
 
 test("an app that imports only `bucket` bundles no loader", async () => {

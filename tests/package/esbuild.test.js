@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as esbuild from "esbuild";
-import { createApp, writeFiles } from "./support/app.js";
+import { createApp, DIST, writeFiles } from "./support/app.js";
 import { reportOf } from "./support/browser.js";
 import { pageWith, SAXPY_RESULT, saxpyFiles } from "./support/saxpy.js";
 
@@ -19,6 +19,23 @@ async function bundleAndRun(files, options) {
 
 test("esbuild carries the inline entry, minified", async () => {
   assert.deepEqual(await bundleAndRun(saxpyFiles("sluice-gpu/inline"), { minify: true }), SAXPY_RESULT);
+});
+
+/** @param {string} entry */
+function filesThatRequire(entry) {
+  const files = saxpyFiles();
+  const required = `const { createRuntime } = require("${entry}");`;
+  return { ...files, "saxpy.js": files["saxpy.js"].replace(/^import .*/, required) };
+}
+
+test("a bundler's require takes the ES module", async () => {
+  const stdin = { contents: 'require("sluice-gpu"); require("sluice-gpu/inline");', resolveDir: app };
+  const { metafile } = await esbuild.build({ stdin, absWorkingDir: app, bundle: true, write: false, metafile: true });
+  assert.deepEqual(Object.keys(metafile.inputs), [`${DIST}/index.js`, `${DIST}/inline.js`, "<stdin>"]);
+});
+
+test("the CommonJS build runs in a browser, for a bundler that does not set the condition `module`", async () => {
+  assert.deepEqual(await bundleAndRun(filesThatRequire("sluice-gpu"), { conditions: [] }), SAXPY_RESULT);
 });
 
 for (const format of /** @type {const} */ (["iife", "esm"])) {

@@ -21,6 +21,20 @@ for (const entry of ["sluice-gpu", "sluice-gpu/inline"]) {
   });
 }
 
+for (const entry of ["sluice-gpu", "sluice-gpu/inline"]) {
+  test(`Node's require gives the same module as an import of ${entry}`, () => {
+    const script = `import("${entry}").then(({ SluiceError }) => console.log(SluiceError === require("${entry}").SluiceError));`;
+    assert.equal(node("--input-type=commonjs", "--eval", script).stdout.trim(), "true");
+  });
+}
+
+test("a Node that cannot require an ES module gets the CommonJS build", () => {
+  const script = `require("sluice-gpu").createRuntime({ backend: "dry" })
+    .then(async (gpu) => console.log(String(await gpu.from([1, 2, 3]).read())));`;
+  const { stdout } = node("--no-experimental-require-module", "--input-type=commonjs", "--eval", script);
+  assert.equal(stdout.trim(), "1,2,3");
+});
+
 test("without a GPU, Node is told of the webgpu package and of dry mode", () => {
   const printed = printedBy("await createRuntime().catch((error) => console.log(error.code, error.message));");
   assert.match(printed, /^unavailable .*`webgpu` package.*backend: "dry"/);

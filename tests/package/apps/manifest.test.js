@@ -10,10 +10,7 @@ test("publint has no error, warning or suggestion", () => {
   assert.match(outputOf("publint", "run", tarball(), "--strict"), /All good/);
 });
 
-test("attw finds the types of both entries", () => {
+test("attw finds the types of both entries, under every module resolution", () => {
   const entries = ["--entrypoints", ".", "./inline"];
-  assert.match(
-    outputOf("attw", tarball(), "--profile", "esm-only", "--no-definitely-typed", ...entries),
-    /sluice-gpu\/inline/,
-  );
+  assert.match(outputOf("attw", tarball(), "--no-definitely-typed", ...entries), /sluice-gpu\/inline/);
 });

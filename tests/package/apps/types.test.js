@@ -25,3 +25,16 @@ for (const { compiler, lib, types, files } of SET_UPS) {
     });
   }
 }
+
+test("a CommonJS file and an ES module see the same classes, also where require cannot load an ES module", () => {
+  const compilerOptions = { ...STRICT, target: "es2022", noEmit: true, types: [], module: "node16" };
+  writeFiles(app, {
+    "make.cts": `import sluice = require("sluice-gpu");
+      export = async () => (await sluice.createRuntime()).from([1]);`,
+    "use.mts": `import type { DeviceBuffer } from "sluice-gpu";
+      import make from "./make.cjs";
+      export const buffer: DeviceBuffer = await make();`,
+    "tsconfig.json": JSON.stringify({ compilerOptions, files: ["use.mts"] }),
+  });
+  assert.equal(runIn(app, process.execPath, [toolPath("typescript-5/bin/tsc")]).stdout, "");
+});
