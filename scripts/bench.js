@@ -7,14 +7,15 @@ import { installNodeModules } from "./setup/node-modules.js";
 
 const USAGE = `npm run bench -- [options]
 
-  --suites a,b   launch, gemm, gemm-f16, primitives, transfer, memory (the default), and thresholds
+  --suites a,b   launch, patterns, gemm, gemm-f16, primitives, transfer, memory (the default), growth and thresholds
   --peers a,b    webgpu, tfjs, ort, jax (the default), or none
-  --rows PATTERN only the matching rows of gemm and primitives
+  --rows PATTERN only the matching rows of patterns, gemm and primitives
+  --baseline DIR also measure the build in another checkout, in turns with this one and with hand-written WebGPU
   --untuned      leave tuning out
   --exhaustive   also time every configuration of each built-in
   --verbose      print every configuration and setting that was tried
   --small        tiny sizes on a software GPU, to check the benchmark itself
-  --dry          the memory suite in Node, on the dry backend
+  --dry          the memory and growth suites in Node, on the dry backend
   --firefox      instead of Chromium
   --serve        print the page's URL, for a browser of your own
   --build-only   make build/bench/ and stop
@@ -29,14 +30,16 @@ const SILENCE_MS = 3_600_000;
 
 await main(async () => {
   const typed = (type, names) => Object.fromEntries(names.map((name) => [name, { type }]));
-  const { values } = parseArgs({ options: { ...typed("string", PAGE_TEXTS), ...typed("boolean", FLAGS) } });
+  const { values } = parseArgs({
+    options: { ...typed("string", [...PAGE_TEXTS, "baseline"]), ...typed("boolean", FLAGS) },
+  });
   if (values.help) return console.log(USAGE);
 
   installNodeModules();
   const { build } = await import("./build/index.js");
   const { bundleBench } = await import("./browser/bundle-bench.js");
   await build({ quick: values.quick });
-  const folder = await bundleBench();
+  const folder = await bundleBench({ baseline: values.baseline, withOrt: values.peers?.split(",").includes("ort") });
   if (values["build-only"]) return announce(`built ${folder}`);
   if (values.dry) return run(process.execPath, [join(folder, "dry.js"), ...(values.small ? ["--small"] : [])]);
 

@@ -1,4 +1,4 @@
-import * as sluice from "sluice-gpu/testing";
+import { loadBuild } from "../tasks/runtime.js";
 import { addWgsl, COPY_WGSL } from "../work/kernels.js";
 import { eagerJob } from "./job.js";
 
@@ -12,10 +12,11 @@ const BUILTINS = {
 };
 
 /**
- * @param {{ mode?: "untuned" | "tuned" | "exhaustive", flush?: object }} options
+ * @param {{ mode?: "untuned" | "tuned" | "exhaustive", flush?: object, isBaseline?: boolean }} options
  * @returns {Promise<import("./job.js").Contender>}
  */
-export async function open({ mode = "untuned", flush }) {
+export async function open({ mode = "untuned", flush, isBaseline }) {
+  const sluice = await loadBuild(isBaseline);
   const gpu = await sluice.createRuntime({ persistTuning: false, flush });
   let forced;
   return (work) => {

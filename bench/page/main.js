@@ -1,18 +1,21 @@
 // The URL may have suites=a,b  peers=a,b (or none)  rows=PATTERN  small=1  untuned=1  exhaustive=1  verbose=1.
+/* global HAS_BASELINE */
 import { done, log } from "../../tests/browser/harness/host.js";
 import { requestAdapter } from "../contenders/webgpu-device.js";
 import { PEERS } from "../suites/compare.js";
 import { gemm, gemmF16 } from "../suites/gemm.js";
+import { growth } from "../suites/growth.js";
 import { launch } from "../suites/launch.js";
 import { memory } from "../suites/memory.js";
+import { patterns } from "../suites/patterns.js";
 import { primitives } from "../suites/primitives.js";
 import { Report } from "../suites/report.js";
 import { thresholds } from "../suites/thresholds.js";
 import { transfer } from "../suites/transfer.js";
 import { TaskWorker } from "./task-worker.js";
 
-const DEFAULT_SUITES = { launch, gemm, "gemm-f16": gemmF16, primitives, transfer, memory };
-const SUITES = { ...DEFAULT_SUITES, thresholds };
+const DEFAULT_SUITES = { launch, patterns, gemm, "gemm-f16": gemmF16, primitives, transfer, memory };
+const SUITES = { ...DEFAULT_SUITES, growth, thresholds };
 const TASK_LIMIT_MS = 60_000;
 
 const query = new URLSearchParams(location.search);
@@ -40,7 +43,9 @@ async function runSuites() {
   /** @type {import("../suites/report.js").Run} */
   const run = {
     ...Object.fromEntries(["small", "untuned", "exhaustive", "verbose"].map((name) => [name, flag(name)])),
-    peers: namesIn("peers", PEERS),
+    hasBaseline: HAS_BASELINE,
+    // Two builds are always shown beside hand-written WebGPU, which tells how much room is left.
+    peers: [...new Set([...(HAS_BASELINE ? ["webgpu"] : []), ...namesIn("peers", PEERS)])],
     rows: new RegExp(query.get("rows") ?? ""),
     backends: ["dry", "webgpu"],
     features,

@@ -1,3 +1,8 @@
-import { runTask } from "../tasks/index.js";
+import { startTask } from "../tasks/index.js";
 
-addEventListener("message", async ({ data: { task, request } }) => postMessage(await runTask(task, request)));
+let current;
+
+addEventListener("message", async ({ data: { task, request, handed } }) => {
+  if (task) current = startTask(task, request);
+  postMessage(await current.next(handed));
+});

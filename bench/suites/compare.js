@@ -1,5 +1,6 @@
-// Measures rows of work on several contenders, one contender at a time, so that each has the GPU to itself.
-import { cell, figure, percent } from "./report.js";
+// Measures rows of work on several contenders. Only one works at a time, so that it has the GPU to itself.
+import { takeTurns } from "../page/task-worker.js";
+import { cell, figure, percent, ratio } from "./report.js";
 
 export const PEERS = { webgpu: "by hand", tfjs: "tfjs", ort: "ORT", jax: "jax-js" };
 
@@ -9,7 +10,8 @@ const LIMITS_MS = { untuned: 60_000, tuned: 120_000, exhaustive: 300_000, peer: 
 
 /**
  * @typedef {import("../work/inputs.js").Work & { sluiceOnly?: boolean }} Work
- * @typedef {{ work: Work, results: Record<string, any> }} Row results by Sluice's mode and by peer
+ * @typedef {{ work: Work, results: Record<string, any> }} Row results by contender: a mode of Sluice, the
+ *   `baselineOf` one, or a peer
  */
 
 /** @param {import("./report.js").Run} run @returns {import("../tasks/measure.js").Effort} */
@@ -23,8 +25,29 @@ export const modesOf = (run) => [
   ...(run.exhaustive ? ["exhaustive"] : []),
 ];
 
+/** @param {string} mode */
+export const baselineOf = (mode) => `baseline ${mode}`;
+
 /** @param {string} contender */
-export const nameOf = (contender) => PEERS[contender] ?? `Sluice ${contender}`;
+export const nameOf = (contender) => PEERS[contender] ?? (contender in LIMITS_MS ? `Sluice ${contender}` : contender);
+
+/** The modes in which the baseline runs too. */
+const comparedModes = (run, modes) => modes.filter((mode) => run.hasBaseline && mode !== "exhaustive");
+
+/** The members of a group alternate their samples, because their ratios matter to within a few percent. */
+function groupsOf(run, modes) {
+  const peer = (library) => ({ name: library, library, options: {} });
+  const groups = modes.map((mode) => [
+    { name: mode, library: "sluice", options: { mode } },
+    ...comparedModes(run, [mode]).map(() => ({
+      name: baselineOf(mode),
+      library: "sluice",
+      options: { mode, isBaseline: true },
+    })),
+    ...run.peers.filter((name) => name === "webgpu" && mode === "untuned").map(peer),
+  ]);
+  return [...groups, ...run.peers.filter((name) => name !== "webgpu").map((name) => [peer(name)])];
+}
 
 /**
  * @param {import("./report.js").Run} run @param {Work[]} works
@@ -33,22 +56,28 @@ export const nameOf = (contender) => PEERS[contender] ?? `Sluice ${contender}`;
  */
 export async function compare(run, works, effort, modes = modesOf(run)) {
   const rows = works.filter(({ label }) => run.rows.test(label)).map((work) => ({ work, results: {} }));
-  for (const contender of [...modes, ...run.peers]) {
-    const isSluice = modes.includes(contender);
-    const who = isSluice ? { library: "sluice", options: { mode: contender } } : { library: contender, options: {} };
-    const worker = run.newWorker();
-    for (const { work, results } of rows.filter(({ work }) => isSluice || !work.sluiceOnly)) {
-      const limitMs = LIMITS_MS[isSluice ? contender : "peer"];
-      const result = await worker.run("measure.measure", { ...who, work, effort }, limitMs);
-      const what = `${nameOf(contender)}, ${work.label}`;
-      results[contender] = run.report.track(what, result, { isSluice });
-      // A configuration may refuse a shape, but none may be wrong, even if another one won.
-      const wrong = result.error ? [] : (result.tried ?? []).filter(({ error }) => error?.startsWith("wrong result"));
-      for (const variant of wrong) run.report.track(`${what}, ${variant.name}`, variant, { isSluice });
+  for (const group of groupsOf(run, modes)) {
+    const members = group.map((contender) => ({ ...contender, worker: run.newWorker() }));
+    const limitMs = LIMITS_MS[group[0].name] ?? LIMITS_MS.peer;
+    for (const { work, results } of rows) {
+      const entered = members.filter(({ library }) => library === "sluice" || !work.sluiceOnly);
+      const entrants = entered.map(({ worker, library, options }) => [worker, { library, options, work, effort }]);
+      for (const [index, result] of (await takeTurns("measure.measure", entrants, limitMs)).entries()) {
+        const { name, library } = entered[index];
+        results[name] = result;
+        trackFailures(run, `${nameOf(name)}, ${work.label}`, result, { isSluice: library === "sluice" });
+      }
     }
-    worker.close();
+    for (const { worker } of members) worker.close();
   }
   return rows;
+}
+
+function trackFailures({ report }, what, result, blame) {
+  report.track(what, result, blame);
+  // A configuration may refuse a shape, but none may be wrong, even if another one won.
+  const wrong = result.error ? [] : (result.tried ?? []).filter(({ error }) => error?.startsWith("wrong result"));
+  for (const variant of wrong) report.track(`${what}, ${variant.name}`, variant, blame);
 }
 
 /** NaN where no library has a figure. @param {Row} row */
@@ -59,9 +88,14 @@ export function bestPeerMs({ results }) {
 
 /** @param {import("./report.js").Run} run @param {Row[]} rows */
 export function printTimes(run, rows, caption) {
-  const contenders = [...modesOf(run), ...run.peers];
-  const times = rows.map(({ work, results }) => [work.label, ...contenders.map((name) => cell(results[name]))]);
-  run.report.table(caption, ["", ...contenders.map(nameOf)], times);
+  const compared = comparedModes(run, modesOf(run));
+  const contenders = [...modesOf(run), ...compared.map(baselineOf), ...run.peers];
+  const times = rows.map(({ work, results }) => [
+    work.label,
+    ...contenders.map((name) => cell(results[name])),
+    ...compared.map((mode) => ratio(results[mode].ms, results[baselineOf(mode)].ms)),
+  ]);
+  run.report.table(caption, ["", ...contenders.map(nameOf), ...compared.map((mode) => `${mode} ÷ baseline`)], times);
 }
 
 /** What tuning took and chose, and with `verbose` every configuration and setting that was tried. */

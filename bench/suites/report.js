@@ -5,6 +5,7 @@
  * @property {boolean} untuned leave tuning out
  * @property {boolean} exhaustive also time every configuration of each built-in
  * @property {boolean} verbose
+ * @property {boolean} hasBaseline another build of Sluice is bundled beside this one
  * @property {string[]} peers
  * @property {RegExp} rows which rows of the comparisons to measure
  * @property {("dry" | "webgpu")[]} backends
@@ -32,6 +33,9 @@ export function size(bytes) {
     bytes >= GIB ? [GIB, "GiB"] : bytes >= MIB ? [MIB, "MiB"] : bytes >= KIB ? [KIB, "KiB"] : [1, "B"];
   return `${figure(bytes / unit)} ${name}`;
 }
+
+/** The values of a request's `isBaseline` to run it with. @param {Run} run */
+export const buildsOf = (run) => (run.hasBaseline ? [false, true] : [false]);
 
 /** A table cell for a task's result, which may be a failure or missing. */
 export function cell(result, describe = ({ ms }) => figure(ms)) {

@@ -1,5 +1,8 @@
+import { takeTurns } from "../page/task-worker.js";
 import { median } from "../tasks/timing.js";
-import { cell, figure, MIB, ratio, size } from "./report.js";
+import { buildsOf, cell, figure, MIB, ratio, size } from "./report.js";
+
+const LIMIT_MS = 60_000;
 
 /** @param {import("./report.js").Run} run */
 export async function transfer(run) {
@@ -12,7 +15,11 @@ export async function transfer(run) {
   ];
   const rows = [];
   for (const [label, task, request] of cases) {
-    const result = run.report.track(label, await run.runAlone(task, request));
+    const entrants = buildsOf(run).map((isBaseline) => [run.newWorker(), { ...request, isBaseline }]);
+    const [result, baseline] = await takeTurns(task, entrants, LIMIT_MS);
+    for (const [worker] of entrants) worker.close();
+    run.report.track(label, result);
+    if (baseline) run.report.track(`baseline, ${label}`, baseline);
     const { ms, plainMs, wasmGrowth } = result;
     rows.push([
       label,
@@ -21,28 +28,48 @@ export async function transfer(run) {
       ratio(plainMs, ms),
       figure(request.bytes / ms / 1e6),
       size(wasmGrowth),
+      ...(baseline ? [cell(baseline), ratio(ms, baseline.ms)] : []),
     ]);
   }
   run.report.table(
     "ms, beside raw writeBuffer and a fresh map-and-copy",
-    ["", "Sluice", "by hand", "speed ÷ by hand", "Sluice GB/s", "wasm memory growth"],
+    [
+      "",
+      "Sluice",
+      "by hand",
+      "speed ÷ by hand",
+      "Sluice GB/s",
+      "wasm memory growth",
+      ...(run.hasBaseline ? ["baseline", "time ÷ baseline"] : []),
+    ],
     rows,
   );
   await startup(run);
 }
 
 async function startup(run) {
-  const starts = [];
-  while (starts.length < (run.small ? 1 : 5)) {
-    starts.push(run.report.track("start-up", await run.runAlone("startup.firstResult", {})));
+  const rounds = run.small ? 1 : 5;
+  const builds = buildsOf(run).map((isBaseline) => ({
+    isBaseline,
+    name: isBaseline ? "baseline" : "Sluice",
+    starts: [],
+  }));
+  for (let round = 0; round < rounds; round++) {
+    for (const { isBaseline, name, starts } of builds) {
+      starts.push(run.report.track(`${name}, start-up`, await run.runAlone("startup.firstResult", { isBaseline })));
+    }
   }
   const milestones = ["imported", "ready", "result"];
+  const mediansOf = (starts) => milestones.map((milestone) => median(starts.map((start) => start[milestone])));
+  const rows = builds.flatMap(({ name, starts }) => [
+    [`${name}, first`, ...milestones.map((milestone) => figure(starts[0][milestone]))],
+    [`${name}, median of ${rounds}`, ...mediansOf(starts).map(figure)],
+  ]);
+  const [ours, baseline] = builds.map(({ starts }) => mediansOf(starts));
+  if (baseline) rows.push(["median ÷ baseline", ...ours.map((ms, index) => ratio(ms, baseline[index]))]);
   run.report.table(
     "ms from the import of the shipped bundle, in a new worker, over loopback",
     ["", "imported", "runtime ready", "first result"],
-    [
-      ["first", ...milestones.map((name) => figure(starts[0][name]))],
-      [`median of ${starts.length}`, ...milestones.map((name) => figure(median(starts.map((start) => start[name]))))],
-    ],
+    rows,
   );
 }

@@ -30,14 +30,23 @@ let opened;
  * @property {number} [count] the chain's length; without it, one is sought that lasts `sampleMs`, up to `maxCount`
  * @property {number} [sampleMs]
  * @property {number} [maxCount]
+ * @property {number} [warmUpMs]
  * @property {boolean} [everyVariant]
+ *
+ * @typedef {object} CheckedJob
+ * @property {(count: number) => Promise<number | void>} run `count` operations and a wait; gives the caller's ms
+ * @property {(count: number) => unknown} check throws if the last chain's result is wrong
+ * @property {() => Promise<void>} [clearOutputs]
+ * @property {() => Record<string, number>} [counters]
+ * @property {number} [maxCount]
+ * @property {object} [tuning] passed on to the result
  */
 
 /**
  * @param {{ library: string, options: object, work: import("../work/inputs.js").Work, effort: Effort }} request
  * @returns the fastest variant's figures with a list of all, or `{}` if the contender lacks the operation
  */
-export async function measure({ library, options, work, effort }) {
+export async function* measure({ library, options, work, effort }) {
   opened ??= LIBRARIES[library]().then(({ open }) => open(options));
   const variants = (await opened)(work);
   if (variants.length === 0) return {};
@@ -48,42 +57,59 @@ export async function measure({ library, options, work, effort }) {
   for (const { name, hostOnly, prepare } of variants) {
     if (hostOnly && best?.ms > HOST_BOUND_MS && !effort.everyVariant) continue;
     const warmUpMs = tried.length === 0 ? WARM_UP_MS : WARM_UP_MS / 8;
-    const outcome = await measureVariant(prepare, work, inputs, effort, warmUpMs).catch((error) => ({
-      error: String(error?.message || error),
-    }));
+    const outcome = yield* measureVariant(prepare, work, inputs, { ...effort, warmUpMs }, options.isBaseline);
     tried.push({ name, ...outcome });
     if (outcome.ms < (best?.ms ?? Infinity)) best = tried.at(-1);
   }
   return { ...(best ?? tried[0]), tried };
 }
 
-async function measureVariant(prepare, work, inputs, effort, warmUpMs) {
-  const job = await prepare(inputs);
+async function* measureVariant(prepare, work, inputs, effort, isBaseline) {
   try {
-    const count = effort.count ?? (await bestCount(job, effort));
-    const warmUntil = performance.now() + (effort.count ? 0 : warmUpMs);
-    do await job.run(count);
-    while (performance.now() < warmUntil);
-    await job.clearOutputs?.();
-
-    const before = job.counters?.() ?? {};
-    const samples = [];
-    const deadline = performance.now() + SAMPLING_BUDGET_MS;
-    do samples.push(await sample(job, count));
-    while (samples.length < effort.samples && performance.now() < deadline);
-    const created = Object.entries(job.counters?.() ?? {}).map(([name, total]) => [name, total - before[name]]);
-
-    checkResult(work, inputs, { ...(await job.read()), count });
-    return {
-      ms: median(samples.map(({ ms }) => ms)) / count,
-      callerMs: median(samples.map(({ callerMs }) => callerMs)) / count,
-      count,
-      created: Object.fromEntries(created),
-      tuning: job.tuning,
-    };
-  } finally {
-    await job.dispose();
+    const job = await prepare(inputs);
+    const check = async (count) => checkResult(work, inputs, { ...(await job.read()), count });
+    try {
+      return yield* sampleJob({ ...job, check }, effort, isBaseline);
+    } finally {
+      await job.dispose();
+    }
+  } catch (error) {
+    return { error: String(error?.message || error) };
   }
+}
+
+/**
+ * Yields between samples, so that contenders in other workers can take theirs.
+ * @param {CheckedJob} job @param {Effort} effort
+ * @param {boolean} [isBaseline] it takes the chain's length from the build before it, so that both wait as often
+ */
+export async function* sampleJob(job, effort, isBaseline) {
+  const previousCount = yield;
+  const count = effort.count ?? (isBaseline && previousCount ? previousCount : await bestCount(job, effort));
+  // A first run may compile, and so take all the time that is meant for warming up.
+  await job.run(count);
+  const warmUntil = performance.now() + (effort.count ? 0 : effort.warmUpMs);
+  while (performance.now() < warmUntil) await job.run(count);
+  await job.clearOutputs?.();
+  yield count;
+
+  const before = job.counters?.() ?? {};
+  const samples = [];
+  for (let spentMs = 0; samples.length < effort.samples && spentMs < SAMPLING_BUDGET_MS; spentMs += samples.at(-1).ms) {
+    samples.push(await sample(job, count));
+    yield;
+  }
+  const counted = Object.entries(job.counters?.() ?? {}).map(([name, total]) => [name, total - before[name]]);
+
+  await job.check(count);
+  return {
+    ms: median(samples.map(({ ms }) => ms)) / count,
+    callerMs: median(samples.map(({ callerMs }) => callerMs)) / count,
+    count,
+    operations: count * samples.length,
+    counted: Object.fromEntries(counted),
+    tuning: job.tuning,
+  };
 }
 
 async function sample(job, count) {

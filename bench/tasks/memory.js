@@ -1,5 +1,5 @@
 // The pool and the lock under load. Each task runs on either backend.
-import { wasmMemoryBytes } from "sluice-gpu/testing";
+import { createRuntime, wasmMemoryBytes } from "sluice-gpu/testing";
 import { checkEach } from "../work/check.js";
 import { addWgsl } from "../work/kernels.js";
 import { randomArray } from "../work/random.js";
@@ -7,25 +7,27 @@ import { withRuntime } from "./runtime.js";
 import { median, medianTimes, timed } from "./timing.js";
 
 /** Beside a bare JS object that the garbage collector watches, as it must watch a handle. */
-export const unusedAllocations = ({ backend, count }) =>
-  withRuntime({ backend }, async (gpu) => {
-    const registry = new FinalizationRegistry(() => {});
-    const before = gpu.stats().buffersCreated;
-    const [ms, objectMs] = await medianTimes(
-      3,
-      () => {
-        for (let i = 0; i < count; i++) gpu.empty("f32", 1024).dispose();
-      },
-      () => {
-        for (let i = 0; i < count; i++) {
-          const object = { id: i };
-          registry.register(object, i, object);
-          registry.unregister(object);
-        }
-      },
-    );
-    return { ms: ms / count, objectMs: objectMs / count, buffersCreated: gpu.stats().buffersCreated - before };
-  });
+export async function* unusedAllocations({ backend, count }) {
+  const gpu = await createRuntime({ backend, persistTuning: false });
+  const registry = new FinalizationRegistry(() => {});
+  const before = gpu.stats().buffersCreated;
+  const [ms, objectMs] = yield* medianTimes(
+    3,
+    () => {
+      for (let i = 0; i < count; i++) gpu.empty("f32", 1024).dispose();
+    },
+    () => {
+      for (let i = 0; i < count; i++) {
+        const object = { id: i };
+        registry.register(object, i, object);
+        registry.unregister(object);
+      }
+    },
+  );
+  const buffersCreated = gpu.stats().buffersCreated - before;
+  gpu.dispose();
+  return { ms: ms / count, objectMs: objectMs / count, buffersCreated };
+}
 
 /** Upload, copy and dispose, with no launch and no wait. `reserved` is taken after each tenth of the rounds. */
 export const uploadLoop = ({ backend, flush, bytes, rounds, passes = 1 }) =>
@@ -115,7 +117,7 @@ export const amongLiveHandles = ({ backend, live, operations }) =>
 export const dryPlan = ({ totalBytes }) =>
   withRuntime({ backend: "dry" }, async (gpu) => {
     const length = 2 ** 25;
-    const hostBytes = () => globalThis.process?.memoryUsage.rss() ?? wasmMemoryBytes();
+    const hostBytes = () => globalThis.process?.memoryUsage.rss() ?? wasmMemoryBytes(gpu);
     const before = hostBytes();
     const kernel = gpu.kernel(addWgsl());
     const buffers = [gpu.zeros("f32", length)];

@@ -2,9 +2,11 @@ import { checkEach } from "../work/check.js";
 import { addWgsl } from "../work/kernels.js";
 
 /** Ms from the start of the import to each milestone. It needs a new worker, and loads the shipped bundle. */
-export async function firstResult() {
+export async function firstResult({ isBaseline }) {
   const start = performance.now();
-  const { createRuntime } = await import(new URL("dist/index.js", import.meta.url).href);
+  const { createRuntime } = await import(
+    new URL(`${isBaseline ? "baseline/" : ""}dist/index.js`, import.meta.url).href
+  );
   const imported = performance.now() - start;
   const gpu = await createRuntime();
   const ready = performance.now() - start;

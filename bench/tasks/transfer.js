@@ -1,51 +1,55 @@
 // Sluice and plain WebGPU take turns on one device.
-import { wasmMemoryBytes } from "sluice-gpu/testing";
 import { readFresh, storageBuffer, uploaded } from "../contenders/webgpu-device.js";
 import { checkEach } from "../work/check.js";
 import { randomArray } from "../work/random.js";
-import { withRuntime } from "./runtime.js";
+import { loadBuild } from "./runtime.js";
 import { medianTimes } from "./timing.js";
 
-const randomData = (bytes) => randomArray(bytes / 4, 1, (unit) => unit);
-
 /** Sluice allocates for each upload, as an app would; plain WebGPU reuses one buffer. */
-export const upload = ({ bytes, samples }) =>
-  withRuntime({}, async (gpu) => {
+export const upload = (request) =>
+  measureTransfer(request, (gpu, data) => {
     const { device } = gpu;
-    const data = randomData(bytes);
-    const raw = storageBuffer(device, bytes);
-    const wasmBefore = wasmMemoryBytes();
+    const raw = storageBuffer(device, data.byteLength);
     let buffer;
-    const [ms, plainMs] = await medianTimes(
-      samples,
-      () => {
+    return {
+      bySluice() {
         buffer?.dispose();
         buffer = gpu.from(data);
         return gpu.sync();
       },
-      () => {
+      byHand() {
         device.queue.writeBuffer(raw, 0, data);
         return device.queue.onSubmittedWorkDone();
       },
-    );
-    const wasmGrowth = wasmMemoryBytes() - wasmBefore;
-    checkEach(await buffer.read(), (i) => data[i]);
-    checkEach(new Float32Array(await readFresh(device, raw, bytes)), (i) => data[i]);
-    return { ms, plainMs, wasmGrowth };
+      outputs: async () => [await buffer.read(), new Float32Array(await readFresh(device, raw, data.byteLength))],
+    };
   });
 
-export const read = ({ bytes, samples, intoExisting }) =>
-  withRuntime({}, async (gpu) => {
-    const data = randomData(bytes);
+export const read = (request) =>
+  measureTransfer(request, (gpu, data) => {
     const [buffer, raw] = [gpu.from(data), uploaded(gpu.device, data)];
     const existing = new Float32Array(data.length);
-    const wasmBefore = wasmMemoryBytes();
     let result, plainResult;
-    const [ms, plainMs] = await medianTimes(
-      samples,
-      async () => (result = await (intoExisting ? buffer.read(existing) : buffer.read())),
-      async () => (plainResult = new Float32Array(await readFresh(gpu.device, raw, bytes))),
-    );
-    for (const output of [result, plainResult]) checkEach(data, (i) => output[i]);
-    return { ms, plainMs, wasmGrowth: wasmMemoryBytes() - wasmBefore };
+    return {
+      bySluice: async () => (result = await (request.intoExisting ? buffer.read(existing) : buffer.read())),
+      byHand: async () => (plainResult = new Float32Array(await readFresh(gpu.device, raw, data.byteLength))),
+      outputs: () => [result, plainResult],
+    };
   });
+
+async function* measureTransfer({ isBaseline, bytes, samples }, prepare) {
+  const { createRuntime, wasmMemoryBytes } = await loadBuild(isBaseline);
+  const gpu = await createRuntime({ persistTuning: false });
+  try {
+    const data = randomArray(bytes / 4, 1, (unit) => unit);
+    const { bySluice, byHand, outputs } = prepare(gpu, data);
+    await gpu.sync();
+    const wasmBefore = wasmMemoryBytes(gpu);
+    const [ms, plainMs] = yield* medianTimes(samples, bySluice, byHand);
+    const wasmGrowth = wasmMemoryBytes(gpu) - wasmBefore;
+    for (const output of await outputs()) checkEach(data, (i) => output[i]);
+    return { ms, plainMs, wasmGrowth };
+  } finally {
+    gpu.dispose();
+  }
+}

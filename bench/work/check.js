@@ -46,6 +46,13 @@ export function checkEach(output, expectedAt, tolerance = 0) {
   }
 }
 
+/** @param {ArrayLike<number>} output @param {ArrayLike<number>} expected @param {number} allowed in each element */
+export function checkNear(output, expected, allowed) {
+  if (output.length !== expected.length)
+    throw new Error(`wrong result: ${output.length} elements, not ${expected.length}`);
+  for (let i = 0; i < output.length; i++) expectNear(i, output[i], expected[i], allowed);
+}
+
 function expectNear(index, actual, expected, allowed) {
   if (!(Math.abs(actual - expected) <= allowed)) {
     throw new Error(`wrong result: element ${index} is ${actual}, not ${expected}`);

@@ -1,20 +1,44 @@
-import { cpSync } from "node:fs";
-import { join } from "node:path";
-import { inRoot } from "../lib/paths.js";
+import { cpSync, existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Failure } from "../lib/command.js";
+import { inRoot, root } from "../lib/paths.js";
 import { settings } from "../lib/settings.js";
 import { installNodeModules } from "../setup/node-modules.js";
 import { bundlePage } from "./bundle-page.js";
 
 const ORT_WASM = "ort-wasm-simd-threaded.jspi.wasm";
 
-/** Makes a folder that runs the benchmarks: index.html in a browser, dry.js in Node. */
-export async function bundleBench() {
+/**
+ * Makes a folder that runs the benchmarks: index.html in a browser, dry.js in Node.
+ * @param {object} [options]
+ * @param {string} [options.baseline] another checkout that has been built
+ * @param {boolean} [options.withOrt] its wasm is most of the folder's size
+ */
+export async function bundleBench({ baseline, withOrt = true } = {}) {
+  // npm runs scripts in the checkout, and keeps the folder that the user was in.
+  const other = baseline && resolve(process.env.INIT_CWD ?? ".", baseline);
+  if (other && !existsSync(join(other, "build/testing/index.js"))) {
+    throw new Failure(`the baseline is not built: run \`npm run build\` in ${other}`);
+  }
   installNodeModules(inRoot("bench"));
   const folder = inRoot("build/bench");
   await bundlePage(folder, "bench/page/index.html", {
     entryPoints: ["bench/page/main.js", "bench/page/worker.js", "bench/dry.js"],
+    external: ["node:*"],
+    loader: { ".wgsl": "text" },
+    define: { HAS_BASELINE: String(Boolean(other)) },
   });
-  cpSync(inRoot("bench/node_modules/onnxruntime-web/dist", ORT_WASM), join(folder, ORT_WASM));
-  for (const name of ["index.js", settings.wasmName]) cpSync(inRoot("dist", name), join(folder, "dist", name));
+  if (withOrt) cpSync(inRoot("bench/node_modules/onnxruntime-web/dist", ORT_WASM), join(folder, ORT_WASM));
+  copyShipped(root, folder);
+  if (other) {
+    copyShipped(other, join(folder, "baseline"));
+    cpSync(join(other, "build/testing/index.js"), join(folder, "baseline/sluice.js"));
+    cpSync(join(other, "build/testing", settings.wasmName), join(folder, "baseline", settings.wasmName));
+  }
   return folder;
+}
+
+/** Start-up is measured on the shipped bundle. @param {string} checkout @param {string} folder */
+function copyShipped(checkout, folder) {
+  for (const name of ["index.js", settings.wasmName]) cpSync(join(checkout, "dist", name), join(folder, "dist", name));
 }

@@ -1,0 +1,19 @@
+import { minilmJob } from "../minilm/job.js";
+import { patternJob } from "../work/patterns.js";
+import { sampleJob } from "./measure.js";
+import { loadBuild } from "./runtime.js";
+
+/** One row of the patterns suite, on a runtime of its own. */
+export async function* measure({ isBaseline, work, effort }) {
+  const gpu = await (await loadBuild(isBaseline)).createRuntime({ persistTuning: false });
+  try {
+    const job = await (work.shape ? minilmJob : patternJob)(gpu, work);
+    const counters = () => {
+      const { launches, submits, bindGroupsCreated } = gpu.stats();
+      return { launches, submits, bindGroupsCreated };
+    };
+    return yield* sampleJob({ ...job, counters }, effort, isBaseline);
+  } finally {
+    gpu.dispose();
+  }
+}
