@@ -69,7 +69,10 @@ async function measureRows(run, works, effort) {
   return rows;
 }
 
-/** @param {number} scale from ms to the table's unit @param {Record<string, (...results: any[]) => string>} extraColumns */
+/**
+ * @param {number} scale from ms to the table's unit
+ * @param {Record<string, (...results: any[]) => string>} extraColumns
+ */
 function printRows(run, unit, rows, scale, extraColumns) {
   const time = (result, field) => cell(result, () => figure(scale * result[field]));
   const perStep = ({ counted = {}, operations }) =>

@@ -4,7 +4,7 @@ import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertContents, assertRejects, assertThrows } from "../support/index.js";
 import { ADD, BROKEN, COUNT, SUM, add, copyOf, kernelWith } from "../support/kernels.js";
-import { onRuntime, range, until, withRuntime } from "../support/runtimes.js";
+import { DRY, onRuntime, range, until, withRuntime } from "../support/runtimes.js";
 import { FAST, SLOW, spinner, spinnerArgs } from "../support/spinner.js";
 
 const test = onRuntime(it, { backend: "dry" });
@@ -57,6 +57,19 @@ describe("a dry runtime", () => {
     await assertContents(layers[31].view(999, 3), [2, 5, 2]);
     assert.isBelow(process.memoryUsage.rss() - before, 100e6);
   });
+
+  test(
+    "keeps views more than 4 GiB into a buffer apart",
+    { ...DRY, profile: { maxBufferSize: 9 * GIB } },
+    async (gpu) => {
+      const [huge, total] = [gpu.zeros("f32", (9 * GIB) / 4), gpu.zeros("f32", 1)];
+      const views = [0, 4 * GIB, 4 * GIB + 4, 8 * GIB].map((bytes) => huge.view(bytes / 4, 1));
+      views.forEach((view, index) => view.write([10 ** index]));
+      for (const view of views) add(gpu, view, 1);
+      for (const view of views) add(gpu, total, view);
+      await assertContents(total, [1115]);
+    },
+  );
 
   test("says whether a plan fits a memoryLimit", { profile: LARGE, memoryLimit: 3 * GIB }, (gpu) => {
     const x = gpu.zeros("f32", GIB / 4);

@@ -58,7 +58,8 @@ const assign = (out, [groups], valueAt) => out.subarray(0, groups * 64).forEach(
 
 export const STAND_INS = {
   copy: ({ src, dst }, grid) => assign(dst, grid, (i) => src[i]),
-  add: ({ k, x }, grid) => assign(x, grid, (i) => x[i] + k),
+  // A buffer that is given as `k` arrives as a typed array.
+  add: ({ k, x }, grid) => assign(x, grid, (i) => x[i] + (k[0] ?? k)),
   sum: ({ a, b, out }, grid) => assign(out, grid, (i) => a[i] + b[i]),
   twice: ({ a, out }, grid) => assign(out, grid, (i) => 2 * a[i]),
   swap: ({ a, b }) => a.forEach((first, i) => ([a[i], b[i]] = [b[i], first])),
