@@ -1,6 +1,7 @@
 //! A bounded cache, and the hash that keys it.
 
 use rustc_hash::FxHashMap;
+use std::borrow::Borrow;
 use std::hash::Hash;
 
 /// Keeps two generations. When the young one is full it becomes the old one, and the old one is dropped, so
@@ -12,22 +13,22 @@ pub struct Cache<K, V> {
     capacity: usize,
 }
 
-impl<K: Hash + Eq, V: Clone> Cache<K, V> {
+impl<K: Hash + Eq, V> Cache<K, V> {
     pub fn new(generation_capacity: usize) -> Self {
         Cache { young: FxHashMap::default(), old: FxHashMap::default(), young_weight: 0, capacity: generation_capacity }
     }
 
-    pub fn get<Q: Hash + Eq + ?Sized>(&mut self, key: &Q) -> Option<V>
+    pub fn get<Q: Hash + Eq + ?Sized>(&mut self, key: &Q) -> Option<&V>
     where
-        K: std::borrow::Borrow<Q>,
+        K: Borrow<Q>,
     {
-        if let Some((value, _)) = self.young.get(key) {
-            return Some(value.clone());
+        if !self.old.is_empty()
+            && let Some((key, entry)) = self.old.remove_entry(key)
+        {
+            self.young_weight += entry.1;
+            self.young.entry(key).or_insert(entry);
         }
-        let (key, (value, weight)) = self.old.remove_entry(key)?;
-        self.young_weight += weight;
-        self.young.insert(key, (value.clone(), weight));
-        Some(value)
+        self.young.get(key).map(|(value, _)| value)
     }
 
     /// Returns whether a generation was dropped to make room.
@@ -42,11 +43,11 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
         is_full
     }
 
-    pub fn contains(&self, key: &K) -> bool {
-        self.young.contains_key(key) || self.old.contains_key(key)
+    pub fn values(&self) -> impl Iterator<Item = &V> {
+        self.young.values().chain(self.old.values()).map(|(value, _)| value)
     }
 
-    pub fn retain(&mut self, keep: &dyn Fn(&K, &V) -> bool) {
+    pub fn retain(&mut self, keep: impl Fn(&K, &V) -> bool) {
         for generation in [&mut self.young, &mut self.old] {
             generation.retain(|key, (value, _)| keep(key, value));
         }
@@ -69,9 +70,9 @@ mod tests {
         cache.insert(0, "hot", 1);
         for key in 1..1000 {
             cache.insert(key, "cold", 1);
-            assert_eq!(cache.get(&0), Some("hot"));
+            assert_eq!(cache.get(&0), Some(&"hot"));
         }
-        assert!((1..1000).filter(|key| cache.contains(key)).count() <= 16);
+        assert!(cache.values().count() <= 16);
     }
 
     #[test]

@@ -1,9 +1,9 @@
 //! Outcomes that arrive later. WebGPU reports a failure long after the call, so whatever depends on a call holds
 //! its `Cause`, and whoever learns the outcome settles it through the `Verdict`.
 
-use crate::collect::Collect;
 use crate::error;
 use crate::error::{Code, Error, Result};
+use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 use std::pin::Pin;
 use std::rc::{Rc, Weak};
@@ -22,7 +22,8 @@ struct Node {
     failure: RefCell<Option<Error>>,
     dependents: RefCell<Vec<Cause>>,
     wakers: RefCell<Vec<Waker>>,
-    joined: Vec<Weak<Node>>,
+    /// The causes that this one was joined from.
+    joined: SmallVec<[Weak<Node>; 4]>,
 }
 
 /// The right to settle a cause. Dropping it unused fails the cause, so nothing waits for ever.
@@ -34,34 +35,22 @@ impl Cause {
         (cause.clone(), Verdict(Some(cause)))
     }
 
-    /// One cause that stands for all of `causes`. Those that have succeeded drop out.
-    pub fn join<'a>(causes: impl Iterator<Item = &'a Cause>) -> Option<Cause> {
-        let mut open = Vec::new();
+    /// One cause that stands for all of `causes`, or None if they have all succeeded.
+    pub fn join<'a>(causes: impl IntoIterator<Item = &'a Cause>) -> Option<Cause> {
+        let mut open: SmallVec<[&Cause; 8]> = SmallVec::new();
         for cause in causes {
-            if !cause.succeeded() {
-                open.push(cause.clone());
+            if !cause.succeeded() && !open.iter().any(|known| known.is(cause)) {
+                open.push(cause);
             }
         }
-        Cause::join_open(&mut open)
-    }
-
-    /// Empties the list. Reuses one of its causes where that covers the rest, as every link of a chain does.
-    pub fn join_open(open: &mut Vec<Cause>) -> Option<Cause> {
-        let mut widest = open.first()?;
-        for cause in &*open {
-            if cause.covers(widest) {
-                widest = cause;
-            }
+        // In a chain of launches, the cause of one input usually covers the others, and then nothing is allocated.
+        let widest = open.iter().copied().reduce(|widest, cause| if cause.covers(widest) { cause } else { widest })?;
+        if open.iter().all(|cause| widest.covers(cause)) {
+            return Some(widest.clone());
         }
-        let mut all = widest.clone();
-        if !open.iter().all(|cause| all.covers(cause)) {
-            all = Cause(Rc::new(Node {
-                joined: open.iter().map(|it| Rc::downgrade(&it.0)).collect_vec(),
-                ..Node::default()
-            }));
-            open.iter().for_each(|cause| all.depend_on(cause));
-        }
-        open.clear();
+        let joined = open.iter().map(|cause| Rc::downgrade(&cause.0)).collect();
+        let all = Cause(Rc::new(Node { joined, ..Node::default() }));
+        open.iter().for_each(|cause| all.depend_on(cause));
         Some(all)
     }
 
@@ -69,6 +58,7 @@ impl Cause {
         Rc::ptr_eq(&self.0, &other.0)
     }
 
+    /// Whether this cause is known to wait for `other`, and to fail if that does.
     fn covers(&self, other: &Cause) -> bool {
         self.is(other) || self.0.joined.iter().any(|part| part.as_ptr() == Rc::as_ptr(&other.0))
     }
@@ -83,7 +73,7 @@ impl Cause {
         }
     }
 
-    /// An invalid buffer or pipeline makes its whole submit invalid too; the original failure says more.
+    /// An invalid buffer or pipeline makes its whole submit invalid too. The original failure says more, so it prevails.
     fn note(&self, failure: Option<Error>) {
         let is_root = |error: &Error| matches!(error.code(), Code::Compile | Code::OutOfMemory);
         let mut known = self.0.failure.borrow_mut();
@@ -95,17 +85,14 @@ impl Cause {
         }
     }
 
-    #[inline(always)]
     pub fn is_pending(&self) -> bool {
         self.0.unsettled.get() > 0
     }
 
-    #[inline(always)]
     pub fn succeeded(&self) -> bool {
         !self.is_pending() && !self.0.has_failed.get()
     }
 
-    #[inline(always)]
     pub fn has_failed(&self) -> bool {
         !self.is_pending() && self.0.has_failed.get()
     }
@@ -131,7 +118,7 @@ impl Verdict {
         self.spread(outcome.err());
     }
 
-    /// A worklist, because a chain of dependents is as long as the app's loop.
+    /// This keeps a worklist in place of recursing, because a chain of dependents is as long as the app's loop.
     fn spread(&mut self, failure: Option<Error>) {
         let Some(cause) = self.0.take() else { return };
         let mut told = vec![(cause, failure)];
@@ -163,7 +150,7 @@ mod tests {
     #[test]
     fn a_join_fails_with_the_root_failure_whichever_arrives_first() {
         let ((buffer, allocated), (batch, submitted)) = (Cause::pending(), Cause::pending());
-        let both = Cause::join([&buffer, &batch].into_iter()).unwrap();
+        let both = Cause::join([&buffer, &batch]).unwrap();
         submitted.settle(Err(error!(Internal, "invalid command buffer")));
         assert!(both.is_pending());
         allocated.settle(Err(error!(OutOfMemory, "no room")));
@@ -174,7 +161,7 @@ mod tests {
     fn causes_that_succeeded_drop_out_of_a_join() {
         let (cause, verdict) = Cause::pending();
         verdict.settle(Ok(()));
-        assert!(Cause::join([&cause].into_iter()).is_none());
+        assert!(Cause::join([&cause]).is_none());
     }
 
     #[test]
@@ -182,7 +169,7 @@ mod tests {
         let (mut last, first) = Cause::pending();
         for _ in 0..200_000 {
             let (batch, verdict) = Cause::pending();
-            last = Cause::join([&last, &batch].into_iter()).unwrap();
+            last = Cause::join([&last, &batch]).unwrap();
             verdict.settle(Ok(()));
         }
         drop(first);

@@ -1,5 +1,6 @@
 //! The one error type. Its codes are part of the public contract.
 
+use serde::Serialize;
 use std::any::Any;
 use std::cell::Cell;
 use std::fmt;
@@ -42,7 +43,8 @@ impl Code {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,
@@ -50,7 +52,7 @@ pub enum Severity {
 }
 
 /// Positions are 1-based. Columns count UTF-16 units, as browsers and editors do.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
@@ -80,7 +82,7 @@ impl Error {
         Error(Rc::new(Details { code, message, diagnostics, thrown, reported: Cell::new(false) }))
     }
 
-    /// What the `fail!` macro calls. Out of line, because error paths would otherwise be most of the wasm.
+    /// What the `fail!` macro calls. It is cold, so that formatting stays out of the code that succeeds.
     #[cold]
     #[inline(never)]
     pub fn formatted(code: Code, message: fmt::Arguments<'_>) -> Self {
@@ -96,6 +98,7 @@ impl Error {
         Error::with_details(Code::Compile, message, diagnostics, None)
     }
 
+    #[cold]
     pub fn limit(what: &str, request: u64, limit_name: &str, limit: u64) -> Self {
         Error::formatted(Code::Limit, format_args!("{what} is {request}, over the limit {limit_name} of {limit}"))
     }
@@ -107,8 +110,11 @@ impl Error {
 
     /// Says where the error arose, in front of its message.
     #[cold]
-    #[inline(never)]
-    pub fn within(mut self, place: fmt::Arguments<'_>) -> Self {
+    pub fn within(self, place: impl fmt::Display) -> Self {
+        self.prefixed(&place)
+    }
+
+    fn prefixed(mut self, place: &dyn fmt::Display) -> Self {
         let details = Rc::make_mut(&mut self.0);
         details.message = format!("{place}: {}", details.message);
         self

@@ -1,4 +1,8 @@
 //! Sluice: a GPU compute runtime for browsers. `docs/architecture.md` explains the layers.
+//!
+//! The product is the npm package. What is `pub` here is so only for this project's own tests, and may change freely.
+
+#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the wasm build has `js/`, the main caller"))]
 
 pub mod backend;
 mod cache;

@@ -8,7 +8,7 @@ mod device;
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use sluice::data::{DType, Value};
-use sluice::device::Properties;
+use sluice::device::{Description, Profile, Properties};
 use sluice::ops;
 use sluice::runtime::{Options, Runtime};
 use sluice::tune::Tuner;
@@ -24,9 +24,10 @@ fn validate(text: &str) {
 }
 
 fn check(dtype: DType) {
-    let roomy = Value::record([("maxComputeWorkgroupStorageSize", 49152.0.into())]);
+    let limits = vec![("maxComputeWorkgroupStorageSize".into(), Some(49152))];
+    let roomy = Profile::Described(Description { limits, ..Default::default() });
     let (probe, properties) = (Rc::<device::Probe>::default(), Properties::dry().with_profile(&roomy).unwrap());
-    let (backend, options) = (probe.device(&properties.limits), Options::parse(&Value::Nothing).unwrap());
+    let (backend, options) = (probe.device(&properties.limits), Options::default());
     let tuner = Tuner::new(Runtime::new(backend, properties, options, Rc::new(|_| {})));
     let input = tuner.runtime.allocate(dtype, 8 * K, true).unwrap().into();
     let configs = ops::configs("gemm");

@@ -20,7 +20,7 @@ impl Checker {
     fn new() -> Checker {
         let properties = Properties { features: vec!["subgroups".into()], ..Properties::dry() };
         let backend = Box::new(DryBackend::new(properties.limits.clone()));
-        let runtime = Runtime::new(backend, properties, Options::parse(&Value::Nothing).unwrap(), Rc::new(|_| {}));
+        let runtime = Runtime::new(backend, properties, Options::default(), Rc::new(|_| {}));
         Checker { tuner: Tuner::new(runtime), texts: BTreeSet::new() }
     }
 

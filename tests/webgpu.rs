@@ -2,14 +2,15 @@
 #![cfg(target_arch = "wasm32")]
 
 use js_sys::{Function, Promise, Reflect};
-use sluice::backend::webgpu::WebGpuBackend;
+use sluice::backend::webgpu::{Bridge, WebGpuBackend};
 use sluice::data::{DType, HostArray, Slice, Value};
 use sluice::device::Properties;
+use sluice::kernel::{Argument, Generated, Grid, Kernel};
 use sluice::ops;
 use sluice::runtime::{Options, Runtime};
 use sluice::tune::Tuner;
 use std::rc::Rc;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
@@ -34,17 +35,36 @@ async fn call(object: &JsValue, method: &str) -> JsValue {
     JsFuture::from(Promise::from(promise)).await.unwrap()
 }
 
+#[wasm_bindgen(module = "/src/backend/webgpu/interop.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = Bridge)]
+    type JsBridge;
+
+    #[wasm_bindgen(constructor, js_class = Bridge)]
+    fn new(device: &JsValue, on_throw: &Function) -> JsBridge;
+}
+
+fn saxpy_kernel(runtime: &Runtime) -> Kernel {
+    runtime.generated_kernel("saxpy", || Ok(Generated { text: SAXPY.into(), ..Default::default() })).unwrap()
+}
+
 struct Gpu(Runtime);
 
 impl Gpu {
     /// On a device with WebGPU's default limits, and with the pipeline compiled, so that launches share a batch.
     async fn open() -> Gpu {
         let adapter = call(&field(&field(&js_sys::global(), "navigator"), "gpu"), "requestAdapter").await;
-        let backend = WebGpuBackend::adopt(&call(&adapter, "requestDevice").await, false).await.unwrap();
+        let backend = WebGpuBackend::adopt(
+            JsBridge::new(&call(&adapter, "requestDevice").await, &Function::new_no_args(""))
+                .unchecked_into::<Bridge>(),
+            false,
+        )
+        .await
+        .unwrap();
         let properties = Properties { is_dry: false, ..Properties::dry() };
-        let options = Options::parse(&Value::Nothing).unwrap();
+        let options = Options::default();
         let runtime = Runtime::new(Box::new(backend), properties, options, Rc::new(|_| {}));
-        let saxpy = runtime.generated_kernel("saxpy", "saxpy", &|| SAXPY.into()).unwrap();
+        let saxpy = saxpy_kernel(&runtime);
         runtime.compile(&[], &[(saxpy, Default::default())]).unwrap().await.unwrap();
         Gpu(runtime)
     }
@@ -54,9 +74,9 @@ impl Gpu {
     }
 
     fn saxpy(&self, a: f64, x: Slice, y: Slice) {
-        let kernel = self.0.generated_kernel("saxpy", "saxpy", &|| SAXPY.into()).unwrap();
-        let args = Value::record([("a", a.into()), ("x", x.into()), ("y", y.into())]);
-        self.0.launch(&kernel, &args, &Value::record([("workgroups", y.length.div_ceil(64).into())])).unwrap();
+        let kernel = saxpy_kernel(&self.0);
+        let arguments = [Argument::Plain(&Value::Number(a)), Argument::Buffer(x), Argument::Buffer(y)];
+        self.0.launch(&kernel, &arguments, Grid::Threads([y.length, 1, 1])).unwrap();
     }
 
     async fn read(&self, from: Slice) -> Vec<f64> {
@@ -66,7 +86,7 @@ impl Gpu {
     }
 
     fn submits(&self) -> u64 {
-        self.0.stats().flushes.iter().sum()
+        self.0.stats().submits
     }
 }
 

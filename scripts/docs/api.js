@@ -1,5 +1,6 @@
 // The API reference, from the declarations that the package's entry leads to. It reads the sources alone.
 import { readFileSync } from "node:fs";
+import { posix } from "node:path";
 import { format } from "prettier";
 import ts from "typescript";
 import { inRoot } from "../lib/paths.js";
@@ -48,13 +49,13 @@ function loadModules() {
     const source = readFileSync(inRoot("src/js/face", `${name}.ts`), "utf8");
     const { outputText } = ts.transpileDeclaration(source, { compilerOptions: { stripInternal: true } });
     modules.set(name, ts.createSourceFile(`${name}.d.ts`, outputText, ts.ScriptTarget.Latest, true));
-    for (const { fileName } of ts.preProcessFile(outputText).importedFiles) names.add(moduleName(fileName));
+    for (const { fileName } of ts.preProcessFile(outputText).importedFiles) names.add(moduleName(name, fileName));
   }
   return modules;
 }
 
-/** @param {string} specifier */
-const moduleName = (specifier) => specifier.replace(/^\.\/|\.js$/g, "");
+/** @param {string} importer @param {string} specifier */
+const moduleName = (importer, specifier) => posix.join(posix.dirname(importer), specifier.replace(/\.js$/, ""));
 
 /** @param {ts.Statement} statement @returns {statement is Declaration} */
 const isDeclaration = (statement) => "name" in statement && statement.name !== undefined;
@@ -65,7 +66,7 @@ function exportsOf(name, modules) {
     if (isDeclaration(statement)) return statement.getText().startsWith("export ") ? [statement.name.text] : [];
     if (!ts.isExportDeclaration(statement)) return [];
     const listed = statement.exportClause?.elements.map((element) => element.name.text);
-    return listed ?? exportsOf(moduleName(statement.moduleSpecifier.text), modules);
+    return listed ?? exportsOf(moduleName(name, statement.moduleSpecifier.text), modules);
   });
 }
 

@@ -6,7 +6,7 @@ pub mod webgpu;
 
 use crate::cause::{Task, Verdict};
 use crate::command::{Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
-use crate::data::{Bytes, Foreign};
+use crate::data::{AppBuffer, AppTexture, Bytes};
 use crate::error::{Diagnostic, Result};
 use crate::wgsl::Dimension;
 use std::any::Any;
@@ -63,7 +63,12 @@ pub trait Backend {
     fn now(&self) -> f64;
     fn bind_groups_created(&self) -> u64;
     /// A texture of seeded, non-zero texels to write in place of the app's.
-    fn scratch_texture(&mut self, like: &Foreign, format: &str, dimension: Dimension) -> Task<Result<ScratchTexture>>;
+    fn scratch_texture(
+        &mut self,
+        like: &AppTexture,
+        format: &str,
+        dimension: Dimension,
+    ) -> Task<Result<ScratchTexture>>;
 }
 
 #[derive(Clone, Copy)]
@@ -92,9 +97,9 @@ impl Upload<'_> {
 
 /// Destroyed when dropped.
 pub struct ScratchTexture {
-    pub texture: Rc<Foreign>,
+    pub texture: Rc<AppTexture>,
     /// The same for two that can take each other's place.
     pub shape: String,
     /// Gives the texels as a `GPUBuffer`, after the work submitted so far, and seeds the texture again.
-    pub take_texels: Box<dyn Fn() -> Rc<Foreign>>,
+    pub take_texels: Box<dyn Fn() -> Rc<AppBuffer>>,
 }

@@ -1,5 +1,6 @@
 //! Bytes on the host. Bulk data stays in JS memory, because wasm memory never shrinks.
 
+use super::DType;
 use crate::error;
 use crate::error::Result;
 use std::any::Any;
@@ -48,6 +49,23 @@ impl Bytes {
 
     pub fn downcast<T: HostMemory>(&self) -> Option<&T> {
         (&*self.0 as &dyn Any).downcast_ref()
+    }
+}
+
+/// A typed array.
+#[derive(Clone, Debug)]
+pub struct HostArray {
+    pub dtype: DType,
+    pub bytes: Bytes,
+}
+
+impl HostArray {
+    pub fn of_numbers(dtype: DType, numbers: &[f64]) -> HostArray {
+        HostArray { dtype, bytes: Bytes::from(dtype.encode_all(numbers)) }
+    }
+
+    pub fn numbers(&self) -> Result<Vec<f64>> {
+        Ok(self.dtype.decode_all(&self.bytes.to_vec()?))
     }
 }
 

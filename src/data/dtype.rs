@@ -1,11 +1,12 @@
 //! Element types of buffers.
 
 use half::f16;
+use serde::{Deserialize, Serialize};
 
 const WRAP: f64 = (1_u64 << 32) as f64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(u64)] // Padding after a narrower tag would be copied piecemeal at each `?`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum DType {
     F32,
     F16,

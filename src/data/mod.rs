@@ -1,16 +1,19 @@
 //! Plain data that every layer shares.
 
+mod app_objects;
 mod bytes;
+mod deserialize;
 mod dtype;
-pub mod float;
+mod fields;
+mod heap;
 mod slice;
-#[cfg(target_arch = "wasm32")]
-mod to_js;
 mod value;
 
-pub use bytes::{Bytes, HostMemory};
+pub use app_objects::{AppBuffer, AppTexture, TextureInfo};
+pub use bytes::{Bytes, HostArray, HostMemory};
+pub use deserialize::Positional;
 pub use dtype::DType;
+pub use fields::{Ceiling, Lenient};
+pub use heap::grow_heap;
 pub use slice::{HandleId, Slice};
-#[cfg(target_arch = "wasm32")]
-pub use to_js::to_js;
-pub use value::{Fields, Foreign, HostArray, Value};
+pub use value::{Fields, Value};

@@ -9,7 +9,7 @@ use crate::fail;
 pub struct HandleId(pub u64);
 
 /// A typed range of the memory that a handle owns. It borrows: it is valid until the handle is disposed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slice {
     pub handle: HandleId,
     pub dtype: DType,
@@ -46,6 +46,12 @@ impl Slice {
     /// The same bytes as another dtype.
     pub fn cast(&self, dtype: DType) -> Result<Slice> {
         Ok(Slice { dtype, length: dtype.elements_in(self.byte_length())?, ..*self })
+    }
+}
+
+impl std::fmt::Display for Slice {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "a buffer of {} {}", self.length, self.dtype.name())
     }
 }
 

@@ -1,12 +1,14 @@
-//! What a caller passes: the JS data model, already read, so that no getter runs inside the runtime.
+//! The JS data model, already read, so that no getter of the app's runs inside the runtime.
+//!
+//! `js/` turns a `Value` into typed arguments at once. Only the packer keeps to it, because a WGSL type is not known
+//! until the program runs.
 
-use super::{Bytes, DType, Slice, float};
-use crate::collect::Collect;
+use super::fields::MAX_SAFE_INTEGER;
+use super::{AppBuffer, AppTexture, DType, HostArray, Slice};
 use crate::error::{Error, Result};
 use crate::{error, fail};
-use std::any::Any;
+use serde::{Serialize, Serializer};
 use std::fmt;
-use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 pub type Fields = Vec<(Rc<str>, Value)>;
@@ -23,59 +25,20 @@ pub enum Value {
     Numbers(Vec<f64>),
     /// A large typed array, left where it is.
     Array(HostArray),
-    /// A built-in's plain value, already in its binding's layout.
+    /// SHIM
     Packed(Vec<u8>),
     List(Vec<Value>),
     Record(Fields),
     Buffer(Slice),
-    Foreign(Rc<Foreign>),
+    AppBuffer(Rc<AppBuffer>),
+    AppTexture(Rc<AppTexture>),
     /// Anything else, in words: "a function".
     Other(Rc<str>),
 }
 
-#[derive(Clone, Debug)]
-pub struct HostArray {
-    pub dtype: DType,
-    pub bytes: Bytes,
-}
-
-impl HostArray {
-    pub fn of_numbers(dtype: DType, numbers: &[f64]) -> HostArray {
-        HostArray { dtype, bytes: Bytes::from(dtype.encode_all(numbers)) }
-    }
-
-    pub fn numbers(&self) -> Result<Vec<f64>> {
-        Ok(self.dtype.decode_all(&self.bytes.to_vec()?))
-    }
-}
-
-/// One of the app's own WebGPU objects.
-#[derive(Debug)]
-pub struct Foreign {
-    /// The WebGPU interface, such as "GPUTexture".
-    pub class: Rc<str>,
-    /// Its attributes under their WebGPU names, and an `id` that is the same each time the object is passed.
-    pub attributes: Value,
-    pub object: Rc<dyn Any>,
-}
-
-impl Foreign {
-    pub fn id(&self) -> u64 {
-        self.attributes.get("id").count().unwrap_or(0)
-    }
-}
-
-const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
-
 impl Value {
     pub fn record<const N: usize>(fields: [(&str, Value); N]) -> Value {
-        // Nothing is left to drop, and the work is in one function for every `N`.
-        Value::take_record(&mut *ManuallyDrop::new(fields))
-    }
-
-    #[inline(never)]
-    fn take_record(fields: &mut [(&str, Value)]) -> Value {
-        Value::Record(fields.iter_mut().map(|(name, value)| (Rc::from(*name), std::mem::take(value))).collect())
+        Value::Record(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
 
     /// A struct of 4-byte members, padded as one with a `vec4` would be.
@@ -87,19 +50,10 @@ impl Value {
         Value::Packed(packed)
     }
 
-    pub fn texts(texts: &[Rc<str>]) -> Value {
-        Value::List(texts.iter().cloned().map(Value::Text).collect_vec())
-    }
-
     /// A record's field. Whatever is absent is `Nothing`.
     pub fn get(&self, name: &str) -> &Value {
         let fields = if let Value::Record(fields) = self { &fields[..] } else { &[] };
-        for (key, value) in fields {
-            if key.len() == name.len() && &**key == name {
-                return value;
-            }
-        }
-        &Value::Nothing
+        fields.iter().find(|(key, _)| **key == *name).map_or(&Value::Nothing, |(_, value)| value)
     }
 
     pub fn is_nothing(&self) -> bool {
@@ -185,14 +139,14 @@ impl Value {
 
     /// Reads a field with one of the accessors above, and names it in an error.
     pub fn required<'a, T>(&'a self, name: &str, read: fn(&'a Value) -> Result<T>) -> Result<T> {
-        read(self.get(name)).map_err(|error| error.within(format_args!("{name}")))
+        read(self.get(name)).map_err(|error| error.within(name))
     }
 
     /// The place of a field's string among `choices`. The first is the default.
     pub fn choice(&self, name: &str, choices: &[&str]) -> Result<usize> {
         match self.get(name) {
             Value::Nothing => Ok(0),
-            given => given.one_of(choices).map_err(|error| error.within(format_args!("{name}"))),
+            given => given.one_of(choices).map_err(|error| error.within(name)),
         }
     }
 
@@ -206,16 +160,37 @@ impl fmt::Display for Value {
         match self {
             Value::Nothing => f.write_str("nothing"),
             Value::Bool(flag) => write!(f, "{flag}"),
-            Value::Number(number) => f.write_str(&float::to_text(*number)),
+            Value::Number(f64::INFINITY) => f.write_str("Infinity"),
+            Value::Number(f64::NEG_INFINITY) => f.write_str("-Infinity"),
+            Value::Number(number) if *number == 0.0 || (1e-6..1e21).contains(&number.abs()) => write!(f, "{number}"),
+            Value::Number(number) => write!(f, "{number:e}"),
             Value::Text(text) => write!(f, "the string \"{text:.40}\""),
             Value::Numbers(numbers) => write!(f, "an array of {} numbers", numbers.len()),
             Value::Array(array) => write!(f, "an array of {} numbers", array.bytes.byte_length() / array.dtype.size()),
             Value::Packed(_) => f.write_str("packed bytes"),
             Value::List(items) => write!(f, "an array of {} items", items.len()),
             Value::Record(_) => f.write_str("an object"),
-            Value::Buffer(slice) => write!(f, "a buffer of {} {}", slice.length, slice.dtype.name()),
-            Value::Foreign(foreign) => write!(f, "a {}", foreign.class),
+            Value::Buffer(slice) => slice.fmt(f),
+            Value::AppBuffer(_) => f.write_str("a GPUBuffer"),
+            Value::AppTexture(texture) => texture.fmt(f),
             Value::Other(words) => f.write_str(words),
+        }
+    }
+}
+
+/// For what `unpack` gives, which is only numbers, arrays and objects.
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Value::Bool(flag) => serializer.serialize_bool(*flag),
+            Value::Text(text) => serializer.serialize_str(text),
+            Value::Number(number) => serializer.serialize_f64(*number),
+            Value::Numbers(numbers) => serializer.collect_seq(numbers),
+            Value::List(items) => serializer.collect_seq(items),
+            Value::Record(fields) => {
+                serializer.collect_map(fields.iter().filter(|it| !it.1.is_nothing()).map(|(name, field)| (name, field)))
+            }
+            _ => serializer.serialize_unit(),
         }
     }
 }

@@ -1,6 +1,5 @@
 //! WebGPU's limits, under their WebGPU names.
 
-use crate::collect::Collect;
 use crate::error::{Error, Result};
 use std::rc::Rc;
 
@@ -68,7 +67,7 @@ pub struct Limits(Vec<(Rc<str>, u64)>);
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits(CONSULTED.iter().chain(OTHERS).map(|&(name, value)| (name.into(), value)).collect_vec())
+        Limits(CONSULTED.iter().chain(OTHERS).map(|&(name, value)| (name.into(), value)).collect())
     }
 }
 

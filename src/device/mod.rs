@@ -4,15 +4,16 @@ mod limits;
 mod profile;
 
 pub use limits::{Limit, Limits};
+pub use profile::{Description, Profile};
 
 use crate::cache::fingerprint;
-use crate::collect::Collect;
-use crate::data::Value;
 use crate::error::Result;
 use crate::fail;
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
 use std::rc::Rc;
 
-/// The version of the format that `to_value` writes and `with_profile` reads.
+/// The version of the format in which properties are saved as a profile.
 pub const PROFILE_VERSION: u64 = 1;
 
 #[derive(Clone, Debug)]
@@ -27,8 +28,22 @@ pub struct Properties {
     pub subgroup_min_size: u64,
     pub subgroup_max_size: u64,
     /// The adapter's `subgroupMatrixConfigs`. Experimental, so no part of a saved profile.
-    pub subgroup_matrices: Vec<Value>,
+    pub subgroup_matrices: Vec<MatrixShape>,
     pub limits: Limits,
+}
+
+/// A product of subgroup matrices that the hardware has.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct MatrixShape {
+    pub component_type: String,
+    pub result_component_type: String,
+    #[serde(rename = "M")]
+    pub m: u64,
+    #[serde(rename = "N")]
+    pub n: u64,
+    #[serde(rename = "K")]
+    pub k: u64,
 }
 
 impl Properties {
@@ -49,10 +64,9 @@ impl Properties {
         }
     }
 
-    /// A real device, from a record in the shape that `to_value` writes, and its subgroup matrix shapes.
-    pub fn of_device(description: &Value, subgroup_matrices: &Value) -> Result<Properties> {
-        let described = Properties::dry().with_fields(description, true)?;
-        Ok(Properties { is_dry: false, subgroup_matrices: subgroup_matrices.list()?.to_vec(), ..described })
+    /// A real device, as the browser describes it.
+    pub fn of_device(description: Description, subgroup_matrices: Vec<MatrixShape>) -> Result<Properties> {
+        Ok(Properties { is_dry: false, subgroup_matrices, ..Properties::dry().with_fields(description, true)? })
     }
 
     pub fn has(&self, feature: &str) -> bool {
@@ -85,8 +99,7 @@ impl Properties {
     /// Tells apart devices, and profiles of one device, on which a different configuration may win. Only what
     /// bears on compute counts, so that a browser update that adds a limit does not discard stored tuning.
     pub fn identity(&self) -> String {
-        let mut abilities: Vec<u8> =
-            Limit::TUNED.iter().flat_map(|&limit| self.limits[limit].to_le_bytes()).collect_vec();
+        let mut abilities: Vec<u8> = Limit::TUNED.iter().flat_map(|&limit| self.limits[limit].to_le_bytes()).collect();
         let features = ["shader-f16", "subgroups", "chromium-experimental-subgroup-matrix"];
         abilities.extend(features.map(|feature| u8::from(self.has(feature))));
         let Properties { vendor, architecture, description, .. } = self;
@@ -96,21 +109,23 @@ impl Properties {
     fn backend(&self) -> &'static str {
         if self.is_dry { "dry" } else { "webgpu" }
     }
+}
 
-    pub fn to_value(&self) -> Value {
-        let fields = [
-            ("formatVersion", PROFILE_VERSION.into()),
-            ("backend", self.backend().into()),
-            ("vendor", Value::Text(self.vendor.clone())),
-            ("architecture", Value::Text(self.architecture.clone())),
-            ("description", Value::Text(self.description.clone())),
-            ("isSoftware", self.is_software.into()),
-            ("features", Value::texts(&self.features)),
-            ("wgslFeatures", Value::texts(&self.wgsl_features)),
-            ("subgroupMinSize", self.subgroup_min_size.into()),
-            ("subgroupMaxSize", self.subgroup_max_size.into()),
-        ];
-        let limits = self.limits.iter().map(|(name, value)| (name, value.into()));
-        Value::Record(fields.into_iter().chain(limits).map(|(name, value)| (name.into(), value)).collect_vec())
+/// As a profile, with the limits among the other fields.
+impl Serialize for Properties {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("formatVersion", &PROFILE_VERSION)?;
+        map.serialize_entry("backend", self.backend())?;
+        map.serialize_entry("vendor", &self.vendor)?;
+        map.serialize_entry("architecture", &self.architecture)?;
+        map.serialize_entry("description", &self.description)?;
+        map.serialize_entry("isSoftware", &self.is_software)?;
+        map.serialize_entry("features", &self.features)?;
+        map.serialize_entry("wgslFeatures", &self.wgsl_features)?;
+        map.serialize_entry("subgroupMinSize", &self.subgroup_min_size)?;
+        map.serialize_entry("subgroupMaxSize", &self.subgroup_max_size)?;
+        self.limits.iter().try_for_each(|(name, value)| map.serialize_entry(name, &value))?;
+        map.end()
     }
 }

@@ -1,85 +1,149 @@
-//! Calls on buffers and scopes. Those that take only numbers, and are the most frequent, are exports of their own.
+//! Calls on buffers and scopes.
 
-use super::convert::dtype_of;
-use super::{Core, JsResult};
-use crate::backend::webgpu::describe_range;
-use crate::collect::Collect;
+use super::Core;
+use crate::backend::webgpu::{BufferBinding, JsBytes, to_js};
 use crate::data::{DType, HandleId, HostArray, Slice, Value};
 use crate::error::Result;
-use crate::runtime::Runtime;
+use js_sys::{Promise, Uint8Array};
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-fn named<T>(name: &str, result: Result<T>) -> Result<T> {
-    result.map_err(|error| error.within(format_args!("{name}")))
+#[derive(Deserialize)]
+struct Whole {
+    buffer: Slice,
 }
 
-fn count_or_none(name: &str, value: &Value) -> Result<Option<u64>> {
-    if value.is_nothing() { Ok(None) } else { named(name, value.count()).map(Some) }
+#[derive(Deserialize)]
+struct Allocate {
+    length: u64,
 }
 
-pub fn host_array(value: &Value) -> Result<&HostArray> {
-    match value {
-        Value::Array(array) => Ok(array),
-        _ => Err(value.mismatch("a typed array of one of the dtypes, or an array of numbers")),
-    }
+#[derive(Deserialize)]
+struct Destination {
+    buffer: Slice,
+    offset: Option<u64>,
+}
+
+#[derive(Deserialize)]
+struct Fill {
+    buffer: Slice,
+    value: f64,
+}
+
+#[derive(Deserialize)]
+struct View {
+    buffer: Slice,
+    start: u64,
+    length: Option<u64>,
+}
+
+#[derive(Deserialize)]
+struct Cast {
+    buffer: Slice,
+    dtype: DType,
+}
+
+#[derive(Deserialize)]
+struct Label {
+    buffer: Slice,
+    label: String,
+}
+
+#[derive(Deserialize)]
+struct EndScope {
+    /// The ids of handles.
+    survivors: Vec<u64>,
 }
 
 fn handle(id: f64) -> HandleId {
     HandleId(id as u64)
 }
 
-pub fn allocate(runtime: &Runtime, dtype: &Value, length: &Value, zeroed: &Value) -> Result<Slice> {
-    runtime.allocate(dtype.dtype()?, named("length", length.count())?, zeroed.flag()?)
-}
-
-pub fn write(runtime: &Runtime, to: Slice, data: &Value, offset: &Value) -> Result<()> {
-    runtime.write(&to, count_or_none("offset", offset)?.unwrap_or(0), host_array(data)?)
-}
-
-pub fn fill(runtime: &Runtime, to: Slice, value: &Value) -> Result<()> {
-    runtime.fill(&to, named("value", value.number())?)
-}
-
-pub fn copy_from(runtime: &Runtime, to: Slice, source: &Value, offset: &Value) -> Result<()> {
-    let offset = count_or_none("offset", offset)?.unwrap_or(0);
-    match source {
-        Value::Foreign(from) => runtime.import(from, &to, offset),
-        _ => runtime.copy(&named("source", source.buffer())?, &to, offset),
-    }
-}
-
-pub fn view(runtime: &Runtime, whole: Slice, start: &Value, length: &Value) -> Result<Slice> {
-    runtime.region(&whole)?;
-    whole.view(named("start", start.count())?, count_or_none("length", length)?)
-}
-
-pub fn cast(runtime: &Runtime, slice: Slice, dtype: &Value) -> Result<Slice> {
-    runtime.region(&slice)?;
-    slice.cast(named("dtype", dtype.dtype())?)
-}
-
-pub fn expose(runtime: &Runtime, slice: Slice) -> Result<Value> {
-    runtime.expose(&slice).map(|span| describe_range(&span, span.offset))
-}
-
-/// `survivors` are the ids of handles.
-pub fn end_scope(runtime: &Runtime, survivors: &Value) {
-    let ids = if let Value::Numbers(ids) = survivors { &ids[..] } else { &[] };
-    runtime.end_scope(&ids.iter().copied().map(handle).collect_vec());
+/// `dtype` is a place in `DType::ALL`.
+fn host_array(dtype: usize, bytes: Uint8Array) -> HostArray {
+    HostArray { dtype: DType::ALL[dtype], bytes: JsBytes::wrap(bytes) }
 }
 
 #[wasm_bindgen]
 impl Core {
-    /// The handle's id, or -1 where `Method::Allocate` would throw. A `Result` crosses as a new array.
-    #[wasm_bindgen(js_name = allocateQuickly)]
-    pub fn allocate_quickly(&self, dtype: u32, length: u32, zeroed: bool) -> f64 {
-        self.runtime.allocate(dtype_of(dtype), length.into(), zeroed).map_or(-1.0, |slice| slice.handle.0 as f64)
+    pub fn allocate(&self, at: usize, dtype: usize, zeroed: bool) -> usize {
+        self.host.answer_buffers(|| {
+            let Allocate { length } = self.channel.arguments(at)?;
+            Ok([self.runtime.allocate(DType::ALL[dtype], length, zeroed)?])
+        })
     }
 
-    /// For hosts with no `Float16Array`.
-    #[wasm_bindgen(js_name = toHalves)]
-    pub fn to_halves(numbers: &[f64]) -> Vec<u8> {
-        DType::F16.encode_all(numbers)
+    pub fn upload(&self, dtype: usize, bytes: Uint8Array) -> usize {
+        self.host.answer_buffers(|| Ok([self.runtime.upload(&host_array(dtype, bytes))?]))
+    }
+
+    pub fn write(&self, at: usize, dtype: usize, bytes: Uint8Array) {
+        self.host.answer(|| {
+            let Destination { buffer, offset } = self.channel.arguments(at)?;
+            self.runtime.write(&buffer, offset.unwrap_or(0), &host_array(dtype, bytes))
+        })
+    }
+
+    pub fn fill(&self, at: usize) {
+        self.host.answer(|| {
+            let Fill { buffer, value } = self.channel.arguments(at)?;
+            self.runtime.fill(&buffer, value)
+        })
+    }
+
+    /// The source follows the destination.
+    #[wasm_bindgen(js_name = copyFrom)]
+    pub fn copy_from(&self, at: usize) {
+        self.host.answer(|| {
+            let Destination { buffer, offset } = self.channel.arguments(at)?;
+            match &self.channel.values(at)[2] {
+                Value::Buffer(from) => self.runtime.copy(from, &buffer, offset.unwrap_or(0)),
+                Value::AppBuffer(from) => self.runtime.import(from, &buffer, offset.unwrap_or(0)),
+                other => Err(other.mismatch("a DeviceBuffer or a GPUBuffer").within("source")),
+            }
+        })
+    }
+
+    pub fn read(&self, at: usize, dtype: usize, into: Uint8Array) -> Promise {
+        self.host.answer_later(|| self.runtime.read(&self.whole(at)?, &host_array(dtype, into)))
+    }
+
+    pub fn view(&self, at: usize) -> usize {
+        self.host.answer_buffers(|| {
+            let View { buffer, start, length } = self.channel.arguments(at)?;
+            self.runtime.region(&buffer)?;
+            Ok([buffer.view(start, length)?])
+        })
+    }
+
+    pub fn cast(&self, at: usize) -> usize {
+        self.host.answer_buffers(|| {
+            let Cast { buffer, dtype } = self.channel.arguments(at)?;
+            self.runtime.region(&buffer)?;
+            Ok([buffer.cast(dtype)?])
+        })
+    }
+
+    #[wasm_bindgen(js_name = cloneHandle)]
+    pub fn clone_handle(&self, at: usize) -> usize {
+        self.host.answer_buffers(|| Ok([self.runtime.clone_handle(&self.whole(at)?)?]))
+    }
+
+    #[wasm_bindgen(js_name = setLabel)]
+    pub fn set_label(&self, at: usize) {
+        self.host.answer(|| {
+            let Label { buffer, label } = self.channel.arguments(at)?;
+            self.runtime.set_label(&buffer, &label);
+            Ok(())
+        })
+    }
+
+    /// Gives a `GPUBufferBinding`, and the number by which a later `copyFrom` finds the allocation.
+    pub fn expose(&self, at: usize) -> JsValue {
+        self.host.answer_data(|| {
+            let (span, allocation) = self.runtime.expose(&self.whole(at)?)?;
+            Ok((BufferBinding::of(&span), allocation))
+        })
     }
 
     pub fn owners(&self, id: f64) -> u32 {
@@ -90,9 +154,15 @@ impl Core {
         self.runtime.keep(handle(id));
     }
 
+    /// Returns whether the handle is gone for good.
     #[wasm_bindgen(js_name = disposeHandle)]
     pub fn dispose_handle(&self, id: f64) -> bool {
         self.runtime.dispose_handle(handle(id))
+    }
+
+    #[wasm_bindgen(js_name = isGone)]
+    pub fn is_gone(&self, id: f64) -> bool {
+        self.runtime.is_gone(handle(id))
     }
 
     pub fn collect(&self, id: f64) {
@@ -100,7 +170,38 @@ impl Core {
     }
 
     #[wasm_bindgen(js_name = beginScope)]
-    pub fn begin_scope(&self) -> JsResult {
-        self.js(self.runtime.check_scope_depth().map(|()| self.runtime.begin_scope()))
+    pub fn begin_scope(&self) {
+        self.host.answer(|| self.runtime.check_scope_depth().map(|()| self.runtime.begin_scope()));
+    }
+
+    #[wasm_bindgen(js_name = endScope)]
+    pub fn end_scope(&self, at: usize) {
+        self.host.answer(|| {
+            let EndScope { survivors } = self.channel.arguments(at)?;
+            self.runtime.end_scope(&survivors.into_iter().map(HandleId).collect::<Vec<_>>());
+            Ok(())
+        })
+    }
+
+    #[wasm_bindgen(js_name = liveBuffers)]
+    pub fn live_buffers(&self) -> JsValue {
+        to_js(&self.runtime.live_buffers())
+    }
+
+    #[wasm_bindgen(js_name = poolBuffers)]
+    pub fn pool_buffers(&self) -> JsValue {
+        to_js(&self.runtime.pool_buffers())
+    }
+
+    /// For hosts with no `Float16Array`.
+    #[wasm_bindgen(js_name = toHalves)]
+    pub fn to_halves(&self, numbers: &[f64]) -> Vec<u8> {
+        DType::F16.encode_all(numbers)
+    }
+}
+
+impl Core {
+    fn whole(&self, at: usize) -> Result<Slice> {
+        self.channel.arguments(at).map(|Whole { buffer }| buffer)
     }
 }

@@ -1,64 +1,49 @@
 //! How many workgroups a launch runs, and how a grid too large for one dispatch is split.
 
-use crate::data::{DType, Value};
+use crate::data::{DType, Slice};
 use crate::device::{Limit, Limits};
 use crate::error::{Error, Result};
 use crate::fail;
-use crate::memory::{Memory, Region};
 
 /// Built-in ids are u32.
 const MAX_THREADS_PER_DIMENSION: u64 = 1 << 32;
 const MAX_DISPATCHES: u64 = 1 << 17;
 
-#[derive(Clone, Debug)]
+/// A grid as a caller gives it.
+#[derive(Clone, Copy, Debug)]
 pub enum Grid {
-    Direct([u32; 3]),
-    /// The three counts.
-    Indirect(Region),
+    /// These are rounded up to whole workgroups.
+    Threads([u64; 3]),
+    Workgroups([u64; 3]),
+    /// The three counts of workgroups are at the start of this buffer.
+    Indirect(Slice),
 }
 
-pub fn dimensions(value: &Value) -> Result<[u64; 3]> {
-    let mut counts = [1; 3];
-    match value {
-        Value::Numbers(given) if (1..=3).contains(&given.len()) => {
-            for (count, number) in counts.iter_mut().zip(given) {
-                *count = Value::Number(*number).count()?;
-            }
-        }
-        Value::List(given) if (1..=3).contains(&given.len()) && !given[0].is_nothing() => {
-            for (count, item) in counts.iter_mut().zip(given).filter(|(_, item)| !item.is_nothing()) {
-                *count = item.count()?;
-            }
-        }
-        Value::Number(_) => counts[0] = value.count()?,
-        _ => return Err(value.mismatch("a count, or an array of one to three")),
-    }
-    Ok(counts)
+#[derive(Clone, Copy, Debug)]
+pub enum CheckedGrid {
+    /// Workgroups.
+    Direct([u32; 3]),
+    /// The counts are the launch's last operand.
+    Indirect,
 }
 
 impl Grid {
-    pub(super) fn parse(grid: &Value, workgroup_size: [u32; 3], memory: &Memory, limits: &Limits) -> Result<Grid> {
-        let mut given = grid.fields()?.iter().filter(|(_, value)| !value.is_nothing());
-        let (Some((kind, value)), None) = (given.next(), given.next()) else {
-            fail!(InvalidArgument, "give exactly one of threads, workgroups and indirectWorkgroups");
-        };
+    pub(super) fn check(self, workgroup_size: [u32; 3], limits: &Limits) -> Result<CheckedGrid> {
         let sizes = workgroup_size.map(u64::from);
-        let counts = match &**kind {
-            "workgroups" => dimensions(value)?,
-            "threads" => dimensions(value).map(|threads| [0, 1, 2].map(|axis| threads[axis].div_ceil(sizes[axis])))?,
-            "indirectWorkgroups" => {
-                let counts = value.buffer()?;
-                if counts.dtype != DType::U32 || counts.length < 3 {
-                    return Err(value.mismatch("a buffer of at least 3 u32 as indirectWorkgroups"));
-                }
-                return Ok(Grid::Indirect(Region { bytes: 12, ..memory.resolve(&counts)? }));
+        let counts = match self {
+            Grid::Workgroups(counts) => counts,
+            Grid::Threads(threads) => std::array::from_fn(|axis| threads[axis].div_ceil(sizes[axis])),
+            Grid::Indirect(counts) if counts.dtype == DType::U32 && counts.length >= 3 => {
+                return Ok(CheckedGrid::Indirect);
             }
-            _ => fail!(InvalidArgument, "expected threads, workgroups or indirectWorkgroups, got \"{kind}\""),
+            Grid::Indirect(counts) => {
+                fail!(InvalidArgument, "expected a buffer of at least 3 u32 as indirectWorkgroups, got {counts}")
+            }
         };
         let mut dispatches = 1_u64;
         for (count, size) in counts.into_iter().zip(sizes) {
-            let threads = count.saturating_mul(size);
-            if threads > MAX_THREADS_PER_DIMENSION || count > u32::MAX.into() {
+            if count > u32::MAX.into() || count * size > MAX_THREADS_PER_DIMENSION {
+                let threads = count.saturating_mul(size);
                 return Err(Error::limit("the number of threads", threads, "on a u32 id", MAX_THREADS_PER_DIMENSION));
             }
             dispatches = dispatches.saturating_mul(count.div_ceil(limits[Limit::WorkgroupsPerDimension]));
@@ -66,16 +51,18 @@ impl Grid {
         if dispatches > MAX_DISPATCHES {
             return Err(Error::limit("the number of dispatches", dispatches, "for one launch", MAX_DISPATCHES));
         }
-        Ok(Grid::Direct(counts.map(|count| count as u32)))
+        Ok(CheckedGrid::Direct(counts.map(|count| count as u32)))
     }
+}
 
+impl CheckedGrid {
     pub fn is_empty(&self) -> bool {
-        matches!(self, Grid::Direct(counts) if counts.contains(&0))
+        matches!(self, CheckedGrid::Direct(counts) if counts.contains(&0))
     }
 
     pub(super) fn is_oversized(&self, limits: &Limits) -> bool {
         let most = limits[Limit::WorkgroupsPerDimension];
-        !self.is_empty() && matches!(self, Grid::Direct(counts) if counts.iter().any(|&n| u64::from(n) > most))
+        !self.is_empty() && matches!(self, CheckedGrid::Direct(counts) if counts.iter().any(|&n| u64::from(n) > most))
     }
 
     /// The first workgroup and the counts of each dispatch that together cover `total` exactly.

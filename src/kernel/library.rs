@@ -1,14 +1,18 @@
-//! A runtime's bounded caches of modules and programs. Whatever falls out is made again on demand.
+//! A runtime's bounded caches of modules and kernels. Whatever falls out is made again on demand.
 
-use super::{Kernel, Module, Program, Variant};
+use super::{Kernel, Module, Origin, Program, Variant};
 use crate::backend::{Backend, Urgency};
 use crate::cache::{Cache, fingerprint};
 use crate::command::{Pipeline, UserText};
-use crate::data::Value;
 use crate::device::{Limits, Properties};
 use crate::error::Result;
-use crate::{fail, wgsl};
-use std::cell::OnceCell;
+use crate::fail;
+use crate::wgsl::Overrides;
+use rustc_hash::FxBuildHasher;
+use serde::Deserialize;
+use std::any::{Any, TypeId};
+use std::borrow::Borrow;
+use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
 /// A generation of the module cache holds 512 modules, or 32 MiB of text.
@@ -16,16 +20,42 @@ const MODULES: usize = 512;
 const TEXT_PER_MODULE: usize = 64 << 10;
 const PROGRAMS: usize = 1024;
 
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct KernelOptions {
+    /// It may be left out where the module has only one.
+    pub entry_point: Option<String>,
+    pub constants: Overrides,
+    /// The default is the entry point's name.
+    pub label: Option<Rc<str>>,
+}
+
+/// A kernel of our own.
+#[derive(Default)]
+pub struct Generated<'a> {
+    pub label: &'a str,
+    pub text: String,
+    /// It may be left out where the text has only one.
+    pub entry_point: Option<&'a str>,
+    /// The app's statements, if the text was generated around some, and where they stand in it.
+    pub snippet: Option<(&'a str, UserText)>,
+    /// Names for errors and traces in place of the WGSL's, by `@binding`. Bindings past its end keep theirs.
+    pub binding_names: Vec<Rc<str>>,
+}
+
+/// A module's id, an entry point, and the bits of each constant.
+type ProgramKey = (u64, String, Vec<(String, u64)>);
+
 pub struct Library {
     modules: Cache<Rc<str>, Rc<Module>>,
-    programs: Cache<Rc<str>, Rc<Program>>,
-    generated: Cache<Rc<str>, Kernel>,
-    /// For callers that cannot hold a `Kernel`, and would have to free it.
-    numbered: Cache<u64, Kernel>,
-    /// In front of it, for the kernels of a loop.
-    recent: [Option<(u64, Kernel)>; 16],
+    programs: Cache<ProgramKey, Rc<Program>>,
+    /// By the hash of a key, which may be of any type. The key is kept too, as two may share a hash.
+    generated: Cache<u64, (Rc<dyn Any>, Kernel)>,
+    /// JS holds these by id, so that it has nothing to free. An id that has fallen out finds nothing.
+    lent_modules: Cache<u64, Rc<Module>>,
+    lent_kernels: Cache<u64, Kernel>,
     last_id: u64,
-    pub pipelines_created: u64,
+    pipelines_created: u64,
 }
 
 impl Default for Library {
@@ -34,8 +64,8 @@ impl Default for Library {
             modules: Cache::new(MODULES),
             programs: Cache::new(PROGRAMS),
             generated: Cache::new(PROGRAMS),
-            numbered: Cache::new(PROGRAMS),
-            recent: Default::default(),
+            lent_modules: Cache::new(MODULES),
+            lent_kernels: Cache::new(PROGRAMS),
             last_id: 0,
             pipelines_created: 0,
         }
@@ -43,87 +73,107 @@ impl Default for Library {
 }
 
 impl Library {
-    /// Ids and counts carry on, so that a number from before finds nothing.
+    /// Ids and counts carry on, so that an id from before finds nothing.
     pub fn clear(&mut self) {
         *self = Library { last_id: self.last_id, pipelines_created: self.pipelines_created, ..Library::default() };
     }
 
-    pub fn module(&mut self, text: &str, user_text: UserText, properties: &Properties) -> Result<Rc<Module>> {
+    pub fn pipelines_created(&self) -> u64 {
+        self.pipelines_created
+    }
+
+    pub fn module(&mut self, text: &str, origin: Origin, place: UserText, device: &Properties) -> Result<Rc<Module>> {
         if let Some(module) = self.modules.get(text) {
-            return Ok(module);
+            return Ok(module.clone());
         }
-        let wgsl = wgsl::Module::scan(text).map_err(|error| user_text.locate_error(error))?;
-        wgsl.enables().iter().try_for_each(|extension| properties.check_enable(extension))?;
-        wgsl.requires().iter().try_for_each(|feature| properties.check_requires(feature))?;
         self.last_id += 1;
-        let (id, fingerprint, shader) = (self.last_id, fingerprint(text.as_bytes()), OnceCell::new());
-        let module = Rc::new(Module { text: text.into(), wgsl, fingerprint, user_text, id, shader });
-        if self.modules.insert(module.text.clone(), module.clone(), 1 + text.len() / TEXT_PER_MODULE) {
-            let is_cached = |program: &Program| self.modules.contains(&program.module.text);
-            self.recent = Default::default();
-            self.programs.retain(&|_, program| is_cached(program));
-            self.generated.retain(&|_, kernel| is_cached(&kernel.program));
-            self.numbered.retain(&|_, kernel| is_cached(&kernel.program));
+        let module = Rc::new(Module::new(self.last_id, text, origin, place, device)?);
+        let has_dropped_modules =
+            self.modules.insert(module.text.clone(), module.clone(), 1 + text.len() / TEXT_PER_MODULE);
+        if has_dropped_modules {
+            // The other caches would keep the dropped text alive, and so break the bound on memory.
+            let kept: rustc_hash::FxHashSet<u64> = self.modules.values().map(|module| module.id).collect();
+            self.programs.retain(|_, program| kept.contains(&program.module.id));
+            self.generated.retain(|_, (_, kernel)| kept.contains(&kernel.program.module.id));
+            self.lent_modules.retain(|id, _| kept.contains(id));
+            self.lent_kernels.retain(|_, kernel| kept.contains(&kernel.program.module.id));
         }
         Ok(module)
     }
 
-    /// `options` are `entryPoint`, `constants` and `label`.
-    pub fn kernel(&mut self, module: &Rc<Module>, options: &Value, limits: &Limits) -> Result<Kernel> {
-        options.allow_only(&["entryPoint", "constants", "label"])?;
-        let entry_point = match (options.optional("entryPoint", Value::text)?, &module.wgsl.entry_points()[..]) {
-            (Some(name), _) | (None, &[name]) => name,
-            (None, []) => fail!(InvalidArgument, "the module has no @compute entry point"),
-            (None, names) => fail!(InvalidArgument, "name one of the module's entry points: {}", names.join(", ")),
+    pub fn kernel(&mut self, module: &Rc<Module>, options: &KernelOptions, limits: &Limits) -> Result<Kernel> {
+        let Some(entry_point) = options.entry_point.as_ref().or(module.only_entry_point.as_ref()) else {
+            match &module.wgsl.entry_points()[..] {
+                [] => fail!(InvalidArgument, "the module has no @compute entry point"),
+                names => fail!(InvalidArgument, "name one of the module's entry points: {}", names.join(", ")),
+            }
         };
-        let label: Rc<str> = options.optional("label", Value::text)?.unwrap_or(entry_point).into();
-        let program = self.program(module, entry_point, options.required("constants", Value::fields)?, limits);
+        let label = options.label.clone().unwrap_or_else(|| entry_point.as_str().into());
+        let program = self.program(module, entry_point, &options.constants, limits);
         Ok(Kernel { program: program.map_err(|error| error.within(format_args!("kernel \"{label}\"")))?, label })
     }
 
     fn program(
         &mut self,
         module: &Rc<Module>,
-        entry_point: &str,
-        constants: &[(Rc<str>, Value)],
+        name: &str,
+        constants: &Overrides,
         limits: &Limits,
     ) -> Result<Rc<Program>> {
-        let entry =
-            module.wgsl.reflect(entry_point, constants).map_err(|error| module.user_text.locate_error(error))?;
-        let mut settings: Vec<String> = Vec::new();
-        for (name, value) in &entry.pipeline_constants {
-            let setting = format!("{name}={}", value.to_bits());
-            settings.insert(settings.partition_point(|earlier| *earlier < setting), setting);
-        }
-        let key: Rc<str> = format!("{} {entry_point} {}", module.id, settings.join(" ")).into();
+        let entry = module.wgsl.reflect(name, constants).map_err(|error| module.user_text.locate_error(error))?;
+        let constants = entry.pipeline_constants.iter().map(|(name, value)| (name.clone(), value.to_bits()));
+        let key = (module.id, name.into(), constants.collect());
         if let Some(program) = self.programs.get(&key) {
-            return Ok(program);
+            return Ok(program.clone());
         }
         let program = Rc::new(Program::new(module.clone(), entry, limits)?);
         self.programs.insert(key, program.clone(), 1);
         Ok(program)
     }
 
-    pub fn generated(&mut self, key: &str) -> Option<Kernel> {
-        self.generated.get(key)
+    pub fn find_generated<K>(&mut self, key: &K) -> Option<Kernel>
+    where
+        K: Hash + Eq + ToOwned + ?Sized + 'static,
+    {
+        let (known, kernel) = self.generated.get(&hash_of(key))?;
+        (known.downcast_ref::<K::Owned>()?.borrow() == key).then(|| kernel.clone())
     }
 
-    pub fn remember_generated(&mut self, key: &str, kernel: Kernel) {
-        self.generated.insert(key.into(), kernel, 1);
+    pub fn add_generated<K>(&mut self, key: &K, generated: Generated, device: &Properties) -> Result<Kernel>
+    where
+        K: Hash + ToOwned + ?Sized + 'static,
+    {
+        let kernel = self.kernel_of(generated, device)?;
+        self.generated.insert(hash_of(key), (Rc::new(key.to_owned()), kernel.clone()), 1);
+        Ok(kernel)
     }
 
-    pub fn number(&mut self, kernel: Kernel) -> u64 {
+    fn kernel_of(&mut self, generated: Generated, device: &Properties) -> Result<Kernel> {
+        let Generated { label, text, entry_point, snippet, binding_names } = generated;
+        let origin = Origin::Generated { snippet: snippet.map(|(statements, _)| fingerprint(statements.as_bytes())) };
+        let module = self.module(&text, origin, snippet.map(|(_, place)| place).unwrap_or_default(), device)?;
+        let (entry_point, label) = (entry_point.map(String::from), Some(label.into()));
+        let kernel =
+            self.kernel(&module, &KernelOptions { entry_point, label, ..Default::default() }, &device.limits)?;
+        Ok(if binding_names.is_empty() { kernel } else { kernel.with_binding_names(&binding_names) })
+    }
+
+    pub fn lend_module(&mut self, module: Rc<Module>) {
+        self.lent_modules.insert(module.id, module, 1);
+    }
+
+    pub fn lent_module(&mut self, id: u64) -> Option<Rc<Module>> {
+        self.lent_modules.get(&id).cloned()
+    }
+
+    pub fn lend_kernel(&mut self, kernel: Kernel) -> u64 {
         self.last_id += 1;
-        self.numbered.insert(self.last_id, kernel, 1);
+        self.lent_kernels.insert(self.last_id, kernel, 1);
         self.last_id
     }
 
-    pub fn numbered(&mut self, number: u64) -> Option<Kernel> {
-        let recent = &mut self.recent[number as usize % 16];
-        if !matches!(recent, Some((known, _)) if *known == number) {
-            *recent = Some((number, self.numbered.get(&number)?));
-        }
-        recent.as_ref().map(|(_, kernel)| kernel.clone())
+    pub fn lent_kernel(&mut self, id: u64) -> Option<Kernel> {
+        self.lent_kernels.get(&id).cloned()
     }
 
     pub fn pipeline(
@@ -140,4 +190,8 @@ impl Library {
         self.pipelines_created += 1;
         kernel.create_pipeline(self.pipelines_created, variant, urgency, backend, limits)
     }
+}
+
+fn hash_of<K: Hash + ?Sized + 'static>(key: &K) -> u64 {
+    FxBuildHasher.hash_one((TypeId::of::<K>(), key))
 }

@@ -1,12 +1,18 @@
 //! Modules, kernels, their pipelines, and the checks on a launch.
 
-mod foreign;
+mod check;
 mod grid;
 mod launch;
 mod library;
+mod module;
 mod program;
+mod textures;
 
-pub use grid::{Grid, dimensions};
-pub use launch::{Argument, Launch, alignment};
-pub use library::Library;
-pub use program::{Kernel, Module, Program, Variant, size_limit};
+pub use check::{Argument, ArgumentFor, Spare};
+pub use grid::{CheckedGrid, Grid};
+pub use launch::{BufferUse, Launch, Operand};
+pub(crate) use launch::{alignment, lead_in};
+pub(crate) use library::Library;
+pub use library::{Generated, KernelOptions};
+pub use module::{Module, Origin};
+pub use program::{Kernel, Program, Variant};

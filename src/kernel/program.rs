@@ -1,33 +1,15 @@
 //! A module's entry point with its constants, and the pipelines made from it.
 
+use super::Module;
 use crate::backend::{Backend, Urgency};
 use crate::cause::Cause;
-use crate::collect::Collect;
-use crate::command::{Pipeline, PipelineSpec, Shader, Slot, UserText};
+use crate::command::{Pipeline, PipelineSpec, Slot};
 use crate::device::{Limit, Limits};
+use crate::error;
 use crate::error::{Error, Result};
-use crate::wgsl::{self, Access, Binding, EntryPoint, Resource};
-use std::cell::{OnceCell, RefCell};
+use crate::wgsl::{self, Access, Binding, EntryPoint, Overrides, Resource};
+use std::cell::RefCell;
 use std::rc::Rc;
-
-pub struct Module {
-    pub text: Rc<str>,
-    pub wgsl: wgsl::Module,
-    pub fingerprint: u64,
-    pub user_text: UserText,
-    pub(super) id: u64,
-    pub(super) shader: OnceCell<Rc<Shader>>,
-}
-
-impl Module {
-    pub fn shader(&self, backend: &mut dyn Backend) -> Rc<Shader> {
-        self.shader.get_or_init(|| self.shader_of(backend, self.wgsl.text())).clone()
-    }
-
-    fn shader_of(&self, backend: &mut dyn Backend, text: &str) -> Rc<Shader> {
-        Rc::new(Shader { user_text: self.user_text, raw: backend.create_shader(text) })
-    }
-}
 
 pub struct Program {
     pub module: Rc<Module>,
@@ -42,7 +24,7 @@ pub struct Kernel {
 }
 
 /// What a launch may need that the plain pipeline cannot give.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Variant {
     /// Adds a base to the built-in ids, for a grid that takes several dispatches.
     pub offsets_grid: bool,
@@ -50,7 +32,7 @@ pub struct Variant {
     pub unfiltered: u64,
 }
 
-/// Stands for the uniform that a grid-offset variant adds.
+/// Declares a uniform like the one that a grid-offset variant adds, so that its layout can be reflected.
 const GRID_OFFSET_WGSL: &str = "@group(0) @binding(0) var<uniform> grid: array<vec4u, 2>;
 @compute @workgroup_size(1) fn main() { _ = grid[0].x; }";
 
@@ -102,39 +84,55 @@ impl Program {
         self.entry.bindings.iter().filter(|binding| limit_of(binding) == limit).count() as u64
     }
 
-    pub fn existing_pipeline(&self, variant: Variant) -> Option<Rc<Pipeline>> {
+    pub(super) fn existing_pipeline(&self, variant: Variant) -> Option<Rc<Pipeline>> {
         self.pipelines.borrow().iter().find(|(made, _)| *made == variant).map(|(_, pipeline)| pipeline.clone())
-    }
-
-    /// The plain pipeline, if it was the first to be made and is known to be valid.
-    pub fn compiled_pipeline(&self) -> Option<Rc<Pipeline>> {
-        match &self.pipelines.borrow()[..] {
-            [(Variant { offsets_grid: false, unfiltered: 0 }, it), ..] if it.compilation.succeeded() => {
-                Some(it.clone())
-            }
-            _ => None,
-        }
     }
 
     pub fn is_compiled(&self) -> bool {
         self.pipelines.borrow().iter().any(|(_, pipeline)| pipeline.compilation.succeeded())
     }
 
-    pub fn known_failure(&self, variant: Variant) -> Option<Error> {
-        self.existing_pipeline(variant)?.compilation.failure()
+    pub(super) fn known_failure(&self, variant: Variant) -> Option<Error> {
+        let pipelines = self.pipelines.borrow();
+        pipelines
+            .iter()
+            .find(|(made, pipeline)| *made == variant && pipeline.compilation.has_failed())?
+            .1
+            .compilation
+            .failure()
     }
 }
 
-pub fn size_limit(access: Access) -> Limit {
+pub(super) fn size_limit(access: Access) -> Limit {
     if access == Access::Uniform { Limit::UniformBindingSize } else { Limit::StorageBindingSize }
 }
 
 impl Kernel {
-    /// The same kernel, with other names for its bindings in launches, errors and traces. `name_of` gets the
-    /// binding's number. The new kernel compiles on its own.
-    pub fn with_binding_names(&self, name_of: &dyn Fn(u32) -> Rc<str>) -> Kernel {
+    /// Says in an error which kernel it is about.
+    #[cold]
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        error.within(format_args!("kernel \"{}\"", self.label))
+    }
+
+    /// Refuses the name of an argument that the entry point does not take, unless the module declares it for another.
+    pub(crate) fn check_extra_argument(&self, name: &str) -> Result<()> {
+        if self.program.module.wgsl.declares_binding(name) {
+            return Ok(());
+        }
+        let names: Vec<&str> = self.program.entry.bindings.iter().map(|binding| &*binding.name).collect();
+        Err(self.blame(error!(
+            InvalidArgument,
+            "there is no argument \"{name}\"; the kernel takes {}",
+            names.join(", ")
+        )))
+    }
+
+    /// The same kernel, with other names in errors and traces, by `@binding`. The new kernel compiles on its own.
+    pub(super) fn with_binding_names(&self, names: &[Rc<str>]) -> Kernel {
         let mut entry = self.program.entry.clone();
-        entry.bindings.iter_mut().for_each(|binding| binding.name = name_of(binding.binding));
+        for binding in &mut entry.bindings {
+            binding.name = names.get(binding.binding as usize).unwrap_or(&binding.name).clone();
+        }
         let program = Program { module: self.program.module.clone(), entry, pipelines: RefCell::default() };
         Kernel { program: Rc::new(program), label: self.label.clone() }
     }
@@ -151,7 +149,7 @@ impl Kernel {
         let mut slots = self.slots(variant, limits);
         let (shader, entry_point, constants) = if variant.offsets_grid {
             let rewritten = module.wgsl.with_grid_offset(entry);
-            let uniform = wgsl::Module::scan(GRID_OFFSET_WGSL)?.reflect("main", &[])?.bindings;
+            let uniform = wgsl::Module::scan(GRID_OFFSET_WGSL)?.reflect("main", &Overrides::new())?.bindings;
             slots.extend(uniform.into_iter().map(|Binding { resource, .. }| Slot {
                 group: 0,
                 binding: rewritten.binding,
@@ -188,6 +186,6 @@ impl Kernel {
                 filters: has_sampler && variant.unfiltered.unbounded_shr(index as u32) & 1 == 0,
             }
         };
-        self.program.entry.bindings.iter().enumerate().map(slot).collect_vec()
+        self.program.entry.bindings.iter().enumerate().map(slot).collect()
     }
 }

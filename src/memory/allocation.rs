@@ -8,12 +8,14 @@ use crate::error::Error;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct AllocationId(pub(super) u64);
+pub struct AllocationId(pub u64);
 
 pub struct Allocation {
     pub bytes: u64,
     /// Handles. The allocation is unique when there is one.
     pub owners: u32,
+    /// Those of the owners that a recording under way has disposed, and may yet bring back.
+    pub hidden_owners: u32,
     /// Work that is recorded but not yet in the stream, and the runtime's private uses. Work in the stream holds
     /// the GPU buffer by its lock instead.
     pub bindings: u32,

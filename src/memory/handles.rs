@@ -28,7 +28,7 @@ pub struct Handle {
     pub serial: u64,
     pub is_kept: bool,
     /// Disposed inside a recording that may yet be undone.
-    pub is_hidden: bool,
+    is_hidden: bool,
     range: Slice,
     /// The handle's own, and those that its views were given.
     labels: Vec<(Slice, Rc<str>)>,
@@ -36,6 +36,9 @@ pub struct Handle {
 
 impl Handle {
     fn label(&self, slice: &Slice) -> Option<Rc<str>> {
+        if self.labels.is_empty() {
+            return None;
+        }
         let of = |range: &Slice| self.labels.iter().find(|(labelled, _)| labelled == range);
         of(slice).or_else(|| of(&self.range)).map(|(_, label)| label.clone())
     }
@@ -55,14 +58,20 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn allocate(&mut self, dtype: DType, length: u64, zeroed: bool, ownership: Ownership) -> Result<Slice> {
-        let live = self.allocations.occupied().max(self.handles.occupied());
-        if live >= MAX_LIVE {
-            return Err(Error::limit("the number of live buffers", live as u64 + 1, "on handles", MAX_LIVE as u64));
+    /// Refuses a further handle or allocation once there are too many.
+    pub fn check_room(&self) -> Result<()> {
+        match self.allocations.occupied().max(self.handles.occupied()) {
+            ..MAX_LIVE => Ok(()),
+            live => Err(Error::limit("the number of live buffers", live as u64 + 1, "on handles", MAX_LIVE as u64)),
         }
+    }
+
+    pub fn allocate(&mut self, dtype: DType, length: u64, zeroed: bool, ownership: Ownership) -> Result<Slice> {
+        self.check_room()?;
         let allocation = AllocationId(self.allocations.insert(Allocation {
             bytes: length * dtype.size(),
             owners: 0,
+            hidden_owners: 0,
             bindings: 0,
             buffer: None,
             starts_zeroed: zeroed,
@@ -102,8 +111,23 @@ impl Memory {
         self.handles.get_mut(id.0)
     }
 
+    /// A hidden handle acts as disposed, but keeps its allocation.
+    pub fn set_hidden(&mut self, id: HandleId, is_hidden: bool) {
+        let Some(handle) = self.handle_mut(id).filter(|handle| handle.is_hidden != is_hidden) else { return };
+        handle.is_hidden = is_hidden;
+        let allocation = handle.allocation;
+        let hidden = &mut self[allocation].hidden_owners;
+        *hidden = if is_hidden { *hidden + 1 } else { *hidden - 1 };
+    }
+
+    /// None once nothing refers to the allocation.
+    pub fn allocation(&self, id: AllocationId) -> Option<&Allocation> {
+        self.allocations.get(id.0)
+    }
+
     /// Returns the allocation if nothing refers to it any more.
     pub fn remove_handle(&mut self, id: HandleId) -> Option<Allocation> {
+        self.set_hidden(id, false);
         let handle = self.handles.remove(id.0)?;
         if handle.ownership == Ownership::Private {
             return self.unbind(handle.allocation);
@@ -182,6 +206,7 @@ impl Memory {
     }
 
     /// For error messages.
+    #[cold]
     pub fn name(&self, slice: &Slice) -> String {
         self.label(slice).map_or_else(|| "the buffer".into(), |label| format!("buffer \"{label}\""))
     }

@@ -4,7 +4,7 @@ use super::{Op, State};
 use crate::command::Usage;
 use crate::error::Result;
 use crate::fail;
-use crate::kernel::Argument;
+use crate::kernel::Operand;
 use crate::memory::AllocationId;
 use crate::stream::FlushCause;
 use rustc_hash::FxHashMap;
@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 impl State {
     /// Where the operations hold bindings, an allocation that only they hold is freed after its last use.
     pub(super) fn check_budget(&mut self, ops: &[Op], ops_hold_bindings: bool) -> Result<()> {
-        if self.stream.memory_limit == u64::MAX {
+        if self.options.memory_limit.is_none() {
             return Ok(());
         }
         let mut uses: FxHashMap<AllocationId, u32> = FxHashMap::default();
@@ -21,7 +21,7 @@ impl State {
             let mut freed = 0;
             op.for_each_region(&mut |region, _| {
                 let allocation = &self.memory[region.allocation];
-                let size = if allocation.buffer.is_none() { self.stream.pool.size_for(allocation.bytes) } else { 0 };
+                let size = if allocation.buffer.is_none() { self.stream.pool().size_for(allocation.bytes) } else { 0 };
                 let uses = uses.entry(region.allocation).or_default();
                 *uses += 1;
                 held += if *uses == 1 { size } else { 0 };
@@ -35,7 +35,8 @@ impl State {
     }
 
     pub(super) fn make_room(&mut self, needed: u64) -> Result<()> {
-        let (in_use, limit) = (self.stream.pool.shelf(Usage::Storage).bytes_in_use, self.stream.memory_limit);
+        let (in_use, limit) =
+            (self.stream.pool().shelf(Usage::Storage).bytes_in_use, self.options.memory_limit.unwrap_or(u64::MAX));
         if in_use.saturating_add(needed) > limit {
             self.stream.trim(FlushCause::Memory);
             fail!(OutOfMemory, "{needed} more bytes are needed, and {in_use} of the memoryLimit of {limit} are in use");
@@ -44,18 +45,16 @@ impl State {
     }
 
     fn temporary_bytes(&self, op: &Op) -> u64 {
-        let size = |bytes| self.stream.pool.size_for(bytes);
+        let size = |bytes| self.stream.pool().size_for(bytes);
         match op {
             Op::Copy { from, to } if from.allocation == to.allocation => size(from.bytes),
             Op::Launch(launch) => {
-                let limits = &self.properties.limits;
-                let detours =
-                    launch.regions().filter(|(place, region, _)| launch.needs_temporary(*place, region, limits));
-                let bulk = launch.arguments.iter().map(|argument| match argument {
-                    Argument::Bulk(data) => size(data.byte_length()),
+                let temporary = |operand: &Operand| match operand {
+                    Operand::Buffer(used) if used.needs_copy => size(used.lead_in + used.region.bytes),
+                    Operand::Bulk(data) => size(data.byte_length()),
                     _ => 0,
-                });
-                detours.map(|(_, region, _)| size(region.bytes)).chain(bulk).sum()
+                };
+                launch.operands.iter().map(temporary).sum()
             }
             _ => 0,
         }

@@ -2,7 +2,7 @@
 
 use super::{Op, Runtime, State};
 use crate::command::{Span, round_to_word};
-use crate::data::{DType, Foreign, HandleId, HostArray, Slice, Value};
+use crate::data::{AppBuffer, DType, HandleId, HostArray, Slice};
 use crate::device::Limit;
 use crate::error::Result;
 use crate::fail;
@@ -10,6 +10,7 @@ use crate::memory::{Allocation, AllocationId, Need, Ownership, Region};
 use crate::stream::FlushCause;
 use std::rc::Rc;
 
+/// A bit of `GPUBufferUsage`.
 const COPY_SRC: u64 = 4;
 
 /// Memory for the runtime's own use, let go when this is dropped.
@@ -68,13 +69,12 @@ impl State {
                 dtype.name()
             );
         }
-        let range =
-            to.view(offset, Some(length)).map_err(|error| error.within(format_args!("{}", self.memory.name(to))))?;
+        let range = to.view(offset, Some(length)).map_err(|error| error.within(self.memory.name(to)))?;
         self.memory.resolve_writable(&range)
     }
 
     fn perform_unless_empty(&mut self, bytes: u64, op: Op) -> Result<()> {
-        if bytes == 0 { Ok(()) } else { self.perform(op) }
+        if bytes == 0 { Ok(()) } else { self.perform(&op) }
     }
 }
 
@@ -135,19 +135,16 @@ impl Runtime {
     }
 
     /// Copies all of one of the app's `GPUBuffer`s.
-    pub fn import(&self, from: &Rc<Foreign>, to: &Slice, offset: u64) -> Result<()> {
+    pub fn import(&self, from: &Rc<AppBuffer>, to: &Slice, offset: u64) -> Result<()> {
         let mut state = self.alive()?;
-        if &*from.class != "GPUBuffer" {
-            fail!(InvalidArgument, "expected a DeviceBuffer or a GPUBuffer, got a {}", from.class);
-        }
         if state.properties.is_dry {
             fail!(Unsupported, "a dry runtime cannot copy from a GPUBuffer");
         }
-        let bytes = from.attributes.required("size", Value::count)?;
-        if from.attributes.required("usage", Value::count)? & COPY_SRC == 0 || !bytes.is_multiple_of(4) {
+        let bytes = from.size;
+        if from.usage & COPY_SRC == 0 || !bytes.is_multiple_of(4) {
             fail!(InvalidArgument, "the GPUBuffer needs the usage COPY_SRC, and a size that is a multiple of 4");
         }
-        if from.attributes.get("mapState").text().is_ok_and(|map_state| map_state != "unmapped") {
+        if from.is_mapped {
             fail!(InvalidArgument, "the GPUBuffer is mapped; unmap it first");
         }
         let to = state.destination(to, offset, to.dtype, bytes / to.dtype.size())?;
@@ -162,14 +159,6 @@ impl Runtime {
         self.alive()?.perform_unless_empty(bytes, Op::Copy { from, to })
     }
 
-    /// Promises that the launches which follow overwrite all of `slice` without reading it, so that an earlier
-    /// failure there does not spoil their result.
-    pub fn discard(&self, slice: &Slice) -> Result<()> {
-        let mut state = self.alive()?;
-        let region = state.memory.resolve_writable(slice)?;
-        state.perform_unless_empty(region.bytes, Op::Discard(region))
-    }
-
     pub fn region(&self, slice: &Slice) -> Result<Region> {
         self.alive()?.memory.resolve(slice)
     }
@@ -182,17 +171,21 @@ impl Runtime {
     pub fn clone_handle(&self, slice: &Slice) -> Result<Slice> {
         let mut state = self.alive()?;
         let Region { allocation, label, .. } = state.memory.resolve(slice)?;
+        state.memory.check_room()?;
         let clone = state.memory.add_handle(allocation, *slice, Ownership::Owner);
         state.memory.set_label(&clone, label.as_deref().unwrap_or(""));
         state.note_new_handle(clone.handle, 0);
         Ok(clone)
     }
 
-    /// Returns whether the handle is gone for good, as it is not where a recording may bring it back.
+    /// Returns whether the handle is gone for good. It is not while a recording may still bring it back.
     pub fn dispose_handle(&self, handle: HandleId) -> bool {
-        let mut state = self.state();
-        state.dispose_handle(handle);
-        state.frames.is_empty()
+        self.state().dispose_handle(handle);
+        self.is_gone(handle)
+    }
+
+    pub(crate) fn is_gone(&self, handle: HandleId) -> bool {
+        self.state().memory.handle_mut(handle).is_none()
     }
 
     /// The garbage collector's backstop. It cannot see the app's own use of an exposed buffer.
@@ -206,12 +199,8 @@ impl Runtime {
 
     /// How many handles own the allocation; 0 for a disposed handle.
     pub fn owners(&self, id: HandleId) -> u32 {
-        let mut state = self.state();
-        let Some(allocation) = state.memory.handle(id).map(|handle| handle.allocation) else { return 0 };
-        match state.memory[allocation].owners {
-            1 => 1,
-            owners => owners - state.hidden_owners(allocation),
-        }
+        let memory = &self.state().memory;
+        memory.handle(id).map(|handle| &memory[handle.allocation]).map_or(0, |it| it.owners - it.hidden_owners)
     }
 
     /// Only for an allocation that something holds.
@@ -223,7 +212,8 @@ impl Runtime {
         self.state().memory.set_label(slice, label);
     }
 
-    pub fn expose(&self, slice: &Slice) -> Result<Span> {
+    /// Also gives the number for `AppBuffer::exposed_as`.
+    pub fn expose(&self, slice: &Slice) -> Result<(Span, u64)> {
         let state = &mut *self.alive()?;
         let region = state.memory.resolve(slice)?;
         if state.properties.is_dry {
@@ -235,12 +225,12 @@ impl Runtime {
             return Err(failure.reported());
         }
         if allocation.buffer.is_none() {
-            state.make_room(state.stream.pool.size_for(allocation.bytes))?;
+            state.make_room(state.stream.pool().size_for(allocation.bytes))?;
         }
-        let span = state.back(&region, Need::Any);
+        let span = state.ensure_span(&region, Need::Any);
         state.memory[region.allocation].is_exposed = true;
         state.stream.watch(span.buffer.creation.clone());
         state.stream.submit(FlushCause::Expose);
-        Ok(span)
+        Ok((span, region.allocation.0))
     }
 }

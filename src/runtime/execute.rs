@@ -7,15 +7,16 @@ use crate::command::{Command, Span, round_to_word};
 use crate::data::HandleId;
 use crate::error::Result;
 use crate::memory::{Allocation, AllocationId, Lineage, Need, Region};
-use crate::stream::{Company, Event};
+use crate::stream::{BatchKind, Event};
 
 impl State {
-    pub(super) fn perform(&mut self, op: Op) -> Result<()> {
+    /// Gives a copy of the operation to the recording under way, or else executes it.
+    pub(super) fn perform(&mut self, op: &Op) -> Result<()> {
         if let Some(frame) = self.frames.last_mut() {
             return frame.capture(op, &mut self.memory);
         }
-        self.check_budget(std::slice::from_ref(&op), false)?;
-        self.execute(&op)
+        self.check_budget(std::slice::from_ref(op), false)?;
+        self.execute(op)
     }
 
     /// Past the checks and the budget, only a dry device that has run out of host memory fails here.
@@ -23,37 +24,36 @@ impl State {
         match op {
             Op::Write { to, data } => {
                 self.stream.trace(|| Event::Transfer("write", to.bytes));
-                let span = self.back_for_overwrite(to, Need::Unlocked);
+                let span = self.span_to_overwrite(to, Need::Unlocked);
                 let cause = self.stream.write(span, Upload::Host(data))?;
                 self.overwritten(to, cause, Lineage::default());
             }
             Op::Fill { to, word } => {
                 self.stream.trace(|| Event::Transfer("fill", to.bytes));
-                let span = self.back_for_overwrite(to, Need::Any);
+                let span = self.span_to_overwrite(to, Need::Any);
                 let cause = self.stream.fill(span, to.bytes, *word);
                 self.overwritten(to, cause, Lineage::default());
             }
             Op::Copy { from, to } => {
                 self.stream.trace(|| Event::Transfer("copy", to.bytes));
-                let spans = (self.back(from, Need::Any), self.back_for_overwrite(to, Need::Any));
+                let spans = (self.ensure_span(from, Need::Any), self.span_to_overwrite(to, Need::Any));
                 let cause = self.stream.copy(spans.0, spans.1);
                 self.overwritten(to, cause, self.memory[from.allocation].lineage.clone());
             }
             Op::Import { from, to } => {
                 self.stream.trace(|| Event::Transfer("copy", to.bytes));
-                let span = self.back_for_overwrite(to, Need::Any);
-                self.stream.enter(Company::Foreign);
+                let span = self.span_to_overwrite(to, Need::Any);
+                self.stream.join_batch(BatchKind::AppObjects);
                 self.stream.record(Command::Import { from: from.clone(), to: span });
                 let cause = self.stream.batch().clone();
-                self.overwritten(to, cause, Lineage::default());
+                // A `GPUBuffer` that came from `expose` carries the failures of its allocation.
+                let source = from.exposed_as.and_then(|id| self.memory.allocation(AllocationId(id)));
+                self.overwritten(to, cause, source.map(|source| source.lineage.clone()).unwrap_or_default());
             }
             Op::Launch(launch) => self.dispatch(launch)?,
-            Op::Discard(region) if self.is_whole(region) => {
-                let allocation = &mut self.memory[region.allocation];
-                (allocation.lineage, allocation.starts_zeroed) = (Lineage::default(), false);
-            }
-            // `Ops::commit` computes, with the state not borrowed.
-            Op::Discard(_) | Op::ComputeOnHost(_) => {}
+            Op::Discard(region) => self.forget_contents(region),
+            // This may run the app's code, so `Ops::commit` does it, with the state not borrowed.
+            Op::ComputeOnHost(_) => {}
             Op::StoreFromHost(work) => self.store_from_host(work)?,
         }
         self.stream.end_operation();
@@ -64,14 +64,19 @@ impl State {
         region.bytes >= self.memory[region.allocation].bytes
     }
 
+    /// Where all of an allocation is about to be overwritten, it needs no zeroing, and its failures are forgotten.
+    pub(super) fn forget_contents(&mut self, region: &Region) {
+        if self.is_whole(region) {
+            let allocation = &mut self.memory[region.allocation];
+            (allocation.lineage, allocation.starts_zeroed) = (Lineage::default(), false);
+        }
+    }
+
     /// Gives the allocation a GPU buffer if it has none. This may submit.
-    pub(super) fn back(&mut self, region: &Region, need: Need) -> Span {
-        let allocation = &mut self.memory[region.allocation];
-        let span = |buffer| Span { buffer, offset: region.offset, size: region.padded_bytes() };
+    pub(super) fn ensure_buffer(&mut self, id: AllocationId, need: Need) {
+        let allocation = &mut self.memory[id];
         match &allocation.buffer {
-            Some(buffer) if allocation.is_exposed || !buffer.creation.has_failed() => {
-                return span(buffer.clone());
-            }
+            Some(buffer) if allocation.is_exposed || !buffer.creation.has_failed() => return,
             // A buffer that the device refused would void every batch that it enters. The lineage keeps the failure.
             Some(refused) => self.stream.release(refused.clone(), false),
             None => {}
@@ -83,15 +88,25 @@ impl State {
             allocation.lineage.add(&self.stream.clear(whole));
         }
         allocation.lineage.add(&buffer.creation);
-        allocation.buffer = Some(buffer.clone());
-        span(buffer)
+        allocation.buffer = Some(buffer);
     }
 
-    fn back_for_overwrite(&mut self, region: &Region, need: Need) -> Span {
+    /// Only after `ensure_buffer`.
+    pub(super) fn span_of(&self, region: &Region) -> Span {
+        let buffer = self.memory[region.allocation].buffer.clone().expect("the allocation was given a GPU buffer");
+        Span { buffer, offset: region.offset, size: region.padded_bytes() }
+    }
+
+    pub(super) fn ensure_span(&mut self, region: &Region, need: Need) -> Span {
+        self.ensure_buffer(region.allocation, need);
+        self.span_of(region)
+    }
+
+    fn span_to_overwrite(&mut self, region: &Region, need: Need) -> Span {
         if self.is_whole(region) {
             self.memory[region.allocation].starts_zeroed = false;
         }
-        self.back(region, need)
+        self.ensure_span(region, need)
     }
 
     fn overwritten(&mut self, region: &Region, cause: Cause, mut lineage: Lineage) {

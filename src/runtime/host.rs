@@ -3,12 +3,11 @@
 
 use super::{Op, Purpose, Runtime, State};
 use crate::backend::Upload;
-use crate::collect::Collect;
 use crate::command::Span;
-use crate::data::{Bytes, DType, HostArray, Slice, Value};
+use crate::data::{Bytes, DType, HostArray, Slice};
 use crate::device::Limit;
 use crate::error::Result;
-use crate::kernel::{Grid, Launch};
+use crate::kernel::{CheckedGrid, Launch};
 use crate::memory::{Need, Region, Unexecuted};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -37,16 +36,16 @@ impl State {
         if let Some(buffer) = self.memory[region.allocation].buffer.clone() {
             self.stream.hand_over();
             let from = Span { buffer, offset: region.offset, size: region.padded_bytes() };
-            self.stream.backend.read_mapped(&from, &bytes, 0)?;
+            self.stream.backend().read_mapped(&from, &bytes, 0)?;
         }
         bytes.to_vec()
     }
 
     fn store(&mut self, region: &Region, data: Upload<'_>, rest: Option<Unexecuted>) -> Result<()> {
         if region.bytes > 0 {
-            let to = self.back(region, Need::Any);
+            let to = self.ensure_span(region, Need::Any);
             self.stream.hand_over();
-            self.stream.backend.write_buffer(&to, data)?;
+            self.stream.backend().write_buffer(&to, data)?;
             self.memory[region.allocation].lineage.unexecuted = rest.filter(|_| !self.is_whole(region));
         }
         Ok(())
@@ -65,13 +64,13 @@ impl Runtime {
         if !work.inputs.iter().all(|input| state.is_executed(input)) {
             return Ok(());
         }
-        let mut inputs = work.inputs.iter().map(|input| state.contents(input)).try_collect_vec()?;
+        let mut inputs = work.inputs.iter().map(|input| state.contents(input)).collect::<Result<Vec<_>>>()?;
         let rests: Vec<_> =
-            work.outputs.iter().map(|it| state.memory[it.allocation].lineage.unexecuted.clone()).collect_vec();
+            work.outputs.iter().map(|it| state.memory[it.allocation].lineage.unexecuted.clone()).collect();
         drop(state);
         self.nested(&mut || {
             let outputs = (work.compute)(std::mem::take(&mut inputs))?;
-            *work.results.borrow_mut() = outputs.into_iter().zip(rests.iter().cloned()).collect_vec();
+            *work.results.borrow_mut() = outputs.into_iter().zip(rests.iter().cloned()).collect();
             Ok(())
         })
     }
@@ -95,69 +94,75 @@ impl Runtime {
         compute: HostVersion,
         launches: &mut dyn FnMut() -> Result<()>,
     ) -> Result<()> {
-        let regions = |slices: &[Slice]| slices.iter().map(|slice| self.region(slice)).try_collect_vec();
+        let regions = |slices: &[Slice]| slices.iter().map(|slice| self.region(slice)).collect::<Result<Vec<_>>>();
         let (inputs, outputs) = (regions(inputs)?, regions(outputs)?);
         let work = Rc::new(HostWork { inputs, outputs, compute, results: RefCell::default() });
         let mut whole = || {
-            self.alive()?.perform(Op::ComputeOnHost(work.clone()))?;
+            self.alive()?.perform(&Op::ComputeOnHost(work.clone()))?;
             launches()?;
-            self.alive()?.perform(Op::StoreFromHost(work.clone()))
+            self.alive()?.perform(&Op::StoreFromHost(work.clone()))
         };
         self.record(Purpose::Transaction, &mut whole)?.commit()
     }
 
-    /// Runs `launch`, which makes one launch with `args`, and calls the stand-in in the kernel's place. In a
-    /// transaction, that is when it commits.
-    pub fn with_stand_in(&self, args: &Value, stand_in: StandIn, launch: &mut dyn FnMut() -> Result<()>) -> Result<()> {
-        if !self.state().options.has_stand_ins || self.recording_purpose().is_some() {
+    /// Runs `launch`, which makes one launch with some of the named `buffers`, and calls the stand-in in the kernel's
+    /// place. In a transaction, that is when it commits.
+    pub fn with_stand_in(
+        &self,
+        buffers: &[(Rc<str>, Slice)],
+        stand_in: StandIn,
+        launch: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<()> {
+        if self.recording_purpose().is_some() {
             return launch();
         }
         let recorded = self.record(Purpose::Transaction, launch)?.take_ops();
         let mut list = recorded.list.clone();
         if let Some(launch) = list.iter().find_map(|op| if let Op::Launch(it) = op { Some(it) } else { None }) {
-            let work = Rc::new(self.stand_in_work(launch, args, stand_in)?);
+            let work = Rc::new(self.stand_in_work(launch, buffers, stand_in));
             list.insert(0, Op::ComputeOnHost(work.clone()));
             list.push(Op::StoreFromHost(work));
         }
         if self.state().frames.is_empty() {
             return self.bind(list).commit();
         }
-        list.into_iter().try_for_each(|op| self.state().perform(op))
+        list.iter().try_for_each(|op| self.state().perform(op))
     }
 
-    /// The inputs are the buffers among `args`, and then indirect counts.
-    fn stand_in_work(&self, launch: &Launch, args: &Value, stand_in: StandIn) -> Result<HostWork> {
+    /// The inputs are those of the named buffers that the launch uses, and then indirect counts.
+    fn stand_in_work(&self, launch: &Launch, named: &[(Rc<str>, Slice)], stand_in: StandIn) -> HostWork {
         let (mut names, mut inputs) = (Vec::new(), Vec::new());
-        for (name, given) in args.fields()? {
-            let Some(region) = given.buffer().ok().and_then(|slice| self.region(&slice).ok()) else { continue };
-            if launch.regions().any(|(_, used, _)| used.allocation == region.allocation) {
+        for (name, slice) in named {
+            let Ok(region) = self.region(slice) else { continue };
+            if launch.buffers().any(|(_, used)| used.region.allocation == region.allocation) {
                 names.push(name.clone());
                 inputs.push(region);
             }
         }
         // A built-in binds small elements as whole words.
         let words = |region: &Region| (region.allocation, region.offset, region.padded_bytes());
-        let written = |region: &&Region| launch.regions().any(|(_, it, writes)| writes && words(it) == words(region));
-        let outputs: Vec<Region> = inputs.iter().filter(written).cloned().collect_vec();
-        let (buffers, results, grid) = (inputs.clone(), outputs.clone(), launch.grid.clone());
-        if let Grid::Indirect(counts) = &grid {
-            inputs.push(counts.clone());
+        let written =
+            |region: &&Region| launch.buffers().any(|(_, it)| it.is_written() && words(&it.region) == words(region));
+        let outputs: Vec<Region> = inputs.iter().filter(written).cloned().collect();
+        let (buffers, results, grid) = (inputs.clone(), outputs.clone(), launch.grid);
+        if let (CheckedGrid::Indirect, Some((_, counts))) = (grid, launch.buffers().last()) {
+            inputs.push(counts.region.clone());
         }
         let most = self.properties().limits[Limit::WorkgroupsPerDimension];
         let compute = move |mut contents: Vec<Vec<u8>>| {
             let workgroups = match grid {
-                Grid::Direct(counts) => Some(counts),
-                Grid::Indirect(_) => contents.pop().and_then(|counts| runnable(&counts, most)),
+                CheckedGrid::Direct(counts) => Some(counts),
+                CheckedGrid::Indirect => contents.pop().and_then(|counts| runnable(&counts, most)),
             };
             let place_of = |region: &Region| buffers.iter().position(|it| it.is_same_range(region)).unwrap_or(0);
-            let contents: Vec<Bytes> = contents.into_iter().map(Bytes::from).collect_vec();
+            let contents: Vec<Bytes> = contents.into_iter().map(Bytes::from).collect();
             let array = |region: &Region| HostArray { dtype: region.dtype, bytes: contents[place_of(region)].clone() };
             if let Some(workgroups) = workgroups {
-                stand_in(&names.iter().cloned().zip(buffers.iter().map(array)).collect_vec(), workgroups)?;
+                stand_in(&names.iter().cloned().zip(buffers.iter().map(array)).collect::<Vec<_>>(), workgroups)?;
             }
-            results.iter().map(|region| array(region).bytes.to_vec()).try_collect_vec()
+            results.iter().map(|region| array(region).bytes.to_vec()).collect::<Result<Vec<_>>>()
         };
-        Ok(HostWork { inputs, outputs, compute: Box::new(compute), results: RefCell::default() })
+        HostWork { inputs, outputs, compute: Box::new(compute), results: RefCell::default() }
     }
 }
 

@@ -3,89 +3,74 @@
 use super::{Op, Runtime};
 use crate::backend::Urgency;
 use crate::cause::{Cause, Task};
-use crate::collect::Collect;
 use crate::command::UserText;
-use crate::data::Value;
+use crate::data::Slice;
 use crate::error::{Diagnostic, Error, Result, Severity};
-use crate::kernel::{Kernel, Launch, Module, Variant};
+use crate::kernel::{
+    Argument, ArgumentFor, Generated, Grid, Kernel, KernelOptions, Launch, Library, Module, Origin, Variant, lead_in,
+};
+use rustc_hash::FxHashSet;
+use std::cell::RefMut;
+use std::hash::Hash;
 use std::rc::Rc;
 
 impl Runtime {
+    /// A module of the app's.
     pub fn module(&self, text: &str) -> Result<Rc<Module>> {
-        self.module_around(text, UserText::default())
-    }
-
-    /// A module that was generated around some lines of the user's. Diagnostics point into those.
-    pub fn module_around(&self, text: &str, user_text: UserText) -> Result<Rc<Module>> {
         let state = &mut *self.alive()?;
-        state.library.module(text, user_text, &state.properties)
+        state.library.module(text, Origin::App, UserText::default(), &state.properties)
     }
 
-    /// `options` are `entryPoint`, `constants` and `label`.
-    pub fn kernel(&self, module: &Rc<Module>, options: &Value) -> Result<Kernel> {
+    pub fn kernel(&self, module: &Rc<Module>, options: &KernelOptions) -> Result<Kernel> {
         let state = &mut *self.alive()?;
         state.library.kernel(module, options, &state.properties.limits)
     }
 
-    /// The kernel that `key` names. `make` runs only if it is not cached.
-    pub fn cached_kernel(&self, key: &str, make: &dyn Fn() -> Result<Kernel>) -> Result<Kernel> {
-        if let Some(kernel) = self.alive()?.library.generated(key) {
+    /// A kernel of our own. `generate` runs only if none is cached under `key`, which must hold all that the result
+    /// depends on. Keys of different types never meet.
+    pub fn generated_kernel<'a, K>(&self, key: &K, generate: impl FnOnce() -> Result<Generated<'a>>) -> Result<Kernel>
+    where
+        K: Hash + Eq + ToOwned + ?Sized + 'static,
+    {
+        if let Some(kernel) = self.alive()?.library.find_generated(key) {
             return Ok(kernel);
         }
-        let kernel = make()?;
-        self.state().library.remember_generated(key, kernel.clone());
-        Ok(kernel)
+        let generated = generate()?;
+        let state = &mut *self.alive()?;
+        state.library.add_generated(key, generated, &state.properties)
     }
 
-    /// The only entry point of the WGSL that `generate` writes. `key` must tell it from every other text.
-    pub fn generated_kernel(&self, label: &str, key: &str, generate: &dyn Fn() -> String) -> Result<Kernel> {
-        self.cached_kernel(key, &|| self.kernel(&self.module(&generate())?, &Value::record([("label", label.into())])))
+    pub(crate) fn library(&self) -> RefMut<'_, Library> {
+        RefMut::map(self.state(), |state| &mut state.library)
     }
 
-    /// A number for the kernel. It lapses when the kernel leaves the cache, and is never given out again.
-    pub fn number_kernel(&self, kernel: Kernel) -> u64 {
-        self.state().library.number(kernel)
+    /// `arguments` are by `@binding`. Those that the entry point does not use are ignored.
+    pub fn launch(&self, kernel: &Kernel, arguments: &[Argument], grid: Grid) -> Result<()> {
+        self.launch_by(kernel, |_, it| arguments.get(it.binding as usize).copied().unwrap_or(Argument::Unused), grid)
     }
 
-    pub fn numbered_kernel(&self, number: u64) -> Option<Kernel> {
-        self.state().library.numbered(number)
-    }
-
-    pub fn launch(&self, kernel: &Kernel, args: &Value, grid: &Value) -> Result<()> {
-        if self.launch_record_quickly(kernel, args, grid).is_some() {
-            return Ok(());
+    /// Checks the launch, and then records it. Every launch, the app's or a built-in's, comes through here.
+    pub(crate) fn launch_by<'a>(&self, kernel: &Kernel, argument_for: impl ArgumentFor<'a>, grid: Grid) -> Result<()> {
+        let state = &mut *self.alive()?;
+        let spare = std::mem::take(&mut state.spare_launch);
+        let launch = Launch::check(kernel, argument_for, grid, spare, &state.memory, &state.properties)?;
+        let (is_empty, op) = (launch.grid.is_empty(), Op::Launch(launch));
+        let outcome = if is_empty { Ok(()) } else { state.perform(&op) };
+        if let Op::Launch(launch) = op {
+            state.spare_launch = launch.into();
         }
-        self.launch_checked(kernel, args, grid)
+        outcome
     }
 
-    fn launch_checked(&self, kernel: &Kernel, args: &Value, grid: &Value) -> Result<()> {
-        let mut state = self.alive()?;
-        let launch = Launch::check(kernel, args, grid, &state.memory, &state.properties)?;
-        if launch.grid.is_empty() { Ok(()) } else { state.perform(Op::Launch(launch)) }
-    }
-
-    /// `launch` for built-ins, which spares them the records. An argument that the kernel does not take is ignored.
-    pub fn launch_with(&self, kernel: &Kernel, args: &[(&str, Value)], workgroups: [u64; 3]) -> Result<()> {
-        let find = |name: &str| {
-            for (given, value) in args {
-                if given.len() == name.len() && *given == name {
-                    return value;
-                }
-            }
-            &Value::Nothing
-        };
-        if self.launch_named_quickly(kernel, &find, workgroups, false) {
-            return Ok(());
-        }
-        let taken = kernel.program.entry.bindings.iter().map(|it| (it.name.clone(), find(&it.name).clone()));
-        let grid = Value::record([("workgroups", Value::Numbers(workgroups.map(|count| count as f64).to_vec()))]);
-        self.launch_checked(kernel, &Value::Record(taken.collect_vec()), &grid)
+    /// How many bytes before `slice` its binding begins, when it is given as an `Argument::View`.
+    pub fn lead_in(&self, slice: &Slice) -> u64 {
+        lead_in(slice, &self.state().properties.limits)
     }
 
     /// Begins to compile in the background, unless that has begun.
-    pub fn start_compiling(&self, kernel: &Kernel, variant: Variant) -> Result<Cause> {
+    pub(crate) fn start_compiling(&self, kernel: &Kernel, variant: Variant) -> Result<Cause> {
         let state = &mut *self.alive()?;
-        let (backend, limits) = (&mut *state.stream.backend, &state.properties.limits);
+        let (backend, limits) = (state.stream.backend(), &state.properties.limits);
         Ok(state.library.pipeline(kernel, variant, Urgency::Background, backend, limits)?.compilation.clone())
     }
 
@@ -97,19 +82,19 @@ impl Runtime {
     ) -> Result<Task<Result<Vec<Diagnostic>>>> {
         let (runtime, epoch) = (self.clone(), self.epoch()?);
         let compilations = kernels.iter().map(|(kernel, variant)| self.start_compiling(kernel, *variant));
-        let compilations = compilations.try_collect_vec()?;
-        let mut checks: Vec<(Rc<Module>, _)> = Vec::new();
+        let compilations: Vec<Cause> = compilations.collect::<Result<_>>()?;
+        let (mut seen, mut checks) = (FxHashSet::default(), Vec::new());
         for module in modules.iter().chain(kernels.iter().map(|(kernel, _)| &kernel.program.module)) {
-            if !checks.iter().any(|(checked, _)| Rc::ptr_eq(checked, module)) {
-                let backend = &mut *self.state().stream.backend;
-                let shader = module.shader(backend);
-                checks.push((module.clone(), backend.diagnostics(&shader)));
+            if seen.insert(module.id) {
+                let state = &mut *self.state();
+                let shader = module.shader(state.stream.backend());
+                checks.push((module.user_text, state.stream.backend().diagnostics(&shader)));
             }
         }
         Ok(Box::pin(async move {
             let mut diagnostics = Vec::new();
-            for (module, check) in checks {
-                diagnostics.extend(module.user_text.locate(check.await));
+            for (user_text, check) in checks {
+                diagnostics.extend(user_text.locate(check.await));
             }
             let mut outcome = Ok(());
             for compilation in compilations {

@@ -1,4 +1,4 @@
-//! The Rust API. It joins memory, the stream and kernels, and holds no borrow across a callback or an `await`.
+//! What the layers above call. It joins memory, the stream and kernels, and holds no borrow across a callback or an `await`.
 
 mod budget;
 mod buffers;
@@ -9,27 +9,25 @@ mod kernels;
 mod nesting;
 mod op;
 mod options;
-mod quick;
 mod reading;
 mod recording;
 mod scope;
+mod shims;
 mod stats;
 
 pub use buffers::Private;
 pub use host::StandIn;
 pub use op::Op;
 pub use options::Options;
-pub use quick::Arguments;
 pub use reading::Timed;
 pub use recording::{KernelUse, Ops, Purpose, Recording};
-pub use stats::Stats;
+pub use stats::{LiveBuffer, PoolBuffer, Stats};
 
 use crate::backend::Backend;
-use crate::collect::Collect;
 use crate::device::{Limit, Properties};
 use crate::error;
 use crate::error::{Code, Error, Result};
-use crate::kernel::Library;
+use crate::kernel::{Library, Spare};
 use crate::memory::Memory;
 use crate::stream::{Chore, FlushCause, Stream};
 use nesting::Nesting;
@@ -49,7 +47,7 @@ struct State {
     stream: Stream,
     library: Library,
     scopes: Scopes,
-    scratch: quick::Scratch,
+    spare_launch: Spare,
     /// The recordings under way, innermost last. While there is one, operations go to it and not to the stream.
     frames: Vec<Frame>,
     nesting: Nesting,
@@ -57,6 +55,7 @@ struct State {
     end: Option<Error>,
     epoch: Epoch,
     collected: u64,
+    view_copies: u64,
     earlier_bind_groups: u64,
 }
 
@@ -79,8 +78,8 @@ impl State {
 impl Runtime {
     /// `properties` are those after the profile. `ask` must not call back into the runtime.
     pub fn new(backend: Box<dyn Backend>, properties: Properties, options: Options, ask: Rc<dyn Fn(Chore)>) -> Runtime {
-        let mut stream = Stream::new(backend, options.flush, options.memory_limit, ask);
-        stream.pool.set_largest_buffer(properties.limits[Limit::BufferSize]);
+        let mut stream = Stream::new(backend, options.flush, options.memory_limit.unwrap_or(u64::MAX), ask);
+        stream.set_largest_buffer(properties.limits[Limit::BufferSize]);
         Runtime(Rc::new(RefCell::new(State {
             options,
             properties: properties.into(),
@@ -88,12 +87,13 @@ impl Runtime {
             stream,
             library: Library::default(),
             scopes: Scopes::default(),
-            scratch: Default::default(),
+            spare_launch: Spare::default(),
             frames: Vec::new(),
             nesting: Nesting::default(),
             end: None,
             epoch: Epoch(0),
             collected: 0,
+            view_copies: 0,
             earlier_bind_groups: 0,
         })))
     }
@@ -122,7 +122,7 @@ impl Runtime {
     }
 
     pub fn ask(&self, chore: Chore) {
-        (self.state().stream.ask)(chore);
+        self.state().stream.ask(chore);
     }
 
     pub fn flush(&self) -> Result<()> {
@@ -133,6 +133,11 @@ impl Runtime {
     /// Answers `Chore::Flush`.
     pub fn flush_later(&self) {
         self.state().stream.flush_later();
+    }
+
+    /// Answers `Chore::Flush` too.
+    pub fn end_turn(&self) {
+        self.state().stream.end_turn();
     }
 
     /// Answers `Chore::Age`.
@@ -157,8 +162,8 @@ impl Runtime {
         if state.end.as_ref().is_some_and(|end| end.code() == Code::Disposed) {
             return state.check_alive();
         }
-        state.earlier_bind_groups += std::mem::replace(&mut state.stream.backend, backend).bind_groups_created();
-        state.stream.pool.set_largest_buffer(properties.limits[Limit::BufferSize]);
+        state.earlier_bind_groups += state.stream.replace_backend(backend).bind_groups_created();
+        state.stream.set_largest_buffer(properties.limits[Limit::BufferSize]);
         state.properties = properties.into();
         state.memory.first_serial_of_device = state.memory.next_serial;
         state.epoch.0 += 1;
@@ -169,7 +174,7 @@ impl Runtime {
     pub fn dispose(&self) {
         let mut state = self.state();
         state.shut_down(error!(Disposed, "the runtime is disposed"));
-        let owners = state.memory.owners().map(|(slice, _)| slice.handle).collect_vec();
+        let owners: Vec<_> = state.memory.owners().map(|(slice, _)| slice.handle).collect();
         owners.into_iter().for_each(|handle| state.remove_handle(handle));
     }
 }

@@ -1,9 +1,9 @@
 //! An operation that has passed its checks, as data. It goes to the stream at once, or into a recording.
 
 use super::host::HostWork;
-use crate::data::{Bytes, Foreign};
+use crate::data::{AppBuffer, Bytes};
 use crate::error::Result;
-use crate::kernel::{Argument, Grid, Launch};
+use crate::kernel::{Launch, Operand};
 use crate::memory::Region;
 use std::rc::Rc;
 
@@ -22,11 +22,11 @@ pub enum Op {
         to: Region,
     },
     Import {
-        from: Rc<Foreign>,
+        from: Rc<AppBuffer>,
         to: Region,
     },
     Launch(Launch),
-    /// What follows overwrites the region without reading it.
+    /// SHIM: what follows overwrites the region without reading it.
     Discard(Region),
     /// Dry mode computes on the host before the launches that it stands for, and stores the results after them.
     ComputeOnHost(Rc<HostWork>),
@@ -42,7 +42,7 @@ impl Op {
                 visit(from, false);
                 visit(to, true);
             }
-            Op::Launch(launch) => launch.regions().for_each(|(_, region, is_written)| visit(region, is_written)),
+            Op::Launch(launch) => launch.buffers().for_each(|(_, used)| visit(&used.region, used.is_written())),
             Op::ComputeOnHost(work) => work.inputs.iter().chain(&work.outputs).for_each(|region| visit(region, false)),
             Op::StoreFromHost(work) => work.outputs.iter().for_each(|region| visit(region, true)),
         }
@@ -57,13 +57,10 @@ impl Op {
                 change(to);
             }
             Op::Launch(launch) => {
-                for argument in &mut launch.arguments {
-                    if let Argument::Buffer { region, .. } = argument {
-                        change(region);
+                for operand in &mut launch.operands {
+                    if let Operand::Buffer(used) = operand {
+                        change(&mut used.region);
                     }
-                }
-                if let Grid::Indirect(counts) = &mut launch.grid {
-                    change(counts);
                 }
             }
             Op::ComputeOnHost(_) | Op::StoreFromHost(_) => {}
@@ -74,8 +71,8 @@ impl Op {
     pub fn for_each_payload(&mut self, visit: &mut dyn FnMut(&mut Bytes) -> Result<()>) -> Result<()> {
         match self {
             Op::Write { data, .. } => visit(data),
-            Op::Launch(launch) => launch.arguments.iter_mut().try_for_each(|argument| match argument {
-                Argument::Bulk(data) => visit(data),
+            Op::Launch(launch) => launch.operands.iter_mut().try_for_each(|operand| match operand {
+                Operand::Bulk(data) => visit(data),
                 _ => Ok(()),
             }),
             _ => Ok(()),

@@ -4,10 +4,10 @@ use super::{Epoch, Runtime};
 use crate::backend::{Interval, ScratchTexture};
 use crate::cause::{Cause, Task};
 use crate::command::{GpuBuffer, Span};
-use crate::data::{Bytes, Foreign, HostArray, Slice};
+use crate::data::{AppTexture, Bytes, HostArray, Slice};
 use crate::error::{Error, Result};
 use crate::fail;
-use crate::stream::{Event, FlushCause, PrivateWork, Readback, TraceEntry};
+use crate::stream::{Event, FlushCause, Readback, TraceEntry};
 use crate::wgsl::Dimension;
 use std::rc::Rc;
 
@@ -85,7 +85,7 @@ impl Runtime {
     pub fn sync(&self) -> Result<Task<Result<()>>> {
         let mut state = self.alive()?;
         state.stream.submit(FlushCause::Sync);
-        let (finished, outstanding) = (state.stream.backend.finished(), state.stream.failures.outstanding());
+        let (finished, outstanding) = (state.stream.backend().finished(), state.stream.outstanding());
         let (runtime, epoch) = (self.clone(), state.epoch);
         Ok(Box::pin(async move {
             finished.await;
@@ -93,47 +93,35 @@ impl Runtime {
                 cause.outcome().await.ok();
             }
             runtime.check_epoch(epoch)?;
-            runtime.state().stream.failures.report_first().map_or(Ok(()), Err)
+            runtime.state().stream.report_failure().map_or(Ok(()), Err)
         }))
     }
 
     pub fn begin_trace(&self) -> Result<u32> {
-        let stream = &mut self.alive()?.stream;
-        stream.submit(FlushCause::Trace);
-        Ok(stream.traces.start())
+        Ok(self.alive()?.stream.begin_trace())
     }
 
     pub fn end_trace(&self, id: u32) -> Task<Vec<Rc<TraceEntry>>> {
-        let stream = &mut self.state().stream;
-        stream.submit(FlushCause::Trace);
-        stream.traces.end(id)
+        self.state().stream.end_trace(id)
     }
 
     pub fn now(&self) -> f64 {
-        self.state().stream.backend.now()
+        self.state().stream.backend().now()
     }
 
     /// Submits `body`'s work as a batch of its own, apart from the app's traces and its `sync`.
     pub fn privately<T>(&self, body: impl FnOnce() -> Result<T>) -> Result<(T, Task<Result<Timed>>)> {
-        self.begin_private()?;
+        self.alive()?.stream.begin_private();
         let result = body();
         let timed = self.end_private();
         Ok((result?, timed))
     }
 
-    fn begin_private(&self) -> Result<()> {
-        let stream = &mut self.alive()?.stream;
-        stream.submit(FlushCause::Tuning);
-        stream.private = Some(PrivateWork::default());
-        Ok(())
-    }
-
     fn end_private(&self) -> Task<Result<Timed>> {
         let state = &mut *self.state();
         let stream = &mut state.stream;
-        let start = stream.backend.now();
-        stream.submit(FlushCause::Tuning);
-        let (work, finished) = (stream.private.take().unwrap_or_default(), stream.backend.finished());
+        let start = stream.backend().now();
+        let (work, finished) = (stream.end_private(), stream.backend().finished());
         let (runtime, epoch) = (self.clone(), state.epoch);
         Box::pin(async move {
             finished.await;
@@ -151,8 +139,13 @@ impl Runtime {
         })
     }
 
-    pub fn scratch_texture(&self, like: &Foreign, format: &str, dimension: Dimension) -> Task<Result<ScratchTexture>> {
-        self.state().stream.backend.scratch_texture(like, format, dimension)
+    pub fn scratch_texture(
+        &self,
+        like: &AppTexture,
+        format: &str,
+        dimension: Dimension,
+    ) -> Task<Result<ScratchTexture>> {
+        self.state().stream.backend().scratch_texture(like, format, dimension)
     }
 }
 

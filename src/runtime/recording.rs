@@ -5,7 +5,7 @@ use crate::data::{HandleId, Slice};
 use crate::error::Result;
 use crate::fail;
 use crate::kernel::{Kernel, Variant};
-use crate::memory::{AllocationId, Memory};
+use crate::memory::Memory;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,19 +51,18 @@ impl Frame {
         Frame { purpose, first_serial, ops, kernels, launches: 0, made, hidden, bytes_held: 0, peak_bytes: 0 }
     }
 
-    pub fn capture(&mut self, mut op: Op, memory: &mut Memory) -> Result<()> {
-        let keeps_ops = self.purpose != Purpose::Rehearsal;
-        if keeps_ops {
-            op.for_each_payload(&mut |data| data.snapshot().map(|copy| *data = copy))?;
+    pub fn capture(&mut self, op: &Op, memory: &mut Memory) -> Result<()> {
+        if self.purpose != Purpose::Rehearsal {
+            let mut kept = op.clone();
+            // The app may change its array once the call has returned.
+            kept.for_each_payload(&mut |data| data.snapshot().map(|copy| *data = copy))?;
+            kept.for_each_region(&mut |region, _| memory.bind(region.allocation));
+            self.ops.push(kept);
         }
-        if let Op::Launch(launch) = &op {
+        if let Op::Launch(launch) = op {
             self.launches += 1;
             let (kernel, variant) = (launch.kernel.clone(), launch.variant);
             self.note_kernel(KernelUse { kernel, variant, is_nested: false, is_optional: false });
-        }
-        if keeps_ops {
-            op.for_each_region(&mut |region, _| memory.bind(region.allocation));
-            self.ops.push(op);
         }
         Ok(())
     }
@@ -92,13 +91,12 @@ impl Frame {
 
     /// A handle older than the frame is only hidden, so that it can come back.
     pub fn admits_disposal(&mut self, id: HandleId, serial: u64, memory: &mut Memory) -> bool {
-        let Some(handle) = memory.handle_mut(id) else { return false };
+        let Some(allocation) = memory.handle(id).map(|handle| handle.allocation) else { return false };
         if serial < self.first_serial {
-            handle.is_hidden = true;
+            memory.set_hidden(id, true);
             self.hidden.push(id);
             return false;
         }
-        let allocation = handle.allocation;
         let allocation = &memory[allocation];
         if allocation.owners == 1 && allocation.serial >= self.first_serial {
             self.bytes_held -= allocation.bytes;
@@ -190,7 +188,7 @@ impl Recording {
         }
         inner.made.clear();
         for id in std::mem::take(&mut inner.hidden) {
-            state.unhide(id);
+            state.memory.set_hidden(id, false);
             state.dispose_handle(id);
         }
         Ok(())
@@ -201,23 +199,11 @@ impl Drop for Recording {
     fn drop(&mut self) {
         let mut state = self.ops.runtime.state();
         self.frame.made.iter().for_each(|&id| state.remove_handle(id));
-        self.frame.hidden.iter().for_each(|&id| state.unhide(id));
+        self.frame.hidden.iter().for_each(|&id| state.memory.set_hidden(id, false));
     }
 }
 
 impl State {
-    fn unhide(&mut self, id: HandleId) {
-        if let Some(handle) = self.memory.handle_mut(id) {
-            handle.is_hidden = false;
-        }
-    }
-
-    /// The owners that the recordings under way have disposed, and may yet bring back.
-    pub(super) fn hidden_owners(&mut self, allocation: AllocationId) -> u32 {
-        let hidden = self.frames.iter().flat_map(|frame| &frame.hidden);
-        hidden.filter(|&&id| self.memory.handle_mut(id).is_some_and(|it| it.allocation == allocation)).count() as u32
-    }
-
     pub(super) fn is_rehearsing(&self) -> bool {
         self.frames.iter().any(|frame| matches!(frame.purpose, Purpose::Rehearsal | Purpose::TuningRehearsal))
     }
@@ -258,7 +244,7 @@ impl Runtime {
         let state = self.state();
         let allocation = state.memory.handle(output.handle).map(|handle| &state.memory[handle.allocation]);
         let is_blank = allocation.is_some_and(|it| it.buffer.is_none() && !it.starts_zeroed);
-        is_blank && state.frames.is_empty() && state.stream.memory_limit == u64::MAX
+        is_blank && state.frames.is_empty() && state.options.memory_limit.is_none()
     }
 
     /// The innermost recording that is more than a transaction.

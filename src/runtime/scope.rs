@@ -3,7 +3,7 @@
 use super::Runtime;
 use crate::data::{HandleId, Slice};
 use crate::error::{Error, Result};
-use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 /// Ends a runaway recursion before the JS stack does, which it could do in the middle of a call into the wasm.
 const MAX_DEPTH: u64 = 1024;
@@ -43,13 +43,12 @@ impl Runtime {
     pub fn end_scope(&self, survivors: &[HandleId]) {
         let mut state = self.state();
         let Some(start) = state.scopes.starts.pop() else { return };
-        // A built-in's scope has one survivor at most, and is not worth a set.
-        let mut many = FxHashSet::default();
-        many.extend(survivors.iter().skip(1).map(|handle| handle.0));
+        let mut survivors: SmallVec<[u64; 4]> = survivors.iter().map(|handle| handle.0).collect();
+        survivors.sort_unstable();
         let mut kept = start;
         for place in start..state.scopes.made.len() {
             let id = state.scopes.made[place];
-            if survivors.first() == Some(&id) || (!many.is_empty() && many.contains(&id.0)) {
+            if survivors.binary_search(&id.0).is_ok() {
                 state.scopes.made[kept] = id;
                 kept += 1;
             } else if state.memory.handle(id).is_some_and(|handle| !handle.is_kept) {

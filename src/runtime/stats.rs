@@ -1,13 +1,14 @@
-//! Counts, for tests, budgets and leak checks.
+//! Counts, for tests, budgets and leak checks. The types in `js/face/types/` say what each field means.
 
 use super::Runtime;
-use crate::collect::Collect;
 use crate::command::{GpuBuffer, Usage};
-use crate::data::{Slice, Value};
-use crate::stream::FlushCause;
+use crate::data::{DType, Slice};
+use crate::stream::Flushes;
+use serde::Serialize;
 use std::rc::Rc;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Stats {
     pub handles: u64,
     pub collected: u64,
@@ -18,39 +19,36 @@ pub struct Stats {
     pub locked_bytes: u64,
     pub pending_launches: u64,
     pub launches: u64,
+    pub submits: u64,
     pub buffers_created: u64,
     pub pipelines_compiled: u64,
     pub bind_groups_created: u64,
-    pub flushes: [u64; FlushCause::ALL.len()],
+    pub view_copies: u64,
+    pub flushes: Flushes,
 }
 
-impl Stats {
-    pub fn to_value(&self) -> Value {
-        let flushes =
-            FlushCause::ALL.iter().zip(self.flushes).map(|(cause, count)| (cause.name().into(), count.into()));
-        Value::record([
-            ("handles", self.handles.into()),
-            ("collected", self.collected.into()),
-            ("bytesInUse", self.bytes_in_use.into()),
-            ("bytesReserved", self.bytes_reserved.into()),
-            ("peakBytesReserved", self.peak_bytes_reserved.into()),
-            ("lockedBuffers", self.locked_buffers.into()),
-            ("lockedBytes", self.locked_bytes.into()),
-            ("pendingLaunches", self.pending_launches.into()),
-            ("launches", self.launches.into()),
-            ("submits", self.flushes.iter().sum::<u64>().into()),
-            ("buffersCreated", self.buffers_created.into()),
-            ("pipelinesCompiled", self.pipelines_compiled.into()),
-            ("bindGroupsCreated", self.bind_groups_created.into()),
-            ("flushes", Value::Record(flushes.collect_vec())),
-        ])
-    }
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LiveBuffer {
+    label: Rc<str>,
+    dtype: DType,
+    byte_length: u64,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PoolBuffer {
+    id: u64,
+    byte_length: u64,
+    is_in_use: bool,
+    is_locked: bool,
 }
 
 impl Runtime {
     pub fn stats(&self) -> Stats {
-        let state = self.state();
-        let (stream, pool) = (&state.stream, &state.stream.pool);
+        let state = &mut *self.state();
+        let bind_groups_created = state.earlier_bind_groups + state.stream.backend().bind_groups_created();
+        let (stream, pool) = (&state.stream, state.stream.pool());
         Stats {
             handles: state.memory.owner_count,
             collected: state.collected,
@@ -60,38 +58,38 @@ impl Runtime {
             locked_buffers: pool.locked_count(),
             locked_bytes: pool.bytes_locked,
             pending_launches: stream.pending_launches(),
-            launches: stream.launches,
+            launches: stream.launches(),
+            submits: stream.flushes().total(),
             buffers_created: pool.created,
-            pipelines_compiled: state.library.pipelines_created,
-            bind_groups_created: state.earlier_bind_groups + stream.backend.bind_groups_created(),
-            flushes: stream.flushes,
+            pipelines_compiled: state.library.pipelines_created(),
+            bind_groups_created,
+            view_copies: state.view_copies,
+            flushes: stream.flushes(),
         }
     }
 
-    pub fn live_buffers(&self) -> Value {
-        let describe = |(slice, label): (Slice, Option<_>)| {
-            Value::record([
-                ("label", Value::Text(label.unwrap_or_default())),
-                ("dtype", slice.dtype.name().into()),
-                ("byteLength", slice.byte_length().into()),
-            ])
+    pub fn live_buffers(&self) -> Vec<LiveBuffer> {
+        let describe = |(slice, label): (Slice, Option<_>)| LiveBuffer {
+            label: label.unwrap_or_default(),
+            dtype: slice.dtype,
+            byte_length: slice.byte_length(),
         };
-        Value::List(self.state().memory.owners().map(describe).collect_vec())
+        self.state().memory.owners().map(describe).collect()
     }
 
-    /// The GPU buffers behind allocations, past or present.
-    pub fn pool_buffers(&self) -> Value {
+    /// The GPU buffers behind allocations, past or present, oldest first.
+    pub fn pool_buffers(&self) -> Vec<PoolBuffer> {
         let state = self.state();
         let in_use = state.memory.buffers_in_use();
-        let storage = state.stream.pool.buffers().filter(|buffer| buffer.usage == Usage::Storage);
-        let describe = |buffer: &Rc<GpuBuffer>| {
-            Value::record([
-                ("id", buffer.id.into()),
-                ("byteLength", buffer.size.into()),
-                ("isInUse", in_use.contains(&buffer.id).into()),
-                ("isLocked", buffer.is_locked.get().into()),
-            ])
+        let describe = |buffer: &Rc<GpuBuffer>| PoolBuffer {
+            id: buffer.id,
+            byte_length: buffer.size,
+            is_in_use: in_use.contains(&buffer.id),
+            is_locked: buffer.is_locked.get(),
         };
-        Value::List(storage.map(describe).collect_vec())
+        let storage = state.stream.pool().buffers().filter(|buffer| buffer.usage == Usage::Storage);
+        let mut buffers: Vec<PoolBuffer> = storage.map(describe).collect();
+        buffers.sort_unstable_by_key(|buffer| buffer.id);
+        buffers
     }
 }

@@ -1,7 +1,6 @@
 //! Failures that nothing has reported yet, for `sync`.
 
 use crate::cause::Cause;
-use crate::collect::Collect;
 use crate::error::Error;
 use std::collections::VecDeque;
 
@@ -35,7 +34,7 @@ impl Failures {
 
     /// The work whose outcome is still to come.
     pub fn outstanding(&self) -> Vec<Cause> {
-        self.watched.iter().cloned().collect_vec()
+        self.watched.iter().cloned().collect()
     }
 
     pub fn report_first(&mut self) -> Option<Error> {

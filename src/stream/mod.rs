@@ -1,15 +1,16 @@
 //! The batch of commands on its way to the backend.
 
 mod failures;
+mod observe;
 mod parameters;
 mod policy;
 mod readback;
 mod trace;
 mod transfer;
 
-pub use parameters::MAX_STAGED_BYTES;
-pub use policy::{FlushCause, FlushPolicy};
-pub use readback::Readback;
+pub(crate) use parameters::MAX_STAGED_BYTES;
+pub use policy::{FlushCause, FlushPolicy, Flushes};
+pub(crate) use readback::Readback;
 pub use trace::{Event, TraceEntry};
 
 use crate::backend::{Backend, Interval, Timing};
@@ -28,7 +29,7 @@ const SUBMITS_PER_AGEING: u64 = 1024;
 /// What the runtime asks its host to do later.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Chore {
-    /// Call `flush_later` in a later task.
+    /// Call `flush_later` in a later task, and `end_turn` once the running code has ended.
     Flush,
     /// Call `age` in a few seconds.
     Age,
@@ -36,44 +37,47 @@ pub enum Chore {
     StoreTuning,
 }
 
-/// One invalid command voids its whole submit, so work that may be invalid shares one only with its like.
+/// One invalid command voids its whole submit, so work that may be invalid shares a batch only with its own kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Company {
-    Any,
-    /// Launches of one pipeline that is not yet known to be valid.
-    Pipeline(u64),
+pub(crate) enum BatchKind {
+    /// Work that is known to be valid.
+    Shared,
+    /// Launches of the pipeline with this id, which the device has not yet accepted.
+    NewPipeline(u64),
     /// One use of the app's own textures or buffers.
-    Foreign,
+    AppObjects,
 }
 
 /// The tuner's work is timed, and stays out of the app's traces and out of `sync`.
 #[derive(Default)]
-pub struct PrivateWork {
+pub(crate) struct PrivateWork {
     pub timings: Vec<Task<Vec<Interval>>>,
     pub outcomes: Vec<Cause>,
 }
 
-pub struct Stream {
-    pub backend: Box<dyn Backend>,
-    pub pool: Pool,
-    pub failures: Failures,
-    pub traces: Traces,
-    pub private: Option<PrivateWork>,
-    pub memory_limit: u64,
-    pub launches: u64,
-    pub flushes: [u64; FlushCause::ALL.len()],
-    pub ask: Rc<dyn Fn(Chore)>,
-    /// Empty lists from submitted dispatches, to spare the allocator.
-    pub spare_resources: Vec<Vec<Bound>>,
+pub(crate) struct Stream {
+    backend: Box<dyn Backend>,
+    pool: Pool,
     policy: FlushPolicy,
+    memory_limit: u64,
+    ask: Rc<dyn Fn(Chore)>,
+    has_asked_to_flush: bool,
+    has_asked_to_age: bool,
+
     commands: Vec<Command>,
     /// The batch's outcome, from its first command on.
     batch: Option<(Cause, Verdict)>,
-    company: Company,
+    kind: BatchKind,
     load: Load,
     parameters: Parameters,
-    has_asked_to_flush: bool,
-    has_asked_to_age: bool,
+    /// Empty lists from submitted dispatches, so that a launch allocates none.
+    spare_resources: Vec<Vec<Bound>>,
+
+    failures: Failures,
+    traces: Traces,
+    private: Option<PrivateWork>,
+    launches: u64,
+    flushes: Flushes,
 }
 
 impl Stream {
@@ -81,27 +85,61 @@ impl Stream {
         Stream {
             backend,
             pool: Pool::default(),
+            policy,
+            memory_limit,
+            ask,
+            has_asked_to_flush: false,
+            has_asked_to_age: false,
+            commands: Vec::new(),
+            batch: None,
+            kind: BatchKind::Shared,
+            load: Load::default(),
+            parameters: Parameters::default(),
+            spare_resources: Vec::new(),
             failures: Failures::default(),
             traces: Traces::default(),
             private: None,
-            memory_limit,
             launches: 0,
-            flushes: Default::default(),
-            ask,
-            spare_resources: Vec::new(),
-            policy,
-            commands: Vec::new(),
-            batch: None,
-            company: Company::Any,
-            load: Load::default(),
-            parameters: Parameters::default(),
-            has_asked_to_flush: false,
-            has_asked_to_age: false,
+            flushes: Flushes::default(),
         }
+    }
+
+    pub fn backend(&mut self) -> &mut dyn Backend {
+        &mut *self.backend
+    }
+
+    /// Gives back the backend that was in use.
+    pub fn replace_backend(&mut self, backend: Box<dyn Backend>) -> Box<dyn Backend> {
+        std::mem::replace(&mut self.backend, backend)
+    }
+
+    pub fn set_largest_buffer(&mut self, bytes: u64) {
+        self.pool.set_largest_buffer(bytes);
+    }
+
+    pub fn pool(&self) -> &Pool {
+        &self.pool
+    }
+
+    pub fn ask(&self, chore: Chore) {
+        (self.ask)(chore);
     }
 
     pub fn pending_launches(&self) -> u64 {
         self.load.launches
+    }
+
+    pub fn launches(&self) -> u64 {
+        self.launches
+    }
+
+    pub fn flushes(&self) -> Flushes {
+        self.flushes
+    }
+
+    /// An empty list for a dispatch's resources.
+    pub fn new_resource_list(&mut self) -> Vec<Bound> {
+        self.spare_resources.pop().unwrap_or_default()
     }
 
     /// A storage buffer, and whether it is new and so holds zeros. It may submit, so it comes before `stage`.
@@ -136,12 +174,12 @@ impl Stream {
         }
     }
 
-    /// Comes before the commands that it is for, and before their parameters are staged.
-    pub fn enter(&mut self, company: Company) {
-        if company != self.company && self.batch.is_some() {
-            self.submit(if company == Company::Foreign { FlushCause::Foreign } else { FlushCause::NewPipeline });
+    /// Submits the batch so far unless it is of this kind. So it comes before a command's parameters are staged.
+    pub fn join_batch(&mut self, kind: BatchKind) {
+        if kind != self.kind && self.batch.is_some() {
+            self.submit(if kind == BatchKind::AppObjects { FlushCause::Foreign } else { FlushCause::NewPipeline });
         }
-        self.company = company;
+        self.kind = kind;
     }
 
     /// The outcome of the batch being recorded.
@@ -170,16 +208,9 @@ impl Stream {
         self.load.launches += 1;
     }
 
-    /// Lists an operation in the traces under way. A launch is listed before its dispatches are recorded.
-    pub fn trace(&mut self, event: impl FnOnce() -> Event) {
-        if self.traces.is_active() && self.private.is_none() {
-            self.traces.add(event(), self.backend.now(), self.commands.len());
-        }
-    }
-
     /// Thresholds are checked between operations, never inside one.
     pub fn end_operation(&mut self) {
-        if self.company == Company::Foreign {
+        if self.kind == BatchKind::AppObjects {
             self.submit(FlushCause::Foreign);
         } else if self.private.is_some() {
             // A measurement is one submit, and the tuner makes it.
@@ -209,10 +240,10 @@ impl Stream {
         }
         let full_batches = if cause == FlushCause::Launches { self.load.full_batches.saturating_add(1) } else { 0 };
         self.load = Load { full_batches, ..Load::default() };
-        self.company = Company::Any;
-        self.flushes[cause as usize] += 1;
+        self.kind = BatchKind::Shared;
+        self.flushes.count(cause);
         self.trace(|| Event::Submit(cause));
-        if self.flushes.iter().sum::<u64>().is_multiple_of(SUBMITS_PER_AGEING) {
+        if self.flushes.total().is_multiple_of(SUBMITS_PER_AGEING) {
             self.pool.age(&mut *self.backend);
         }
     }
@@ -250,15 +281,14 @@ impl Stream {
         self.commands.clear();
     }
 
-    pub fn watch(&mut self, cause: Cause) {
-        match &mut self.private {
-            Some(work) => work.outcomes.push(cause),
-            None => self.failures.watch(cause),
-        }
+    /// The host's timer may never fire, as when a test framework drops it. So the next work asks for another.
+    pub fn end_turn(&mut self) {
+        self.has_asked_to_flush = false;
     }
 
     pub fn flush_later(&mut self) {
-        self.has_asked_to_flush = false;
+        // Timers fire now, so if the one for ageing was dropped, this is the time to ask for another.
+        (self.has_asked_to_flush, self.has_asked_to_age) = (false, false);
         self.submit(FlushCause::Task);
         self.backend.time_has_passed();
     }
@@ -280,7 +310,7 @@ impl Stream {
     pub fn abandon(&mut self) {
         self.commands.clear();
         self.batch = None;
-        self.company = Company::Any;
+        self.kind = BatchKind::Shared;
         self.load = Load::default();
         self.parameters = Parameters::default();
         self.failures = Failures::default();

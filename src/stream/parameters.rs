@@ -59,11 +59,7 @@ impl Stream {
                 self.turn_page()
             }
         };
-        // Not `resize`, which fills byte by byte when optimised for size.
-        let contents = &mut self.parameters.contents;
-        while contents.len() < (offset + size) as usize {
-            contents.extend_from_slice(&[0; 256][..((offset + size) as usize - contents.len()).min(256)]);
-        }
+        self.parameters.contents.resize((offset + size) as usize, 0);
         data.read_rest(0, &mut self.parameters.contents[offset as usize..]);
         Span { buffer, offset, size }
     }

@@ -2,8 +2,9 @@
 
 use super::Stream;
 use crate::backend::MAX_TIMED_DISPATCHES;
-use crate::data::Value;
-use crate::error::Result;
+use crate::data::Ceiling;
+use serde::de::{Error, Unexpected};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A short first batch gets the GPU started. While the launches keep coming, batches double, to spread a submit's cost.
 const FIRST_LAUNCHES: u64 = 128;
@@ -56,12 +57,41 @@ flush_causes! {
     Tuning "tuning",
 }
 
-#[derive(Clone, Copy, Debug)]
+/// Submits so far, by cause.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flushes([u64; FlushCause::ALL.len()]);
+
+impl Flushes {
+    pub(super) fn count(&mut self, cause: FlushCause) {
+        self.0[cause as usize] += 1;
+    }
+
+    pub fn of(&self, cause: FlushCause) -> u64 {
+        self.0[cause as usize]
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.iter().sum()
+    }
+}
+
+impl Serialize for Flushes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(FlushCause::ALL.iter().map(|&cause| (cause.name(), self.of(cause))))
+    }
+}
+
+/// The app's thresholds. Each that it leaves out has a default here.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct FlushPolicy {
-    launches: Option<u64>,
-    locked_buffers: u64,
+    #[serde(deserialize_with = "threshold")]
+    pub launches: Option<u64>,
+    #[serde(deserialize_with = "threshold")]
+    pub locked_buffers: Option<u64>,
     /// Where the app sets it, it is the only threshold on bytes.
-    locked_bytes: Option<u64>,
+    #[serde(deserialize_with = "threshold")]
+    pub locked_bytes: Option<u64>,
 }
 
 /// What the batch holds so far.
@@ -76,15 +106,6 @@ pub struct Load {
 }
 
 impl FlushPolicy {
-    pub fn parse(options: &Value) -> Result<FlushPolicy> {
-        options.allow_only(&["launches", "lockedBuffers", "lockedBytes"])?;
-        Ok(FlushPolicy {
-            launches: options.optional("launches", threshold)?,
-            locked_buffers: options.optional("lockedBuffers", threshold)?.unwrap_or(DEFAULT_LOCKED_BUFFERS),
-            locked_bytes: options.optional("lockedBytes", threshold)?,
-        })
-    }
-
     /// What a lock wastes is the buffers that are idle but cannot take an upload. Before the pool grows, a submit
     /// frees them if they outweigh what the app really uses.
     pub(super) fn has_stranded_too_much(&self, stranded: u64, allowance: u64) -> bool {
@@ -92,10 +113,10 @@ impl FlushPolicy {
     }
 }
 
-fn threshold(value: &Value) -> Result<u64> {
-    match value.ceiling() {
-        Ok(threshold) if threshold > 0 => Ok(threshold),
-        _ => Err(value.mismatch("a positive integer or Infinity")),
+fn threshold<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+    match Ceiling::deserialize(deserializer)? {
+        Ceiling(0) => Err(Error::invalid_value(Unexpected::Unsigned(0), &"a positive integer or Infinity")),
+        Ceiling(threshold) => Ok(Some(threshold)),
     }
 }
 
@@ -113,7 +134,7 @@ impl Stream {
         };
         Some(if has_enough {
             FlushCause::Launches
-        } else if self.pool.locked_count() >= locked_buffers {
+        } else if self.pool.locked_count() >= locked_buffers.unwrap_or(DEFAULT_LOCKED_BUFFERS) {
             FlushCause::LockedBuffers
         } else if self.pool.bytes_locked >= locked_bytes.unwrap_or(DEFAULT_LOCKED_BYTES) {
             FlushCause::LockedBytes

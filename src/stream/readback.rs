@@ -1,8 +1,7 @@
 //! Reading back. Everything is copied to staging buffers at the call; only draining them goes piece by piece.
 
-use super::{Company, FlushCause, Stream};
+use super::{BatchKind, FlushCause, Stream};
 use crate::cause::{Cause, Task};
-use crate::collect::Collect;
 use crate::command::{Command, Span, Usage};
 use crate::data::Bytes;
 use crate::error::Result;
@@ -28,7 +27,7 @@ impl Readback {
 
 impl Stream {
     pub fn start_read(&mut self, from: &Span) -> Readback {
-        self.enter(Company::Any);
+        self.join_batch(BatchKind::Shared);
         let mut pieces = VecDeque::new();
         for from in from.pieces(PIECE_BYTES) {
             let to = Span { buffer: self.acquire_auxiliary(Usage::Staging, from.size), offset: 0, size: from.size };
@@ -38,7 +37,7 @@ impl Stream {
         }
         let batch = self.batch().clone();
         self.submit(FlushCause::Read);
-        let mappings = pieces.iter().map(|piece| self.backend.map(piece)).collect_vec().into();
+        let mappings = pieces.iter().map(|piece| self.backend.map(piece)).collect();
         Readback { batch, pieces, mappings, drained: 0 }
     }
 

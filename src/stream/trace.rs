@@ -3,7 +3,6 @@
 use super::FlushCause;
 use crate::backend::Interval;
 use crate::cause::{Cause, Task};
-use crate::collect::Collect;
 use crate::command::Command;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -64,7 +63,7 @@ impl Traces {
     pub(super) fn expect(&mut self, intervals: Task<Vec<Interval>>, commands: &[Command]) {
         let dispatches = (0..commands.len()).filter(|&place| matches!(commands[place], Command::Dispatch(_)));
         let launch_of = |place| self.positions[..self.positions.partition_point(|(first, _)| *first <= place)].last();
-        let launches = dispatches.map(|place| launch_of(place).map(|(_, entry)| entry.clone())).collect_vec();
+        let launches = dispatches.map(|place| launch_of(place).map(|(_, entry)| entry.clone())).collect();
         self.expected.push((intervals, launches));
     }
 

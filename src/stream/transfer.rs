@@ -1,6 +1,6 @@
 //! Writes, fills and copies, each in call order with the launches around it. Each returns what its result depends on.
 
-use super::{Company, FlushCause, MAX_STAGED_BYTES, Stream};
+use super::{BatchKind, FlushCause, MAX_STAGED_BYTES, Stream};
 use crate::backend::Upload;
 use crate::cause::Cause;
 use crate::command::{Command, REPEAT_ALIGNMENT, REPEAT_LIMIT, Span};
@@ -28,13 +28,13 @@ impl Stream {
     }
 
     fn write_in_order(&mut self, to: Span, data: Upload<'_>) -> Cause {
-        self.enter(Company::Any);
+        self.join_batch(BatchKind::Shared);
         let from = self.stage(data, 4);
         self.record_shared(Command::Copy { from, to })
     }
 
     fn record_shared(&mut self, command: Command) -> Cause {
-        self.enter(Company::Any);
+        self.join_batch(BatchKind::Shared);
         self.record(command);
         self.batch().clone()
     }

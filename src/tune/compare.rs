@@ -37,14 +37,23 @@ fn launch_over(
     words: u64,
     args: &dyn Fn(u64, u64) -> Result<Value>,
 ) -> Result<()> {
-    let options = Value::record([("entryPoint", entry_point.into())]);
-    let make = || runtime.kernel(&runtime.module(include_wgsl!("compare.wgsl"))?, &options);
-    let kernel = runtime.cached_kernel(&format!("tuner {entry_point}"), &make)?;
+    let text = || include_wgsl!("compare.wgsl").into();
+    let make = || {
+        Ok(crate::kernel::Generated {
+            label: entry_point,
+            text: text(),
+            entry_point: Some(entry_point),
+            ..Default::default()
+        })
+    };
+    let kernel = runtime.generated_kernel(format!("tuner {entry_point}").as_str(), make)?;
     let piece = (runtime.properties().limits[Limit::StorageBindingSize] / 4).clamp(1, 1 << 25);
     (0..words.div_ceil(piece)).try_for_each(|index| {
         let length = piece.min(words - index * piece);
         let workgroups = length.div_ceil(WORKGROUP_SIZE * 16).min(MOST_WORKGROUPS);
-        runtime.launch(&kernel, &args(index * piece, length)?, &Value::record([("workgroups", workgroups.into())]))
+        let args = args(index * piece, length)?;
+        let args: Vec<_> = args.fields()?.iter().map(|(name, value)| (&**name, value.clone())).collect();
+        runtime.launch_with(&kernel, &args, [workgroups, 1, 1])
     })
 }
 

@@ -25,8 +25,9 @@ fn parts(value: &Value) -> String {
     match value {
         Value::Buffer(slice) => return format!("{}[{}]", slice.dtype.name(), bucket(slice.length)),
         Value::Number(number) => return of_number(*number),
-        Value::Foreign(foreign) => {
-            ["width", "height", "size"].iter().for_each(|size| parts.push(self::parts(foreign.attributes.get(size))));
+        Value::AppBuffer(buffer) => parts.push(of_number(buffer.size as f64)),
+        Value::AppTexture(texture) => {
+            parts.extend(texture.info.iter().flat_map(|it| [it.width, it.height]).map(|size| of_number(size as f64)));
         }
         Value::Numbers(numbers) => numbers.iter().for_each(|&number| parts.push(of_number(number))),
         Value::List(items) => items.iter().for_each(|item| parts.push(self::parts(item))),

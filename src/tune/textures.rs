@@ -4,7 +4,7 @@
 use super::compare::Output;
 use super::job::Candidate;
 use crate::backend::ScratchTexture;
-use crate::data::{DType, Foreign, Value};
+use crate::data::{AppTexture, DType};
 use crate::error::Result;
 use crate::fail;
 use crate::kernel::Launch;
@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 /// One texture argument of one launch.
 struct Use<'a> {
-    texture: &'a Foreign,
+    texture: &'a AppTexture,
     id: u64,
     /// The launch's place among the operations.
     launch: usize,
@@ -34,7 +34,7 @@ fn uses(ops: &[Op]) -> Vec<Use<'_>> {
                 }
                 _ => (true, None),
             };
-            uses.push(Use { texture, id: texture.id(), launch, is_read, written_as });
+            uses.push(Use { texture, id: texture.id, launch, is_read, written_as });
         }
     }
     uses
@@ -42,7 +42,7 @@ fn uses(ops: &[Op]) -> Vec<Use<'_>> {
 
 impl Use<'_> {
     fn is_view(&self) -> bool {
-        &*self.texture.class == "GPUTextureView"
+        self.texture.info.is_none()
     }
 }
 
@@ -118,7 +118,7 @@ impl StandIns {
         self.0.push(new);
     }
 
-    pub fn of(&self, id: u64) -> Option<&Rc<Foreign>> {
+    pub fn of(&self, id: u64) -> Option<&Rc<AppTexture>> {
         self.0.iter().find(|stand_in| stand_in.id == id).map(|stand_in| &stand_in.scratch.texture)
     }
 
@@ -134,7 +134,7 @@ impl StandIns {
         for owner in [None, Some(config)] {
             for stand_in in self.0.iter().filter(|it| it.owner == owner && it.is_compared) {
                 let texels = (stand_in.scratch.take_texels)();
-                let memory = runtime.allocate_private(texels.attributes.required("size", Value::count)?, false)?;
+                let memory = runtime.allocate_private(texels.size, false)?;
                 runtime.import(&texels, &memory.slice, 0)?;
                 outputs.push(texture_output(memory, &stand_in.format));
             }

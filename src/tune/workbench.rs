@@ -7,7 +7,7 @@ use super::{Author, Tolerance};
 use crate::cause::Task;
 use crate::collect::Collect;
 use crate::error::Result;
-use crate::kernel::Argument;
+use crate::kernel::Operand;
 use crate::memory::{AllocationId, Region};
 use crate::runtime::{Op, Private, Runtime, Timed};
 use std::rc::Rc;
@@ -67,7 +67,7 @@ impl Workbench {
             self.masters.iter().map(|master| (master.original, master.memory.clone())).collect_vec();
         for op in std::mem::take(&mut job.setup) {
             if let Op::Launch(skipped) = &op {
-                skipped.regions().filter(|(.., is_written)| *is_written).try_for_each(|(_, it, _)| self.seed(it))?;
+                skipped.buffers().filter(|(_, it)| it.is_written()).try_for_each(|(_, it)| self.seed(&it.region))?;
             } else {
                 self.runtime.bind(self.redirected(&[op], &placement)).commit()?;
             }
@@ -102,9 +102,9 @@ impl Workbench {
                 region.allocation = placed(placement, region.allocation).map_or(region.allocation, |it| it.allocation);
             });
             let Op::Launch(launch) = op else { continue };
-            for argument in &mut launch.arguments {
-                if let Argument::Texture { texture, .. } = argument
-                    && let Some(stand_in) = self.textures.of(texture.id())
+            for operand in &mut launch.operands {
+                if let Operand::Texture { texture, .. } = operand
+                    && let Some(stand_in) = self.textures.of(texture.id)
                 {
                     *texture = stand_in.clone();
                 }

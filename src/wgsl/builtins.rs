@@ -3,12 +3,10 @@
 use super::constant::Constant;
 use super::scalar::{Kind, Scalar};
 use super::words::is_listed;
-use crate::data::float::{log2, pow};
 use crate::error::{Error, Result};
 use crate::{error, fail};
-use std::f64::consts::{E, LN_2};
 
-/// Valid in a constant expression, but not worth their code in the wasm.
+/// Valid in a constant expression, but no size or binding is known to need them, so Sluice does not evaluate them.
 const UNEVALUATED: &str = "acos acosh asin asinh atan atan2 atanh cos cosh cross determinant distance dot4I8Packed \
     dot4U8Packed faceForward frexp modf normalize reflect refract sin sinh smoothstep tan tanh transpose";
 
@@ -110,15 +108,15 @@ fn on_floats(name: &str, arguments: &[Scalar]) -> Option<Result<Scalar>> {
         ("saturate", 1) => x.clamp(0.0, 1.0),
         ("sqrt", 1) => x.sqrt(),
         ("inverseSqrt", 1) => 1.0 / x.sqrt(),
-        ("exp", 1) => pow(E, x),
-        ("exp2", 1) => pow(2.0, x),
-        ("log", 1) => log2(x) * LN_2,
-        ("log2", 1) => log2(x),
+        ("exp", 1) => x.exp(),
+        ("exp2", 1) => x.exp2(),
+        ("log", 1) => x.ln(),
+        ("log2", 1) => x.log2(),
         ("degrees", 1) => x.to_degrees(),
         ("radians", 1) => x.to_radians(),
         ("quantizeToF16", 1) => Scalar::rounded(Kind::F16, x).map_or(f64::INFINITY, |half| half.float),
-        ("pow", 2) => pow(x, y),
-        ("ldexp", 2) => x * pow(2.0, y),
+        ("pow", 2) => x.powf(y),
+        ("ldexp", 2) => x * y.exp2(),
         ("step", 2) => f64::from(u8::from(x <= y)),
         ("fma", 3) => x * y + z,
         ("mix", 3) => x * (1.0 - z) + y * z,

@@ -2,7 +2,6 @@
 
 use super::scalar::{Kind, Scalar};
 use super::types::{Class, Shape, Type};
-use crate::collect::Collect;
 use crate::error::Result;
 use crate::{error, fail};
 use std::rc::Rc;
@@ -27,7 +26,7 @@ impl Constant {
         match lanes {
             [scalar] => Ok(Constant::Scalar(*scalar)),
             [first, ..] if lanes.len() <= 4 => {
-                let parts = lanes.iter().map(|&lane| Constant::Scalar(lane)).collect_vec();
+                let parts = lanes.iter().map(|&lane| Constant::Scalar(lane)).collect();
                 Ok(Constant::Composite(Type::vector(first.kind, lanes.len() as u64)?, Rc::new(parts)))
             }
             _ => fail!(Compile, "a vector has 2 to 4 components"),
@@ -63,7 +62,7 @@ impl Constant {
     pub fn lanes(&self) -> Result<Vec<Scalar>> {
         let Constant::Composite(ty, _) = self else { return Ok(vec![self.scalar()?]) };
         match ty.as_sequence().map(|sequence| sequence.class) {
-            Some(Class::Vector) => (0..ty.part_count() as i64).map(|lane| self.part(lane)?.scalar()).try_collect_vec(),
+            Some(Class::Vector) => (0..ty.part_count() as i64).map(|lane| self.part(lane)?.scalar()).collect(),
             Some(Class::Matrix) => fail!(Unsupported, "Sluice does not evaluate operations on matrices"),
             _ => fail!(Compile, "expected a scalar or a vector"),
         }

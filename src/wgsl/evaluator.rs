@@ -2,15 +2,16 @@
 
 use super::constant::Constant;
 use super::fault::{Outcome, fail_at};
-use super::module::{Module, Role, Visit};
+use super::module::{Module, Role, Visits};
+use super::overrides::Override;
 use super::resource::Resource;
 use super::scalar::{Kind, Scalar};
 use super::syntax::{Form, Syntax};
 use super::tokens::{Span, Tokens};
 use super::types::{StructBuilder, Type};
-use crate::data::Value;
 use crate::error;
-use crate::error::Result;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -26,19 +27,18 @@ pub enum Meaning {
 pub struct Evaluator<'a> {
     pub module: &'a Module,
     /// The caller's values for overrides, by declaration.
-    pub given: Vec<Option<&'a Value>>,
+    pub given: BTreeMap<usize, Override>,
     /// How deep the current expression is.
     pub depth: usize,
     /// A failure is kept like a value, and matters only to those who look it up.
-    meanings: Vec<Option<Outcome<Meaning>>>,
-    visits: Vec<Visit>,
+    meanings: FxHashMap<usize, Outcome<Meaning>>,
+    visits: Visits,
     is_in_declaration: bool,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let count = module.declarations.len();
-        let (given, meanings, visits) = (vec![None; count], vec![None; count], module.no_visits());
+        let (given, meanings, visits) = Default::default();
         Evaluator { module, given, depth: 0, meanings, visits, is_in_declaration: false }
     }
 
@@ -49,12 +49,14 @@ impl<'a> Evaluator<'a> {
             let outer_depth = std::mem::take(&mut self.depth);
             self.is_in_declaration = true;
             for next in order {
-                self.meanings[next] = self.declaration(next).transpose();
+                if let Some(meaning) = self.declaration(next).transpose() {
+                    self.meanings.insert(next, meaning);
+                }
             }
             (self.depth, self.is_in_declaration) = (outer_depth, false);
         }
         let declaration = &self.module.declarations[index];
-        self.meanings[index].clone().unwrap_or_else(|| {
+        self.meanings.get(&index).cloned().unwrap_or_else(|| {
             Err(declaration.fault(error!(Compile, "`{:.40}` is used as a type or a constant", declaration.name)))
         })
     }
@@ -86,7 +88,11 @@ impl<'a> Evaluator<'a> {
             Form::Alias => self.named(tokens, syntax.ty)?,
             Form::Struct => Meaning::Type(self.structure(tokens, syntax)?),
             Form::Const => Meaning::Constant(self.initializer(tokens, syntax)?),
-            _ => Meaning::Constant(Constant::Scalar(self.overridable(tokens, syntax, self.given[index])?)),
+            _ => Meaning::Constant(Constant::Scalar(self.overridable(
+                tokens,
+                syntax,
+                self.given.get(&index).copied(),
+            )?)),
         }))
     }
 
@@ -109,7 +115,7 @@ impl<'a> Evaluator<'a> {
         value.coerce(&self.data_type(tokens, syntax.ty)?).map_err(|error| tokens.fault(syntax.value.start, error))
     }
 
-    fn overridable(&mut self, tokens: &Tokens, syntax: &Syntax, given: Option<&Value>) -> Outcome<Scalar> {
+    fn overridable(&mut self, tokens: &Tokens, syntax: &Syntax, given: Option<Override>) -> Outcome<Scalar> {
         let at_name = |error| tokens.fault(syntax.name, error);
         let Some(given) = given else {
             let default = self.initializer(tokens, syntax)?.scalar().map_err(at_name)?;
@@ -120,22 +126,6 @@ impl<'a> Evaluator<'a> {
             false => Some(self.scalar_kind(tokens, syntax.ty)?),
         };
         let name = tokens.text(syntax.name);
-        given_scalar(given, kind).map_err(|error| at_name(error.within(format_args!("constant \"{name}\""))))
+        given.as_scalar(kind).map_err(|error| at_name(error.within(format_args!("constant \"{name}\""))))
     }
-}
-
-/// The kind is unknown where it comes from a default that has no value. The browser then checks the fit.
-fn given_scalar(value: &Value, kind: Option<Kind>) -> Result<Scalar> {
-    let (number, natural_kind) = match *value {
-        Value::Bool(flag) => (u8::from(flag).into(), Kind::Bool),
-        Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e18 => (number, Kind::AbstractInt),
-        Value::Number(number) => (number, Kind::AbstractFloat),
-        _ => return Err(value.mismatch("a number or a boolean")),
-    };
-    let kind = kind.unwrap_or(natural_kind);
-    let scalar = match kind.is_float() {
-        true => Scalar::rounded(kind, number).ok().filter(|_| natural_kind != Kind::Bool),
-        false => Scalar::exact(kind, number as i64).ok().filter(|_| natural_kind != Kind::AbstractFloat),
-    };
-    scalar.ok_or_else(|| error!(InvalidArgument, "expected a value that fits in {}, got {value}", kind.name()))
 }

@@ -44,7 +44,12 @@ impl Layout {
 
     /// A runtime-sized array takes as many whole elements as the bytes hold.
     pub fn unpack(&self, bytes: &[u8]) -> Result<Value> {
-        let length = bytes.len() as u64;
+        self.check_unpackable(bytes.len() as u64)?;
+        Ok(unpack(&self.ty, bytes))
+    }
+
+    /// Refuses a number of bytes that is too small for a value, or that would unpack to too many.
+    pub fn check_unpackable(&self, length: u64) -> Result<()> {
         if length < self.min_bytes() {
             fail!(InvalidArgument, "expected at least {} bytes, got {length}", self.min_bytes());
         }
@@ -56,7 +61,7 @@ impl Layout {
         if values > MAX_UNPACKED_VALUES {
             return Err(Error::limit("the number of values to unpack", values, "for one call", MAX_UNPACKED_VALUES));
         }
-        Ok(unpack(&self.ty, bytes))
+        Ok(())
     }
 }
 

@@ -5,7 +5,6 @@ use super::lexer::Lexer;
 use super::scope::free_names_of_declaration;
 use super::syntax::{Form, Syntax, parse};
 use super::tokens::{Tokens, kind::WORD};
-use crate::collect::Collect;
 use crate::error;
 use crate::error::Result;
 use rustc_hash::FxHashMap;
@@ -41,10 +40,12 @@ impl Declaration {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Visit {
-    NotYet,
-    Under,
+    UnderWay,
     Done,
 }
+
+/// By declaration. It is a map, so that reflecting one kernel of a large module costs only what that kernel uses.
+pub(super) type Visits = FxHashMap<usize, Visit>;
 
 #[derive(Debug, Default)]
 pub struct Module {
@@ -99,7 +100,7 @@ impl Module {
     }
 
     pub(super) fn names_where(&self, wanted: fn(Role) -> bool) -> Vec<&str> {
-        self.declarations.iter().filter(|found| wanted(found.role)).map(|found| &*found.name).collect_vec()
+        self.declarations.iter().filter(|found| wanted(found.role)).map(|found| &*found.name).collect()
     }
 
     pub(super) fn syntax_of(&self, index: usize) -> Outcome<(Tokens<'_>, Syntax)> {
@@ -108,35 +109,31 @@ impl Module {
         Ok((tokens, syntax))
     }
 
-    pub(super) fn no_visits(&self) -> Vec<Visit> {
-        vec![Visit::NotYet; self.declarations.len()]
-    }
-
     pub(super) fn used_by(&self, root: usize) -> Vec<usize> {
         // `scan` has refused cycles.
-        self.visit(root, &mut self.no_visits()).unwrap_or_default()
+        self.visit(root, &mut Visits::default()).unwrap_or_default()
     }
 
     /// The unvisited declarations that `root` reaches, each after all that it uses.
-    pub(super) fn visit(&self, root: usize, visits: &mut [Visit]) -> Outcome<Vec<usize>> {
+    pub(super) fn visit(&self, root: usize, visits: &mut Visits) -> Outcome<Vec<usize>> {
         let mut order = Vec::new();
-        let mut path = if visits[root] == Visit::NotYet { vec![(root, 0)] } else { Vec::new() };
+        let mut path = if visits.contains_key(&root) { Vec::new() } else { vec![(root, 0)] };
         while let Some((index, uses_seen)) = path.pop() {
             let user = &self.declarations[index];
             let Some(used) = user.uses.get(uses_seen).map(|&used| used as usize) else {
-                visits[index] = Visit::Done;
+                visits.insert(index, Visit::Done);
                 order.push(index);
                 continue;
             };
-            visits[index] = Visit::Under;
+            visits.insert(index, Visit::UnderWay);
             path.push((index, uses_seen + 1));
-            match visits[used] {
-                Visit::NotYet => path.push((used, 0)),
-                Visit::Under => {
+            match visits.get(&used) {
+                None => path.push((used, 0)),
+                Some(Visit::UnderWay) => {
                     let (name, used) = (&user.name, &self.declarations[used].name);
                     return Err(user.fault(error!(Compile, "`{name}` depends on itself, through its use of `{used}`")));
                 }
-                Visit::Done => {}
+                Some(Visit::Done) => {}
             }
         }
         Ok(order)
@@ -178,11 +175,11 @@ impl Module {
             let (start, name_offset) = (tokens.offset(0), tokens.offset(syntax.name));
             self.declarations.push(Declaration { name, role, start, name_offset, uses });
         }
-        let resolved = mentions.iter().map(|(name, _)| self.by_name.get(*name).copied()).collect_vec();
+        let resolved: Vec<_> = mentions.iter().map(|(name, _)| self.by_name.get(*name).copied()).collect();
         for declaration in &mut self.declarations {
             declaration.uses.retain_mut(|used| resolved[*used as usize].map(|index| *used = index).is_some());
         }
-        let mut visits = self.no_visits();
+        let mut visits = Visits::default();
         (0..self.declarations.len()).try_for_each(|root| self.visit(root, &mut visits).map(drop))
     }
 }

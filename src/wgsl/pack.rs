@@ -2,8 +2,7 @@
 
 use super::layout::Layout;
 use super::types::{Sequence, Shape, Struct, Type};
-use crate::collect::Collect;
-use crate::data::{DType, Value};
+use crate::data::{Bytes, DType, Value};
 use crate::error::{Error, Result};
 use crate::{error, fail};
 use std::fmt;
@@ -26,6 +25,14 @@ impl Layout {
         let start = out.len();
         out.resize(start + size as usize, 0);
         Packer { out: &mut out[start..] }.value(&self.ty, value, 0, &Path::Root).inspect_err(|_| out.truncate(start))
+    }
+
+    /// The bytes of a typed array that is a whole value of this layout as it is.
+    pub fn as_packed<'a>(&self, value: &'a Value) -> Option<&'a Bytes> {
+        let Value::Array(array) = value else { return None };
+        let extra = array.bytes.byte_length().checked_sub(self.min_bytes())?;
+        let fits = self.is_dense() && self.dtype() == Some(array.dtype) && extra.is_multiple_of(self.stride());
+        fits.then_some(&array.bytes)
     }
 
     /// Not rounded up to the struct's alignment, which could add to `arrayLength`.
@@ -184,7 +191,7 @@ impl Packer<'_> {
             // Fields usually come in the members' order, which saves the hashing.
             let in_order = members.get(given).filter(|member| member.name == *name);
             let Some(member) = in_order.or_else(|| members.get(structure.position(name)?)) else {
-                let known: Vec<&str> = members.iter().map(|member| &*member.name).collect_vec();
+                let known: Vec<&str> = members.iter().map(|member| &*member.name).collect();
                 let known = known.join(", ");
                 return Err(path.blame(error!(InvalidArgument, "unknown member \"{name}\"; expected {known:.1000}")));
             };

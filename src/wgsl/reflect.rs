@@ -3,11 +3,10 @@
 use super::evaluator::{Evaluator, Meaning};
 use super::fault::{Outcome, fail_at};
 use super::module::{Module, Role};
+use super::overrides::Overrides;
 use super::resource::{Resource, resource_of};
-use crate::data::Value;
 use crate::error::{Code, Error, Result};
 use crate::{error, fail};
-use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -18,7 +17,7 @@ pub struct EntryPoint {
     pub workgroup_memory_bytes: u64,
     /// Those statically used, sorted by group and binding.
     pub bindings: Vec<Binding>,
-    /// The given overrides, keyed by `@id` where they have one.
+    /// The given overrides in the order of their declarations, keyed by `@id` where they have one.
     pub pipeline_constants: Vec<(String, f64)>,
 }
 
@@ -31,18 +30,17 @@ pub struct Binding {
 }
 
 impl Module {
-    /// `constants` are override values by name; `Value::Nothing` counts as not given.
-    pub fn reflect(&self, entry_point: &str, constants: &[(Rc<str>, Value)]) -> Result<EntryPoint> {
+    pub fn reflect(&self, entry_point: &str, constants: &Overrides) -> Result<EntryPoint> {
         let entry = self.find_where(entry_point, "compute entry point", |role| role == Role::ComputeEntryPoint)?;
         let mut evaluator = Evaluator::new(self);
-        for (name, value) in constants.iter().filter(|(_, value)| !value.is_nothing()) {
-            evaluator.given[self.find_where(name, "override", |role| matches!(role, Role::Override { .. }))?] =
-                Some(value);
+        for (name, value) in constants {
+            let index = self.find_where(name, "override", |role| matches!(role, Role::Override { .. }))?;
+            evaluator.given.insert(index, *value);
         }
         let used = self.used_by(entry);
         for &index in &used {
             let declaration = &self.declarations[index];
-            if declaration.role == (Role::Override { has_default: false }) && evaluator.given[index].is_none() {
+            if declaration.role == (Role::Override { has_default: false }) && !evaluator.given.contains_key(&index) {
                 fail!(
                     InvalidArgument,
                     "the override \"{}\" has no default, so `constants` must give it",
@@ -77,17 +75,13 @@ impl Evaluator<'_> {
 
     fn pipeline_constants(&mut self) -> Outcome<Vec<(String, f64)>> {
         let mut constants = Vec::new();
-        for index in 0..self.given.len() {
-            let Some(value) = self.given[index] else { continue };
+        for (index, value) in self.given.clone() {
             // Evaluating it checks that the value fits.
             self.meaning_of(index)?;
             let (tokens, syntax) = self.module.syntax_of(index)?;
             let id = self.attribute(&tokens, syntax.attributes, "id")?;
             let key = id.map_or_else(|| tokens.text(syntax.name).into(), |id| id.to_string());
-            constants.push((
-                key,
-                if let Value::Number(number) = value { *number } else { matches!(value, Value::Bool(true)).into() },
-            ));
+            constants.push((key, value.as_number()));
         }
         Ok(constants)
     }
@@ -143,15 +137,15 @@ impl Evaluator<'_> {
 
     fn bindings(&mut self, used: &[usize]) -> Outcome<Vec<Binding>> {
         let module = self.module;
-        // A heap sorts in a small fraction of the code of the standard sorts.
-        let (mut slots, mut resources) = (BinaryHeap::new(), Vec::new());
+        let mut resources = Vec::new();
         for &index in used.iter().filter(|&&index| module.declarations[index].role == Role::Resource) {
             let (tokens, syntax) = module.syntax_of(index)?;
-            resources.push(resource_of(self, &tokens, &syntax)?);
-            slots.push((self.slot(index)?, index, resources.len() - 1));
+            let resource = resource_of(self, &tokens, &syntax)?;
+            resources.push((self.slot(index)?, index, resource));
         }
+        resources.sort_unstable_by_key(|&(slot, index, _)| (slot, index));
         let mut bindings: Vec<Binding> = Vec::new();
-        for ((group, binding), index, position) in slots.into_sorted_vec() {
+        for ((group, binding), index, resource) in resources {
             let declaration = &module.declarations[index];
             let name = declaration.name.clone();
             if let Some(other) = bindings.last().filter(|last| (last.group, last.binding) == (group, binding)) {
@@ -161,7 +155,7 @@ impl Evaluator<'_> {
                 );
                 return Err(declaration.fault(error));
             }
-            bindings.push(Binding { name, group, binding, resource: resources[position].clone() });
+            bindings.push(Binding { name, group, binding, resource });
         }
         Ok(bindings)
     }

@@ -2,13 +2,12 @@
 
 use super::tokens::kind::*;
 use super::words::position_in;
-use crate::data::{DType, float};
+use crate::data::DType;
 use crate::error::Result;
 use crate::{error, fail};
 
 /// Ordered so that a kind converts by itself only to a later one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(u64)] // As for `DType`.
 pub enum Kind {
     AbstractInt,
     AbstractFloat,
@@ -98,7 +97,7 @@ impl Scalar {
         let dtype = kind.dtype();
         let float = if kind == Kind::AbstractFloat { number } else { dtype.decode(dtype.encode(number)) };
         if !float.is_finite() {
-            fail!(Compile, "{} does not fit in {}", float::to_text(number), kind.name());
+            fail!(Compile, "{number:?} does not fit in {}", kind.name());
         }
         Ok(Scalar { kind, int: float as i64, float })
     }
@@ -195,7 +194,7 @@ fn float_operation(kind: Kind, left: f64, operator: u8, right: f64) -> Result<Sc
         b'-' => left - right,
         b'*' => left * right,
         b'/' => left / right,
-        b'%' => float::remainder(left, right),
+        b'%' => left % right,
         _ => return Err(kind.unfit_operand()),
     };
     Scalar::rounded(kind, result)
@@ -226,8 +225,8 @@ struct Digits {
 }
 
 impl Digits {
-    /// Exact up to 15 digits and powers of ten up to 22, and a few f64 ulps off beyond. `str::parse` would add
-    /// its tables to the wasm for a difference that no size or count can show.
+    /// Exact up to 15 digits and powers of ten up to 22, and a few f64 ulps off beyond. No size or count can show
+    /// the difference, and `str::parse` cannot read hexadecimal floats.
     fn scaled(&self, exponent: i32) -> f64 {
         let (base, power) =
             if self.radix == 16 { (2.0, 4 * self.shift + exponent) } else { (10.0, self.shift + exponent) };

@@ -4,7 +4,7 @@ use sluice::backend::dry::DryBackend;
 use sluice::backend::{Backend, Interval, ScratchTexture, Timing, Upload, Urgency};
 use sluice::cause::{Cause, Task, Verdict};
 use sluice::command::{Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
-use sluice::data::{Bytes, Foreign};
+use sluice::data::{AppTexture, Bytes};
 use sluice::device::Limits;
 use sluice::error;
 use sluice::error::{Code, Diagnostic, Error, Result};
@@ -175,7 +175,12 @@ impl Backend for Device {
         self.dry.bind_groups_created()
     }
 
-    fn scratch_texture(&mut self, like: &Foreign, format: &str, dimension: Dimension) -> Task<Result<ScratchTexture>> {
+    fn scratch_texture(
+        &mut self,
+        like: &AppTexture,
+        format: &str,
+        dimension: Dimension,
+    ) -> Task<Result<ScratchTexture>> {
         self.dry.scratch_texture(like, format, dimension)
     }
 }

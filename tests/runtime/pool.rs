@@ -137,7 +137,7 @@ fn a_growing_buffer_peaks_within_six_times_its_final_size() {
 
 #[test]
 fn a_refusal_by_the_memory_limit_changes_nothing() {
-    let rig = Rig::with_option("memoryLimit", 4096.0.into());
+    let rig = Rig::with_memory_limit(4096);
     let (kept, fits, too_much) = (rig.upload(&[1; 768]), rig.zeros(256), rig.zeros(512));
     rig.runtime.flush().unwrap();
     let before = (rig.runtime.stats(), rig.probe.calls.borrow().clone());
@@ -159,7 +159,7 @@ fn a_refusal_by_the_memory_limit_changes_nothing() {
 
 #[test]
 fn the_memory_limit_submits_to_free_a_locked_buffer() {
-    let rig = Rig::with_option("memoryLimit", 4096.0.into());
+    let rig = Rig::with_memory_limit(4096);
     rig.dispose(rig.filled(1024));
     let next = rig.upload(&[1; 1024]);
     assert_eq!(rig.flushes(FlushCause::Memory), 1);

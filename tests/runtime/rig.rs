@@ -1,12 +1,14 @@
 //! A runtime on a probed device, and shorthand for using it with buffers of u32.
 
 use crate::device::Probe;
+use serde::Deserialize;
 use sluice::cause::Task;
 use sluice::data::{DType, HostArray, Slice, Value};
 use sluice::device::Properties;
 use sluice::error::Result;
+use sluice::kernel::{Argument, Generated, Grid};
 use sluice::runtime::{Options, Runtime};
-use sluice::stream::{Chore, FlushCause};
+use sluice::stream::{Chore, FlushCause, FlushPolicy};
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
@@ -34,10 +36,6 @@ fn words(array: &HostArray) -> Vec<u32> {
     words
 }
 
-fn arguments(x: Slice, y: Slice) -> Value {
-    Value::record([("x", x.into()), ("y", y.into()), ("extra", 1.0.into())])
-}
-
 pub struct Rig {
     pub runtime: Runtime,
     pub probe: Rc<Probe>,
@@ -50,21 +48,20 @@ impl Rig {
     }
 
     pub fn with_thresholds(thresholds: &[(&str, f64)]) -> Rig {
-        let flush = thresholds.iter().map(|&(name, threshold)| (name.into(), threshold.into()));
-        Rig::with_option("flush", Value::Record(flush.collect()))
+        let given = Value::Record(thresholds.iter().map(|&(name, at)| (name.into(), at.into())).collect());
+        Rig::with_options(Options { flush: FlushPolicy::deserialize(&given).unwrap(), ..Options::default() })
     }
 
-    pub fn with_option(name: &str, value: Value) -> Rig {
-        let options = Value::record([
-            ("backend", "dry".into()),
-            ("unexecuted", "zeros".into()),
-            ("standIns", Value::record([("add", Value::Other("a function".into()))])),
-            (name, value),
-        ]);
+    pub fn with_memory_limit(bytes: u64) -> Rig {
+        Rig::with_options(Options { memory_limit: Some(bytes), ..Options::default() })
+    }
+
+    fn with_options(options: Options) -> Rig {
+        let options = Options { reads_unexecuted_as_zeros: true, ..options };
         let (probe, properties, chores) = (Rc::<Probe>::default(), Properties::dry(), Rc::new(RefCell::new(vec![])));
         let (device, asked) = (probe.device(&properties.limits), chores.clone());
         let ask = Rc::new(move |chore| asked.borrow_mut().push(chore));
-        Rig { runtime: Runtime::new(device, properties, Options::parse(&options).unwrap(), ask), probe, chores }
+        Rig { runtime: Runtime::new(device, properties, options, ask), probe, chores }
     }
 
     pub fn upload(&self, words: &[u32]) -> Slice {
@@ -89,8 +86,9 @@ impl Rig {
     /// Each number is a pipeline of its own. A dry device leaves zeros in `y`.
     pub fn launch(&self, kernel: u8, x: Slice, y: Slice) -> Result<()> {
         let text = || ADD.replace("fn add", &format!("fn add{kernel}"));
-        let kernel = self.runtime.generated_kernel("add", &kernel.to_string(), &text)?;
-        self.runtime.launch(&kernel, &arguments(x, y), &Value::record([("threads", y.length.into())]))
+        let kernel = self.runtime.generated_kernel(&kernel, || Ok(Generated { text: text(), ..Default::default() }))?;
+        let arguments = [Argument::Bytes(&1_u32.to_le_bytes()), Argument::Buffer(x), Argument::Buffer(y)];
+        self.runtime.launch(&kernel, &arguments, Grid::Threads([y.length, 1, 1]))
     }
 
     pub fn launch_with_stand_in(&self, x: Slice, y: Slice) -> Result<()> {
@@ -100,7 +98,8 @@ impl Rig {
             add(&words(x), &mut sums);
             y.bytes.write_at(0, bytemuck::cast_slice(&sums))
         };
-        self.runtime.with_stand_in(&arguments(x, y), Box::new(stand_in), &mut || self.launch(0, x, y))
+        self.runtime
+            .with_stand_in(&[("x".into(), x), ("y".into(), y)], Box::new(stand_in), &mut || self.launch(0, x, y))
     }
 
     pub fn start_read(&self, from: Slice) -> Result<Task<Result<Vec<u32>>>> {
@@ -125,11 +124,11 @@ impl Rig {
     }
 
     pub fn flushes(&self, cause: FlushCause) -> u64 {
-        self.runtime.stats().flushes[cause as usize]
+        self.runtime.stats().flushes.of(cause)
     }
 
     pub fn submits(&self) -> u64 {
-        self.runtime.stats().flushes.iter().sum()
+        self.runtime.stats().submits
     }
 
     pub fn assert_nothing_is_left(&self) {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use sluice::data::{DType, HostArray, Value};
 use sluice::error::{Code, Error};
-use sluice::wgsl::{Layout, Module, Resource, scan_statements};
+use sluice::wgsl::{Layout, Module, Override, Overrides, Resource, scan_statements};
 
 /// Keeps each run quick. Larger layouts still get values, which they must refuse or survive.
 const MAX_UNPACKED_BYTES: u64 = 1 << 14;
@@ -16,8 +16,8 @@ pub fn scanner(text: &str) {
     scan_statements(text, &["a", "i", "world"]).map_or_else(check, drop);
     let Ok(module) = Module::scan(text).map_err(check) else { return };
     for name in module.entry_points().into_iter().take(4) {
-        module.reflect(name, &[("WIDTH".into(), 3.0.into())]).map_or_else(check, drop);
-        let Ok(entry) = module.reflect(name, &[]).map_err(check) else { continue };
+        module.reflect(name, &[("WIDTH".into(), Override::Number(3.0))].into()).map_or_else(check, drop);
+        let Ok(entry) = module.reflect(name, &Overrides::new()).map_err(check) else { continue };
         assert!(!module.needs_constants(name));
         let variant = module.with_grid_offset(&entry);
         let rewritten = Module::scan(&variant.text).unwrap_or_else(|error| panic!("{error}\n{}", variant.text));
@@ -27,7 +27,9 @@ pub fn scanner(text: &str) {
 
 pub fn packer(text: &str, seed: u64) {
     let Ok(module) = Module::scan(text) else { return };
-    let Some(Ok(entry)) = module.entry_points().first().map(|name| module.reflect(name, &[])) else { return };
+    let Some(Ok(entry)) = module.entry_points().first().map(|name| module.reflect(name, &Overrides::new())) else {
+        return;
+    };
     for binding in entry.bindings {
         if let Resource::Buffer { layout, .. } = binding.resource {
             round_trip(&layout, &mut Rng::with_seed(seed));

@@ -4,10 +4,10 @@ use sluice::wgsl::GridOffsetVariant;
 /// The variant of the first entry point, once naga has accepted it and it reflects as the original plus a uniform.
 fn variant(text: &str) -> GridOffsetVariant {
     let module = Module::scan(text).unwrap();
-    let entry = module.reflect(module.entry_points()[0], &[]).unwrap();
+    let entry = module.reflect(module.entry_points()[0], &Overrides::new()).unwrap();
     let variant = module.with_grid_offset(&entry);
     naga_validate(&variant.text);
-    let mut wrapper = Module::scan(&variant.text).unwrap().reflect(&variant.entry_point, &[]).unwrap();
+    let mut wrapper = Module::scan(&variant.text).unwrap().reflect(&variant.entry_point, &Overrides::new()).unwrap();
     let grid = wrapper.bindings.iter().position(|found| (found.group, found.binding) == (0, variant.binding));
     let grid = wrapper.bindings.remove(grid.unwrap());
     assert!(matches!(grid.resource, Resource::Buffer { layout, .. } if layout.min_bytes() == 32));
@@ -61,15 +61,17 @@ fn a_module_may_redeclare_the_names_that_the_wrapper_needs() {
         @compute @workgroup_size(uniform) fn main(@builtin(workgroup_id) id: vec3<u32>) { _ = vec3u(-1); }";
     variant(text);
     let module = Module::scan(text).unwrap();
-    let variant = module.with_grid_offset(&module.reflect("main", &[("uniform".into(), 8u32.into())]).unwrap());
+    let variant =
+        module.with_grid_offset(&module.reflect("main", &[("uniform".into(), Override::Number(8.0))].into()).unwrap());
     let (key, value) = &variant.pipeline_constants[0];
-    let wrapper =
-        Module::scan(&variant.text).unwrap().reflect(&variant.entry_point, &[(key[..].into(), (*value).into())]);
+    let wrapper = Module::scan(&variant.text)
+        .unwrap()
+        .reflect(&variant.entry_point, &[(key.clone(), Override::Number(*value))].into());
     assert_eq!(wrapper.unwrap().workgroup_size, [8, 1, 1]);
 }
 
 #[test]
 fn a_built_in_without_a_name_cannot_unbalance_the_wrapper() {
     let module = Module::scan("@compute @workgroup_size(1) fn main(@builtin() i: u32) {}").unwrap();
-    Module::scan(&module.with_grid_offset(&module.reflect("main", &[]).unwrap()).text).unwrap();
+    Module::scan(&module.with_grid_offset(&module.reflect("main", &Overrides::new()).unwrap()).text).unwrap();
 }

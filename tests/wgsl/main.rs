@@ -16,12 +16,12 @@ mod uses;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use sluice::data::Value;
 use sluice::error::{Code, Error, Result};
-use sluice::wgsl::{EntryPoint, Layout, Module, Resource};
+use sluice::wgsl::{EntryPoint, Layout, Module, Override, Overrides, Resource};
 
 const SAMPLE: &str = include_str!("samples/particles.wgsl");
 
 fn reflect(text: &str) -> Result<EntryPoint> {
-    Module::scan(text)?.reflect("main", &[])
+    Module::scan(text)?.reflect("main", &Overrides::new())
 }
 
 /// Reflects `declarations` with an entry point that runs `body`.

@@ -1,4 +1,5 @@
 use crate::*;
+use serde::Deserialize;
 use sluice::wgsl::{Access, Dimension, SampleType};
 
 const OVERRIDES: &str = "
@@ -13,7 +14,8 @@ const OVERRIDES: &str = "
     @compute @workgroup_size(1) fn plain() { _ = scale; }";
 
 fn with_constants(constants: &[(&str, Value)]) -> Result<EntryPoint> {
-    let constants: Vec<_> = constants.iter().map(|(name, value)| ((*name).into(), value.clone())).collect();
+    let given = Value::Record(constants.iter().map(|(name, value)| ((*name).into(), value.clone())).collect());
+    let constants = Overrides::deserialize(&given)?;
     Module::scan(OVERRIDES)?.reflect("main", &constants)
 }
 
@@ -24,7 +26,7 @@ fn resource(declaration: &str) -> Result<Resource> {
 #[test]
 fn the_sample_reflects_with_its_bindings_sorted() {
     naga_validate(SAMPLE);
-    let entry = Module::scan(SAMPLE).unwrap().reflect("advance", &[]).unwrap();
+    let entry = Module::scan(SAMPLE).unwrap().reflect("advance", &Overrides::new()).unwrap();
     assert_eq!((entry.workgroup_size, entry.workgroup_memory_bytes), ([8, 2, 1], 48));
     let slots: Vec<_> = entry.bindings.iter().map(|found| (&*found.name, found.group, found.binding)).collect();
     assert_eq!(slots, [("settings", 0, 0), ("world", 0, 1), ("field", 1, 0), ("linear", 1, 1)]);
@@ -42,8 +44,8 @@ fn overrides_size_the_workgroup_and_its_memory() {
 fn only_a_used_override_without_a_default_is_required() {
     let module = Module::scan(OVERRIDES).unwrap();
     assert!(module.needs_constants("main") && !module.needs_constants("plain") && !module.needs_constants("none"));
-    assert_refused(module.reflect("main", &[]), Code::InvalidArgument, "\"side\" has no default");
-    assert!(module.reflect("plain", &[("depth".into(), 2u32.into())]).is_ok());
+    assert_refused(module.reflect("main", &Overrides::new()), Code::InvalidArgument, "\"side\" has no default");
+    assert!(module.reflect("plain", &[("depth".into(), Override::Number(2.0))].into()).is_ok());
 }
 
 #[test]
@@ -68,7 +70,7 @@ fn a_constant_must_fit_its_override() {
 #[test]
 fn an_unknown_name_is_answered_with_those_there_are() {
     assert_refused(with_constants(&[("tile", 1u32.into())]), Code::InvalidArgument, "\"tile\"; it has side, depth");
-    let result = Module::scan(OVERRIDES).unwrap().reflect("mian", &[]);
+    let result = Module::scan(OVERRIDES).unwrap().reflect("mian", &Overrides::new());
     assert_refused(result, Code::InvalidArgument, "\"mian\"; it has main, plain");
 }
 

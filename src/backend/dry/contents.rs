@@ -1,12 +1,12 @@
 //! A dry buffer's bytes. Only what was written takes memory: fills are kept as a word, and copies share their source.
 
-use crate::collect::Collect;
 use crate::error::Result;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// Sorted and disjoint. Whatever no extent covers is zero. Every boundary is a multiple of 4.
+/// Disjoint extents, by their ends. Whatever no extent covers is zero. Every boundary is a multiple of 4.
 #[derive(Default)]
-pub struct Contents(Vec<Extent>);
+pub struct Contents(BTreeMap<u64, Extent>);
 
 #[derive(Clone)]
 struct Extent {
@@ -35,31 +35,31 @@ impl Extent {
 }
 
 impl Contents {
-    fn touching(&self, start: u64, end: u64) -> std::ops::Range<usize> {
-        self.0.partition_point(|extent| extent.end <= start)..self.0.partition_point(|extent| extent.start < end)
+    fn touching(&self, start: u64, end: u64) -> impl Iterator<Item = &Extent> {
+        self.0.range(start + 1..).map(|(_, extent)| extent).take_while(move |extent| extent.start < end)
     }
 
     fn within(&self, start: u64, end: u64) -> impl Iterator<Item = Extent> {
-        self.0[self.touching(start, end)].iter().filter_map(move |extent| extent.clipped(start, end))
+        self.touching(start, end).filter_map(move |extent| extent.clipped(start, end))
     }
 
-    fn replace(&mut self, start: u64, end: u64, mut extents: Vec<Extent>) {
-        let touched = self.touching(start, end);
-        if let Some(head) = self.0[touched.clone()].first().and_then(|first| first.clipped(0, start)) {
-            extents.insert(0, head);
+    fn replace(&mut self, start: u64, end: u64, extents: impl IntoIterator<Item = Extent>) {
+        let touched: Vec<u64> = self.touching(start, end).map(|extent| extent.end).collect();
+        for old in touched {
+            let outside = self.0.remove(&old).map(|old| [old.clipped(0, start), old.clipped(end, u64::MAX)]);
+            self.0.extend(outside.into_iter().flatten().flatten().map(|part| (part.end, part)));
         }
-        extents.extend(self.0[touched.clone()].last().and_then(|last| last.clipped(end, u64::MAX)));
-        self.0.splice(touched, extents);
+        self.0.extend(extents.into_iter().map(|extent| (extent.end, extent)));
     }
 
     pub fn fill(&mut self, start: u64, size: u64, word: [u8; 4]) {
         let extent = (word != [0; 4]).then_some(Extent { start, end: start + size, source: Source::Repeated(word) });
-        self.replace(start, start + size, extent.into_iter().collect_vec());
+        self.replace(start, start + size, extent);
     }
 
     pub fn write(&mut self, start: u64, bytes: Vec<u8>) {
         let end = start + bytes.len() as u64;
-        self.replace(start, end, vec![Extent { start, end, source: Source::Written { bytes: bytes.into(), skip: 0 } }]);
+        self.replace(start, end, [Extent { start, end, source: Source::Written { bytes: bytes.into(), skip: 0 } }]);
     }
 
     pub fn copy(&mut self, start: u64, from: &Contents, from_start: u64, size: u64) {
@@ -75,7 +75,7 @@ impl Contents {
                 shared => shared,
             },
         });
-        self.replace(start, start + size, moved.collect_vec());
+        self.replace(start, start + size, moved);
     }
 
     pub fn word_at(&self, start: u64) -> [u8; 4] {

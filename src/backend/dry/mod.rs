@@ -7,7 +7,7 @@ mod validate;
 use super::{Backend, Interval, ScratchTexture, Timing, Upload, Urgency};
 use crate::cause::{Task, Verdict};
 use crate::command::{Bound, Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
-use crate::data::{Bytes, Foreign};
+use crate::data::{AppTexture, Bytes};
 use crate::device::Limits;
 use crate::error::{Diagnostic, Result};
 use crate::wgsl::{Access, Dimension, Resource};
@@ -71,7 +71,9 @@ fn execute(command: &Command) -> Result<()> {
         Command::Dispatch(dispatch) => {
             dispatch.pipeline.slots.iter().zip(&dispatch.resources).try_for_each(|(slot, bound)| {
                 match (&slot.resource, bound) {
-                    (Resource::Buffer { access: Access::ReadWrite, .. }, Bound::Buffer(span)) => fill(span, [0; 4]),
+                    (Resource::Buffer { access: Access::ReadWrite, .. }, Bound::Buffer { span, lead_in }) => {
+                        fill(&span.part(*lead_in, span.size - lead_in), [0; 4])
+                    }
                     _ => Ok(()),
                 }
             })
@@ -155,7 +157,7 @@ impl Backend for DryBackend {
         0
     }
 
-    fn scratch_texture(&mut self, _: &Foreign, _: &str, _: Dimension) -> Task<Result<ScratchTexture>> {
+    fn scratch_texture(&mut self, _: &AppTexture, _: &str, _: Dimension) -> Task<Result<ScratchTexture>> {
         self.after_a_wait(Err(error!(Unsupported, "a dry runtime has no textures")))
     }
 }

@@ -40,7 +40,7 @@ fn dispatch(dispatch: &Dispatch, limits: &Limits) -> Result<()> {
     require(!dispatch.pipeline.compilation.has_failed(), "the pipeline is invalid")?;
     let mut uses: Vec<(&Span, bool)> = Vec::new();
     for (slot, bound) in dispatch.pipeline.slots.iter().zip(&dispatch.resources) {
-        if let (Resource::Buffer { access, layout }, Bound::Buffer(span)) = (&slot.resource, bound) {
+        if let (Resource::Buffer { access, layout }, Bound::Buffer { span, .. }) = (&slot.resource, bound) {
             let (alignment, largest) = match access {
                 Access::Uniform => (Limit::UniformAlignment, Limit::UniformBindingSize),
                 _ => (Limit::StorageAlignment, Limit::StorageBindingSize),

@@ -1,46 +1,33 @@
 //! Bind groups, cached. Making one costs more than all the rest of a launch.
 
-use super::layout::describe_member;
+use super::layout::Member;
 use super::pipelines::Adopted;
-use super::{WebGpuBackend, wgpu_buffer};
+use super::{WebGpuBackend, to_js, wgpu_buffer};
 use crate::cache::Cache;
-use crate::collect::Collect;
-use crate::command::{Bound, Dispatch, Span};
-use crate::data::{Value, to_js};
+use crate::command::{Bound, Dispatch, Slot, Span};
 use rustc_hash::FxHashSet;
 use std::cell::Cell;
 use std::rc::Rc;
 
 const GENERATION: usize = 4096;
-const RECENT: usize = 64;
 
-/// The pipeline and the group, then the id, offset and size of each buffer.
-type Key = Box<[u64]>;
+/// The pipeline's id and the group, then the id, offset and size of each buffer.
+type Key = [u64];
 
 pub struct BindGroups {
-    cache: Cache<Key, Rc<wgpu::BindGroup>>,
-    /// In front of it, because a loop meets the same few again and again.
-    recent: Vec<Option<(Key, Rc<wgpu::BindGroup>)>>,
+    cache: Cache<Box<Key>, Rc<wgpu::BindGroup>>,
     destroyed_buffers: FxHashSet<u64>,
     /// Set when a submit fails, since a cached group may be what was invalid.
     is_suspect: Rc<Cell<bool>>,
+    /// The key being looked up, kept so that a lookup allocates nothing.
     key: Vec<u64>,
-    pub dynamic_offsets: Vec<u32>,
     pub created: u64,
 }
 
 impl Default for BindGroups {
     fn default() -> Self {
-        let (destroyed_buffers, is_suspect, key, dynamic_offsets) = Default::default();
-        BindGroups {
-            cache: Cache::new(GENERATION),
-            recent: vec![None; RECENT],
-            destroyed_buffers,
-            is_suspect,
-            key,
-            dynamic_offsets,
-            created: 0,
-        }
+        let (destroyed_buffers, is_suspect, key) = Default::default();
+        BindGroups { cache: Cache::new(GENERATION), destroyed_buffers, is_suspect, key, created: 0 }
     }
 }
 
@@ -60,8 +47,7 @@ impl BindGroups {
     pub fn evict(&mut self) {
         let (is_suspect, destroyed) = (self.is_suspect.take(), std::mem::take(&mut self.destroyed_buffers));
         if is_suspect || !destroyed.is_empty() {
-            self.recent.fill(None);
-            self.cache.retain(&|key, _| !is_suspect && !key[2..].iter().step_by(3).any(|id| destroyed.contains(id)));
+            self.cache.retain(|key, _| !is_suspect && !key[2..].iter().step_by(3).any(|id| destroyed.contains(id)));
         }
     }
 }
@@ -71,68 +57,59 @@ pub fn buffer_binding(span: &Span, offset: u64) -> wgpu::BindingResource<'_> {
     wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: wgpu_buffer(&span.buffer), offset, size })
 }
 
-impl WebGpuBackend {
-    /// Leaves the group's dynamic offsets in `bind_groups.dynamic_offsets`.
-    pub(super) fn bind_group(&mut self, dispatch: &Dispatch, group: u32) -> Rc<wgpu::BindGroup> {
-        let BindGroups { key, dynamic_offsets, recent, .. } = &mut self.bind_groups;
-        let slots = &dispatch.pipeline.slots[..];
-        key.resize(2 + 3 * slots.len(), 0);
-        (key[0], key[1]) = (dispatch.pipeline.id, group.into());
-        dynamic_offsets.clear();
-        let mut hash = dispatch.pipeline.id as usize + group as usize;
-        for (place, slot) in slots.iter().enumerate() {
-            let words = match &dispatch.resources[place] {
-                _ if slot.group != group => [0; 3],
-                Bound::Buffer(span) => {
-                    if slot.has_dynamic_offset {
-                        dynamic_offsets.push(span.offset as u32);
-                    }
-                    [span.buffer.id, slot.fixed_offset(span), span.size]
-                }
-                // A cached group would keep the app's textures alive.
-                _ => return self.uncached_bind_group(dispatch, group),
-            };
-            [key[2 + 3 * place], key[3 + 3 * place], key[4 + 3 * place]] = words;
-            hash = hash.wrapping_mul(13).wrapping_add(words[0] as usize);
-        }
-        if let Some((known, cached)) = &recent[hash % RECENT]
-            && known.len() == key.len()
-            && (0..key.len()).all(|word| known[word] == key[word])
-        {
-            return cached.clone();
-        }
-        let key: Key = key[..].into();
-        let found = self.bind_groups.cache.get(&key).unwrap_or_else(|| {
-            let made = self.uncached_bind_group(dispatch, group);
-            self.bind_groups.cache.insert(key.clone(), made.clone(), 1);
-            made
-        });
-        self.bind_groups.recent[hash % RECENT] = Some((key, found.clone()));
-        found
-    }
+fn members(dispatch: &Dispatch, group: u32) -> impl Iterator<Item = (&Slot, &Bound)> {
+    dispatch.pipeline.slots.iter().zip(&dispatch.resources).filter(move |(slot, _)| slot.group == group)
+}
 
-    fn uncached_bind_group(&mut self, dispatch: &Dispatch, group: u32) -> Rc<wgpu::BindGroup> {
-        let members = dispatch.pipeline.slots.iter().zip(&dispatch.resources).filter(|(slot, _)| slot.group == group);
-        let (mut entries, mut has_only_buffers) = (Vec::new(), true);
-        self.bind_groups.created += 1;
-        self.bind_groups.dynamic_offsets.clear();
-        for (slot, bound) in members.clone() {
-            let Bound::Buffer(span) = bound else {
+impl WebGpuBackend {
+    /// Also appends the group's dynamic offsets to `offsets`.
+    pub(super) fn bind_group(
+        &mut self,
+        dispatch: &Dispatch,
+        group: u32,
+        offsets: &mut Vec<u32>,
+    ) -> Rc<wgpu::BindGroup> {
+        let BindGroups { key, cache, .. } = &mut self.bind_groups;
+        key.clear();
+        key.extend_from_slice(&[dispatch.pipeline.id, group.into()]);
+        let mut has_only_buffers = true;
+        for (slot, bound) in members(dispatch, group) {
+            let Bound::Buffer { span, .. } = bound else {
                 has_only_buffers = false;
                 continue;
             };
+            let fixed_offset = slot.fixed_offset(span);
+            key.extend_from_slice(&[span.buffer.id, fixed_offset, span.size]);
             if slot.has_dynamic_offset {
-                self.bind_groups.dynamic_offsets.push(span.offset as u32);
+                offsets.push((span.offset - fixed_offset) as u32);
             }
-            let resource = buffer_binding(span, slot.fixed_offset(span));
-            entries.push(wgpu::BindGroupEntry { binding: slot.binding, resource });
         }
+        if has_only_buffers && let Some(cached) = cache.get(&key[..]) {
+            return cached.clone();
+        }
+        let made = Rc::new(self.new_bind_group(dispatch, group, has_only_buffers));
+        self.bind_groups.created += 1;
+        // A cached group would keep the app's textures alive.
+        if has_only_buffers {
+            self.bind_groups.cache.insert(self.bind_groups.key[..].into(), made.clone(), 1);
+        }
+        made
+    }
+
+    fn new_bind_group(&self, dispatch: &Dispatch, group: u32, has_only_buffers: bool) -> wgpu::BindGroup {
         let Adopted { js, layouts, .. } = self.adopted(&dispatch.pipeline);
+        let buffers = members(dispatch, group).filter_map(|(slot, bound)| {
+            let Bound::Buffer { span, .. } = bound else { return None };
+            Some(wgpu::BindGroupEntry {
+                binding: slot.binding,
+                resource: buffer_binding(span, slot.fixed_offset(span)),
+            })
+        });
         if !has_only_buffers {
-            let members = Value::List(members.map(|(slot, bound)| describe_member(slot, bound)).collect_vec());
+            let members: Vec<Member> = members(dispatch, group).map(Member::of).collect();
             self.bridge.lend(&self.bridge.bind_group(js, group, &to_js(&members)));
         }
-        let layout = &layouts[group as usize];
-        Rc::new(self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries }))
+        let (layout, entries) = (&layouts[group as usize], &buffers.collect::<Vec<_>>());
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
     }
 }

@@ -4,20 +4,24 @@ use crate::data::{Bytes, HostMemory};
 use crate::error;
 use crate::error::Result;
 use js_sys::{Promise, Uint8Array};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-#[wasm_bindgen(module = "/src/backend/webgpu/interop.js")]
+#[wasm_bindgen]
 extern "C" {
+    /// The class in `interop.js`. The face makes it, so that it can free the device's memory even after a trap.
     #[derive(Clone)]
     pub type Bridge;
 
-    #[wasm_bindgen(constructor)]
-    pub fn new(device: &JsValue) -> Bridge;
-    #[wasm_bindgen(method, catch, js_name = withStandInGpu)]
-    pub fn with_stand_in_gpu(this: &Bridge, create_instance: &mut dyn FnMut()) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch, js_name = withFacade)]
+    pub fn with_facade(this: &Bridge, create_instance: &mut dyn FnMut()) -> Result<(), JsValue>;
     #[wasm_bindgen(method)]
     pub fn lend(this: &Bridge, object: &JsValue);
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &Bridge, resource: &JsValue);
+    #[wasm_bindgen(method, js_name = checkedQuerySet)]
+    pub fn checked_query_set(this: &Bridge, count: u32) -> Promise;
     #[wasm_bindgen(method)]
     pub fn abandon(this: &Bridge);
     #[wasm_bindgen(method, js_name = pushScopes)]
@@ -70,6 +74,12 @@ extern "C" {
     fn set_slice(this: &LargeArray, from: &[u8], offset: f64) -> Result<(), JsValue>;
     #[wasm_bindgen(method, catch, js_name = set)]
     fn set_array(this: &LargeArray, from: &Uint8Array, offset: f64) -> Result<(), JsValue>;
+}
+
+/// Structs and maps become plain objects, and every number a `number`.
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    let serializer = serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true);
+    value.serialize(&serializer).expect("our own data has text for keys, and integers below 2⁵³")
 }
 
 /// A promise's value, or the message of its rejection.

@@ -5,9 +5,7 @@ use super::bridge::settled;
 use super::{WebGpuBackend, js_of, raw, wgpu_buffer};
 use crate::backend::{Interval, MAX_TIMED_DISPATCHES, Timing};
 use crate::cause::Task;
-use crate::collect::Collect;
 use crate::command::{Command, Span, Workgroups};
-use crate::wgsl::include_wgsl;
 use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
 use wgpu::BufferUsages;
@@ -22,14 +20,7 @@ impl WebGpuBackend {
         let runs = commands.chunk_by(|a, b| timing != Timing::EachDispatch && is_dispatch(a) && is_dispatch(b));
         let timed_passes =
             if timing == Timing::Off { 0 } else { runs.clone().filter(|run| is_dispatch(&run[0])).count() };
-        let queries = (1..=MAX_TIMED_DISPATCHES).contains(&timed_passes).then(|| {
-            let count = 2 * timed_passes as u32;
-            self.device.create_query_set(&wgpu::QuerySetDescriptor {
-                label: None,
-                ty: wgpu::QueryType::Timestamp,
-                count,
-            })
-        });
+        let queries = self.timestamps.clone().filter(|_| (1..=MAX_TIMED_DISPATCHES).contains(&timed_passes));
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut passes = 0;
@@ -39,7 +30,7 @@ impl WebGpuBackend {
                 Command::Repeat(span) => self.encode_repeat(&mut encoder, span),
                 Command::Copy { from, to } => copy(&mut encoder, wgpu_buffer(&from.buffer), from.offset, to),
                 Command::Import { from, to } => {
-                    self.bridge.lend(raw(&*from.object));
+                    self.bridge.lend(raw(&*from.raw));
                     copy(&mut encoder, &self.new_buffer(to.size, BufferUsages::COPY_SRC), 0, to);
                 }
                 Command::Dispatch(_) => {
@@ -56,7 +47,7 @@ impl WebGpuBackend {
             }
         }
         match queries {
-            Some(queries) => Some(self.submit_timed(encoder, &queries)),
+            Some(queries) => Some(self.submit_timed(encoder, &queries, 2 * passes)),
             None => {
                 self.queue.submit([encoder.finish()]);
                 None
@@ -65,7 +56,7 @@ impl WebGpuBackend {
     }
 
     fn encode_dispatches(&mut self, mut pass: wgpu::ComputePass<'_>, run: &[Command]) {
-        let (mut current_pipeline, mut current_groups) = (0, Vec::new());
+        let (mut current_pipeline, mut current_groups, mut offsets) = (0, Vec::new(), Vec::new());
         for command in run {
             let Command::Dispatch(dispatch) = command else { continue };
             if std::mem::replace(&mut current_pipeline, dispatch.pipeline.id) != dispatch.pipeline.id {
@@ -75,10 +66,10 @@ impl WebGpuBackend {
             }
             for index in 0..current_groups.len() as u32 {
                 let current = &mut current_groups[index as usize];
-                let group = self.bind_group(dispatch, index);
-                let offsets = &self.bind_groups.dynamic_offsets;
+                offsets.clear();
+                let group = self.bind_group(dispatch, index, &mut offsets);
                 if !offsets.is_empty() || !current.as_ref().is_some_and(|current| Rc::ptr_eq(current, &group)) {
-                    pass.set_bind_group(index, &*group, offsets);
+                    pass.set_bind_group(index, &*group, &offsets);
                 }
                 *current = Some(group);
             }
@@ -94,7 +85,7 @@ impl WebGpuBackend {
     fn encode_repeat(&mut self, encoder: &mut wgpu::CommandEncoder, span: &Span) {
         const BYTES_PER_WORKGROUP: u64 = 128 * 4 * 8;
         let repeater = self.repeater.take().unwrap_or_else(|| {
-            let module = self.bridge.create_shader(include_wgsl!("repeat.wgsl"));
+            let module = self.bridge.create_shader(include_str!("repeat.wgsl"));
             self.adopt_pipeline(&self.bridge.describe_pipeline(&module, &JsValue::UNDEFINED), 1)
         });
         let entries = &[wgpu::BindGroupEntry { binding: 0, resource: buffer_binding(span, span.offset) }];
@@ -108,19 +99,24 @@ impl WebGpuBackend {
         self.repeater = Some(repeater);
     }
 
-    fn submit_timed(&self, mut encoder: wgpu::CommandEncoder, queries: &wgpu::QuerySet) -> Task<Vec<Interval>> {
-        let size = u64::from(queries.count()) * 8;
+    /// `count` is how many of the set's timestamps the encoder writes.
+    fn submit_timed(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        queries: &wgpu::QuerySet,
+        count: u32,
+    ) -> Task<Vec<Interval>> {
+        let size = u64::from(count) * 8;
         let resolved = self.new_buffer(size, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
         let staging = self.new_buffer(size, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        encoder.resolve_query_set(queries, 0..queries.count(), &resolved, 0);
+        encoder.resolve_query_set(queries, 0..count, &resolved, 0);
         encoder.copy_buffer_to_buffer(&resolved, 0, &staging, 0, size);
         self.queue.submit([encoder.finish()]);
-        resolved.destroy();
-        queries.destroy();
+        self.bridge.destroy(&js_of(&resolved));
         let times = settled(self.bridge.read_timestamps(&js_of(&staging)));
         Box::pin(async {
             let times = times.await.map(|times| times.unchecked_into::<js_sys::Float64Array>().to_vec());
-            times.unwrap_or_default().chunks_exact(2).map(|pair| (pair[0], pair[1])).collect_vec()
+            times.unwrap_or_default().chunks_exact(2).map(|pair| (pair[0], pair[1])).collect()
         })
     }
 }

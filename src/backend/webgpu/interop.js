@@ -6,6 +6,7 @@
 /** @typedef {{ descriptor: GPUComputePipelineDescriptor, pipeline?: GPUComputePipeline }} Compilation */
 /** @typedef {Omit<GPUProgrammableStage, "module"> & { label?: string, groups?: GPUBindGroupLayoutEntry[][] }} Recipe */
 /** @typedef {{ entry: GPUBindGroupLayoutEntry, resource: any }} Member */
+/** @typedef {{ destroy(): void }} Destroyable */
 
 const CREATED_KINDS = ["Buffer", "ShaderModule", "ComputePipeline", "BindGroup", "QuerySet", "CommandEncoder"];
 
@@ -16,15 +17,24 @@ export class Bridge {
   #lent;
   /** @type {WeakMap<GPUShaderModule, Promise<GPUCompilationMessage[]>>} */
   #messages = new WeakMap();
+  /** @type {Set<Destroyable>} What `abandon` must destroy, because the wasm may no longer be able to. */
+  #owned = new Set();
+  /** @type {(thrown: unknown) => void} */
+  #onThrow;
+  #openScopes = 0;
   #waits = 0;
   #isAbandoned = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #nextNudge;
   #isFirefox = globalThis.navigator?.userAgent?.includes("Firefox") ?? false;
 
-  /** @param {GPUDevice} device */
-  constructor(device) {
+  /**
+   * @param {GPUDevice} device
+   * @param {(thrown: unknown) => void} onThrow Told when the browser throws at wgpu, which cannot go on after that.
+   */
+  constructor(device, onThrow) {
     this.#device = device;
+    this.#onThrow = onThrow;
   }
 
   /** @returns {GPUDevice} */
@@ -34,10 +44,10 @@ export class Bridge {
 
   /**
    * Runs wgpu's `Instance::new`, which reads `navigator.gpu` once, and panics where there is neither a `Window` nor a
-   * worker scope. Both are stand-ins only during this synchronous call.
+   * worker scope. Both are replaced only during this synchronous call.
    * @param {() => void} createInstance
    */
-  withStandInGpu(createInstance) {
+  withFacade(createInstance) {
     const facade = this.#facade();
     const adapter = { features: facade.features, limits: facade.limits, requestDevice: async () => facade };
     const gpu = { requestAdapter: async () => adapter };
@@ -57,12 +67,37 @@ export class Bridge {
   #facade() {
     const device = /** @type {any} */ (this.#device);
     /** @type {Record<string, unknown>} */
-    const facade = { queue: device.queue, features: device.features, limits: device.limits, destroy() {} };
+    const facade = { features: device.features, limits: device.limits, destroy() {} };
     for (const kind of CREATED_KINDS) {
-      facade[`create${kind}`] = (/** @type {unknown} */ descriptor) =>
-        this.#takeLent() ?? device[`create${kind}`](descriptor);
+      facade[`create${kind}`] = (/** @type {unknown} */ descriptor) => {
+        const lent = this.#takeLent();
+        if (lent) return lent;
+        const made = this.#watching(() => device[`create${kind}`](descriptor));
+        if (kind === "Buffer") this.own(made);
+        return made;
+      };
     }
+    const { queue } = device;
+    facade.queue = {
+      submit: (/** @type {unknown} */ commands) => queue.submit(commands),
+      writeBuffer: (/** @type {unknown[]} */ ...args) => this.#watching(() => queue.writeBuffer(...args)),
+    };
     return facade;
+  }
+
+  /**
+   * wgpu turns some of the browser's exceptions into panics, which would look like faults of Sluice's own.
+   * @template T
+   * @param {() => T} call
+   * @returns {T}
+   */
+  #watching(call) {
+    try {
+      return call();
+    } catch (thrown) {
+      this.#onThrow(thrown);
+      throw thrown;
+    }
   }
 
   /** @returns {unknown} */
@@ -77,9 +112,31 @@ export class Bridge {
     this.#lent = object;
   }
 
+  /** @param {Destroyable} resource */
+  own(resource) {
+    this.#owned.add(resource);
+  }
+
+  /** @param {Destroyable} resource */
+  destroy(resource) {
+    this.#owned.delete(resource);
+    resource.destroy();
+  }
+
+  /**
+   * @param {number} count
+   * @returns {Promise<GPUQuerySet | undefined>} A set for timestamps, unless the device refuses one.
+   */
+  async checkedQuerySet(count) {
+    let set;
+    this.pushScopes();
+    despiteThrowing(() => this.own((set = this.#device.createQuerySet({ type: "timestamp", count }))));
+    return (await this.popScopes()) ? undefined : set;
+  }
+
   pushScopes() {
-    this.#device.pushErrorScope("validation");
-    this.#device.pushErrorScope("out-of-memory");
+    this.#pushScope("validation");
+    this.#pushScope("out-of-memory");
   }
 
   /** @returns {Promise<Failure | undefined>} */
@@ -90,8 +147,16 @@ export class Bridge {
     return invalid ? { kind: "invalid", message: invalid.message } : undefined;
   }
 
+  /** @param {GPUErrorFilter} filter */
+  #pushScope(filter) {
+    this.#device.pushErrorScope(filter);
+    this.#openScopes++;
+  }
+
   /** @returns {Promise<GPUError | null>} */
   #popScope() {
+    if (this.#openScopes === 0) return Promise.resolve(null);
+    this.#openScopes--;
     return this.#device.popErrorScope().catch(() => null);
   }
 
@@ -100,7 +165,7 @@ export class Bridge {
    * @returns {GPUShaderModule}
    */
   createShader(code) {
-    this.#device.pushErrorScope("validation");
+    this.#pushScope("validation");
     const module = this.#device.createShaderModule({ code });
     // Asked for now: on an idle device, Chromium may leave a later request unanswered until other work comes.
     const messages = module.getCompilationInfo().then(
@@ -146,8 +211,8 @@ export class Bridge {
    */
   async compile(compilation, isUrgent) {
     if (isUrgent) {
-      this.#device.pushErrorScope("internal");
-      this.pipelineOf(compilation);
+      this.#pushScope("internal");
+      this.#watching(() => this.pipelineOf(compilation));
       return (await this.#popScope())?.message;
     }
     try {
@@ -222,7 +287,7 @@ export class Bridge {
    */
   async #newsOfLoss() {
     if (!this.#isFirefox) return;
-    this.#device.pushErrorScope("validation");
+    this.#pushScope("validation");
     this.#device.createSampler({ maxAnisotropy: 0 });
     if ((await this.#popScope()) || this.#isAbandoned) return;
     let timer;
@@ -262,7 +327,7 @@ export class Bridge {
     const failed = await this.map(buffer, buffer.size);
     const nanoseconds = failed === undefined ? new BigUint64Array(buffer.getMappedRange()) : [];
     const times = Float64Array.from(nanoseconds, (time) => Number(time) / 1e6);
-    buffer.destroy();
+    this.destroy(buffer);
     return times;
   }
 
@@ -284,10 +349,24 @@ export class Bridge {
     this.#nextNudge = setTimeout(() => this.#nudge(), 1);
   }
 
-  /** No timer may outlive the runtime. */
+  /** Leaves nothing of the runtime behind: no timer, no GPU memory, and no error scope on a device of the app's. */
   abandon() {
     this.#isAbandoned = true;
     clearTimeout(this.#nextNudge);
+    for (const resource of this.#owned) despiteThrowing(() => this.destroy(resource));
+    while (this.#openScopes > 0) despiteThrowing(() => this.#popScope());
+  }
+}
+
+/**
+ * Safari's calls throw once its GPU process has died, and then there is nothing left to clean up.
+ * @param {() => unknown} cleanUp
+ */
+export function despiteThrowing(cleanUp) {
+  try {
+    cleanUp();
+  } catch {
+    // The rest of the clean-up must still run.
   }
 }
 

@@ -1,73 +1,141 @@
-//! Slots, and what is bound to them, in WebGPU's terms.
+//! Pipelines, slots and what is bound to them, as the descriptors that `interop.js` hands to WebGPU.
 
-use super::js_buffer;
-use crate::command::{Bound, Slot, Span};
-use crate::data::{Foreign, Value};
-use crate::wgsl::{Dimension, Resource};
-use std::rc::Rc;
+use super::{js_buffer, raw, to_js};
+use crate::command::{Bound, PipelineSpec, Slot, Span};
+use crate::wgsl::{Access, Dimension, Resource, SampleType};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use wasm_bindgen::JsValue;
 
+/// `GPUShaderStage.COMPUTE`.
 const COMPUTE_STAGE: u32 = 4;
 
-pub fn dimension_name(dimension: Dimension) -> &'static str {
-    ["1d", "2d", "2d-array", "cube", "cube-array", "3d"][dimension as usize]
+/// A `Recipe`, as `interop.js` takes it.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Recipe<'a> {
+    label: &'a str,
+    entry_point: &'a str,
+    constants: BTreeMap<&'a str, f64>,
+    /// For every group up to the last that is used.
+    pub groups: Vec<Vec<LayoutEntry<'a>>>,
+}
+
+impl<'a> Recipe<'a> {
+    pub fn of(spec: &'a PipelineSpec) -> Recipe<'a> {
+        let count = spec.slots.iter().map(|slot| slot.group + 1).max().unwrap_or(0);
+        let entries_of = |group| spec.slots.iter().filter(|slot| slot.group == group).map(LayoutEntry::of).collect();
+        Recipe {
+            label: spec.label,
+            entry_point: spec.entry_point,
+            constants: spec.constants.iter().map(|(name, value)| (name.as_str(), *value)).collect(),
+            groups: (0..count).map(entries_of).collect(),
+        }
+    }
 }
 
 /// A `GPUBindGroupLayoutEntry`.
-pub fn layout_entry(slot: &Slot) -> Value {
-    let (kind, details) = match &slot.resource {
-        Resource::Buffer { access, layout } => (
-            "buffer",
-            [
-                ("type", ["uniform", "read-only-storage", "storage"][*access as usize].into()),
-                ("hasDynamicOffset", slot.has_dynamic_offset.into()),
-                // Spares the browser a check at each dispatch, and catches a layout that it computes differently.
-                ("minBindingSize", layout.min_bytes().into()),
-            ],
-        ),
-        Resource::Texture { dimension, sample, multisampled } => {
-            let float = if slot.filters && !multisampled { "float" } else { "unfilterable-float" };
-            let sample_type = [float, "sint", "uint", "depth"][*sample as usize].into();
-            let view = dimension_name(*dimension).into();
-            (
-                "texture",
-                [("sampleType", sample_type), ("viewDimension", view), ("multisampled", (*multisampled).into())],
-            )
-        }
-        Resource::StorageTexture { dimension, format, readable, writable } => {
-            let access = match (readable, writable) {
-                (true, true) => "read-write",
-                (true, false) => "read-only",
-                (false, _) => "write-only",
-            };
-            let (format, view) = (Value::Text(format.clone()), dimension_name(*dimension).into());
-            ("storageTexture", [("access", access.into()), ("format", format), ("viewDimension", view)])
-        }
-        Resource::Sampler { comparison } => {
-            let plain = if slot.filters { "filtering" } else { "non-filtering" };
-            let kind = if *comparison { "comparison" } else { plain };
-            ("sampler", [("type", kind.into()), Default::default(), Default::default()])
-        }
-    };
-    Value::record([
-        ("binding", slot.binding.into()),
-        ("visibility", COMPUTE_STAGE.into()),
-        (kind, Value::record(details)),
-    ])
+#[derive(Serialize)]
+pub struct LayoutEntry<'a> {
+    binding: u32,
+    visibility: u32,
+    #[serde(flatten)]
+    layout: BindingLayout<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum BindingLayout<'a> {
+    Buffer { r#type: &'a str, has_dynamic_offset: bool, min_binding_size: u64 },
+    Texture { sample_type: &'a str, view_dimension: &'a str, multisampled: bool },
+    StorageTexture { access: &'a str, format: &'a str, view_dimension: &'a str },
+    Sampler { r#type: &'a str },
+}
+
+impl LayoutEntry<'_> {
+    fn of(slot: &Slot) -> LayoutEntry<'_> {
+        let layout = match &slot.resource {
+            Resource::Buffer { access, layout } => BindingLayout::Buffer {
+                r#type: match access {
+                    Access::Uniform => "uniform",
+                    Access::Read => "read-only-storage",
+                    Access::ReadWrite => "storage",
+                },
+                has_dynamic_offset: slot.has_dynamic_offset,
+                // This spares the browser a check at each dispatch, and catches a layout that it computes differently.
+                min_binding_size: layout.min_bytes(),
+            },
+            Resource::Texture { dimension, sample, multisampled } => BindingLayout::Texture {
+                sample_type: match sample {
+                    SampleType::Float if slot.filters && !multisampled => "float",
+                    SampleType::Float => "unfilterable-float",
+                    SampleType::Sint => "sint",
+                    SampleType::Uint => "uint",
+                    SampleType::Depth => "depth",
+                },
+                view_dimension: dimension_name(*dimension),
+                multisampled: *multisampled,
+            },
+            Resource::StorageTexture { dimension, format, readable, writable } => BindingLayout::StorageTexture {
+                access: match (readable, writable) {
+                    (true, true) => "read-write",
+                    (true, false) => "read-only",
+                    (false, _) => "write-only",
+                },
+                format,
+                view_dimension: dimension_name(*dimension),
+            },
+            Resource::Sampler { comparison: true } => BindingLayout::Sampler { r#type: "comparison" },
+            Resource::Sampler { .. } if slot.filters => BindingLayout::Sampler { r#type: "filtering" },
+            Resource::Sampler { .. } => BindingLayout::Sampler { r#type: "non-filtering" },
+        };
+        LayoutEntry { binding: slot.binding, visibility: COMPUTE_STAGE, layout }
+    }
+}
+
+pub fn dimension_name(dimension: Dimension) -> &'static str {
+    match dimension {
+        Dimension::D1 => "1d",
+        Dimension::D2 => "2d",
+        Dimension::D2Array => "2d-array",
+        Dimension::Cube => "cube",
+        Dimension::CubeArray => "cube-array",
+        Dimension::D3 => "3d",
+    }
 }
 
 /// A `GPUBufferBinding`.
-pub fn describe_range(span: &Span, offset: u64) -> Value {
-    let object = Rc::new(js_buffer(&span.buffer));
-    let buffer = Value::Foreign(Rc::new(Foreign { class: "GPUBuffer".into(), attributes: Value::Nothing, object }));
-    Value::record([("buffer", buffer), ("offset", offset.into()), ("size", span.size.into())])
+#[derive(Serialize)]
+pub struct BufferBinding {
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    buffer: JsValue,
+    offset: u64,
+    size: u64,
+}
+
+impl BufferBinding {
+    pub fn of(span: &Span) -> BufferBinding {
+        BufferBinding { buffer: js_buffer(&span.buffer), offset: span.offset, size: span.size }
+    }
 }
 
 /// A `Member`, as `interop.js` takes it.
-pub fn describe_member(slot: &Slot, bound: &Bound) -> Value {
-    let resource = match bound {
-        Bound::Buffer(span) => describe_range(span, slot.fixed_offset(span)),
-        Bound::Texture(texture) => Value::Foreign(texture.clone()),
-        Bound::Sampler(descriptor) => (**descriptor).clone(),
-    };
-    Value::record([("entry", layout_entry(slot)), ("resource", resource)])
+#[derive(Serialize)]
+pub struct Member<'a> {
+    entry: LayoutEntry<'a>,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    resource: JsValue,
+}
+
+impl Member<'_> {
+    pub fn of<'a>((slot, bound): (&'a Slot, &Bound)) -> Member<'a> {
+        let resource = match bound {
+            Bound::Buffer { span, .. } => {
+                to_js(&BufferBinding { offset: slot.fixed_offset(span), ..BufferBinding::of(span) })
+            }
+            Bound::Texture(texture) => raw::<JsValue>(&*texture.raw).clone(),
+            Bound::Sampler(sampler) => to_js(sampler),
+        };
+        Member { entry: LayoutEntry::of(slot), resource }
+    }
 }

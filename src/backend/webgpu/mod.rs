@@ -7,18 +7,19 @@ mod layout;
 mod pipelines;
 mod scratch;
 
-pub use bridge::{JsBytes, message_of};
-pub use layout::describe_range;
+pub use bridge::Bridge;
+pub(crate) use bridge::{JsBytes, message_of, to_js};
+pub(crate) use layout::BufferBinding;
 
-use super::{Backend, Interval, ScratchTexture, Timing, Upload, Urgency};
+use super::{Backend, Interval, MAX_TIMED_DISPATCHES, ScratchTexture, Timing, Upload, Urgency};
 use crate::cause::{Task, Verdict};
 use crate::command::{Bound, Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
-use crate::data::{Bytes, Foreign};
+use crate::data::{AppTexture, Bytes};
 use crate::error;
 use crate::error::{Code, Diagnostic, Error, Result};
 use crate::wgsl::Dimension;
 use bind_groups::BindGroups;
-use bridge::{Bridge, field, settled};
+use bridge::{field, settled};
 use js_sys::Promise;
 use std::any::Any;
 use wasm_bindgen::{JsCast, JsValue};
@@ -28,7 +29,8 @@ pub struct WebGpuBackend {
     bridge: Bridge,
     device: wgpu::Device,
     queue: wgpu::Queue,
-    has_timestamps: bool,
+    /// Every timed submit uses this one set in turn. None where the device has no timestamps, or refused the set.
+    timestamps: Option<wgpu::QuerySet>,
     clock: web_sys::Performance,
     bind_groups: BindGroups,
     repeater: Option<pipelines::Adopted>,
@@ -52,23 +54,23 @@ fn js_buffer(buffer: &GpuBuffer) -> JsValue {
 }
 
 impl WebGpuBackend {
-    /// Takes over a `GPUDevice` that JS has requested. wgpu never destroys it.
-    pub async fn adopt(device: &JsValue, has_timestamps: bool) -> Result<WebGpuBackend> {
+    /// Takes over the bridge's `GPUDevice`. wgpu never destroys it.
+    pub async fn adopt(bridge: Bridge, has_timestamps: bool) -> Result<WebGpuBackend> {
         let refused = || error!(Unavailable, "the GPUDevice could not be adopted; is `navigator.gpu` locked?");
-        let bridge = Bridge::new(device);
         let mut instance = None;
         let mut create =
             || instance = Some(wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle()));
-        bridge.with_stand_in_gpu(&mut create).map_err(|_| refused())?;
+        bridge.with_facade(&mut create).map_err(|_| refused())?;
         let adapter =
             instance.ok_or_else(refused)?.request_adapter(&Default::default()).await.map_err(|_| refused())?;
         let (device, queue) = adapter.request_device(&Default::default()).await.map_err(|_| refused())?;
+        let timestamps = if has_timestamps { timestamp_set(&bridge, &device).await } else { None };
         let clock = field(&js_sys::global(), "performance").unchecked_into();
         Ok(WebGpuBackend {
             bridge,
             device,
             queue,
-            has_timestamps,
+            timestamps,
             clock,
             bind_groups: BindGroups::default(),
             repeater: None,
@@ -78,7 +80,8 @@ impl WebGpuBackend {
     fn new_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let buffer =
             self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
-        // wgpu lists its buffers and scans the list at every drop. This empties the list; the facade ignores the rest.
+        // wgpu keeps a list of its buffers, and scans it whenever one is dropped, which would take quadratic time.
+        // `destroy` empties that list, and the facade ignores the call that would destroy the real device.
         self.device.destroy();
         buffer
     }
@@ -97,6 +100,14 @@ impl WebGpuBackend {
     }
 }
 
+/// Metal has only 32 query sets for all tabs, and an invalid one would void every submit that uses it.
+async fn timestamp_set(bridge: &Bridge, device: &wgpu::Device) -> Option<wgpu::QuerySet> {
+    let count = 2 * MAX_TIMED_DISPATCHES as u32;
+    let set = settled(bridge.checked_query_set(count)).await.ok().filter(JsValue::is_object)?;
+    bridge.lend(&set);
+    Some(device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count }))
+}
+
 async fn scope_outcome(scopes: Promise, invalid: Code) -> Result<()> {
     let failure = settled(scopes).await.unwrap_or_default();
     if failure.is_undefined() {
@@ -108,7 +119,7 @@ async fn scope_outcome(scopes: Promise, invalid: Code) -> Result<()> {
     }
 }
 
-fn uses_foreign_objects(command: &Command) -> bool {
+fn uses_app_objects(command: &Command) -> bool {
     match command {
         Command::Dispatch(dispatch) => dispatch.resources.iter().any(|bound| matches!(bound, Bound::Texture(_))),
         other => matches!(other, Command::Import { .. }),
@@ -139,7 +150,7 @@ impl Backend for WebGpuBackend {
 
     fn destroy_buffer(&mut self, buffer: &GpuBuffer) {
         self.bind_groups.forget(buffer.id);
-        wgpu_buffer(buffer).destroy();
+        self.bridge.destroy(&js_buffer(buffer));
     }
 
     fn write_buffer(&mut self, to: &Span, data: Upload<'_>) -> Result<()> {
@@ -184,8 +195,8 @@ impl Backend for WebGpuBackend {
             return None;
         }
         self.bridge.push_scopes();
-        let intervals = self.encode_and_submit(commands, if self.has_timestamps { timing } else { Timing::Off });
-        let invalid = if commands.iter().any(uses_foreign_objects) { Code::InvalidArgument } else { Code::Internal };
+        let intervals = self.encode_and_submit(commands, timing);
+        let invalid = if commands.iter().any(uses_app_objects) { Code::InvalidArgument } else { Code::Internal };
         let (outcome, suspect) = (scope_outcome(self.bridge.pop_scopes(), invalid), self.bind_groups.suspicion());
         spawn_local(async move {
             let outcome = outcome.await;
@@ -237,7 +248,12 @@ impl Backend for WebGpuBackend {
         self.bind_groups.created
     }
 
-    fn scratch_texture(&mut self, like: &Foreign, format: &str, dimension: Dimension) -> Task<Result<ScratchTexture>> {
+    fn scratch_texture(
+        &mut self,
+        like: &AppTexture,
+        format: &str,
+        dimension: Dimension,
+    ) -> Task<Result<ScratchTexture>> {
         Box::pin(scratch::texture(&self.bridge, like, format, dimension))
     }
 }

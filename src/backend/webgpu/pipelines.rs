@@ -1,13 +1,11 @@
 //! Pipelines. JS creates one, in the background where it can, and wgpu is lent it when a dispatch first needs it.
 
-use super::bridge::{Bridge, field, settled};
-use super::layout::layout_entry;
+use super::bridge::{Bridge, field, settled, to_js};
+use super::layout::Recipe;
 use super::{WebGpuBackend, raw, scope_outcome};
 use crate::backend::Urgency;
 use crate::cause::Verdict;
-use crate::collect::Collect;
 use crate::command::{Pipeline, PipelineSpec, Shader};
-use crate::data::{Value, to_js};
 use crate::error::{Code, Diagnostic, Error, Severity};
 use std::cell::OnceCell;
 use wasm_bindgen::{JsCast, JsValue};
@@ -43,22 +41,13 @@ pub fn diagnostics(bridge: &Bridge, shader: &Shader) -> impl Future<Output = Vec
     };
     async move {
         let messages = messages.await.map(JsCast::unchecked_into::<js_sys::Array>);
-        messages.map(|messages| messages.iter().map(diagnostic).collect_vec()).unwrap_or_default()
+        messages.map(|messages| messages.iter().map(diagnostic).collect()).unwrap_or_default()
     }
 }
 
 impl WebGpuBackend {
     pub(super) fn new_pipeline(&self, spec: &PipelineSpec<'_>, urgency: Urgency, verdict: Verdict) -> RawPipeline {
-        let groups = spec.slots.iter().map(|slot| slot.group + 1).max().unwrap_or(0);
-        let entries_of =
-            |group| Value::List(spec.slots.iter().filter(|slot| slot.group == group).map(layout_entry).collect_vec());
-        let constants = spec.constants.iter().map(|(name, value)| (name.as_str().into(), (*value).into()));
-        let recipe = Value::record([
-            ("label", spec.label.into()),
-            ("entryPoint", spec.entry_point.into()),
-            ("constants", Value::Record(constants.collect_vec())),
-            ("groups", (0..groups).map(entries_of).collect_vec().into()),
-        ]);
+        let recipe = Recipe::of(spec);
         self.bridge.push_scopes();
         let compilation = self.bridge.describe_pipeline(raw(&*spec.shader.raw), &to_js(&recipe));
         let compiled = settled(self.bridge.compile(&compilation, urgency == Urgency::Now));
@@ -76,7 +65,7 @@ impl WebGpuBackend {
             }
             verdict.settle(Err(Error::compile(found).within(format_args!("kernel \"{label}\""))));
         });
-        RawPipeline { compilation, groups, adopted: OnceCell::new() }
+        RawPipeline { compilation, groups: recipe.groups.len() as u32, adopted: OnceCell::new() }
     }
 
     pub(super) fn adopted<'a>(&self, pipeline: &'a Pipeline) -> &'a Adopted {
@@ -99,6 +88,6 @@ impl WebGpuBackend {
             compilation_options: Default::default(),
             cache: None,
         });
-        Adopted { layouts: (0..groups).map(|group| pipeline.get_bind_group_layout(group)).collect_vec(), pipeline, js }
+        Adopted { layouts: (0..groups).map(|group| pipeline.get_bind_group_layout(group)).collect(), pipeline, js }
     }
 }

@@ -38,8 +38,9 @@ export async function scratchTexture(bridge, like, format, view) {
   const [texels, seeds] = [0, 1].map(() =>
     device.createBuffer({ size: layout.bytesPerRow * size[1] * size[2], usage: COPY_SRC | COPY_DST }),
   );
+  for (const resource of [texture, texels, seeds]) bridge.own(resource);
   device.queue.writeBuffer(seeds, 0, seededBytes(seeds.size, format, Number(bits) / 8));
-  const destroy = () => [texture, texels, seeds].forEach((resource) => resource.destroy());
+  const destroy = () => [texture, texels, seeds].forEach((resource) => bridge.destroy(resource));
   const failure = await bridge.popScopes();
   if (failure) {
     destroy();

@@ -4,7 +4,7 @@ use super::bridge::{Bridge, field, scratch_texture, settled};
 use super::layout::dimension_name;
 use super::raw;
 use crate::backend::ScratchTexture;
-use crate::data::{Foreign, Value};
+use crate::data::{AppBuffer, AppTexture};
 use crate::error;
 use crate::error::Result;
 use crate::wgsl::Dimension;
@@ -27,25 +27,20 @@ impl Drop for Scratch {
 
 pub fn texture(
     bridge: &Bridge,
-    like: &Foreign,
+    like: &AppTexture,
     format: &str,
     dimension: Dimension,
 ) -> impl Future<Output = Result<ScratchTexture>> + use<> {
-    let made = settled(scratch_texture(bridge, raw(&*like.object), format, dimension_name(dimension)));
-    let attributes = like.attributes.clone();
+    let made = settled(scratch_texture(bridge, raw(&*like.raw), format, dimension_name(dimension)));
+    let (id, info) = (like.id, like.info.clone());
     async move {
         let scratch = Scratch(made.await.map_err(|why| error!(InvalidArgument, "a texture cannot be copied: {why}"))?);
-        let foreign = |class: &str, attributes, object: JsValue| Foreign {
-            class: class.into(),
-            attributes,
-            object: Rc::new(object),
-        };
         let texels = field(&scratch.0, "texels");
-        let number = |name| field(&texels, name).as_f64().map_or(Value::Nothing, Value::Number);
-        let texel_attributes = Value::record([("size", number("size")), ("usage", number("usage"))]);
-        let texels = Rc::new(foreign("GPUBuffer", texel_attributes, texels));
+        let number = |name| field(&texels, name).as_f64().unwrap_or(0.0) as u64;
+        let (size, usage) = (number("size"), number("usage"));
+        let texels = Rc::new(AppBuffer { size, usage, is_mapped: false, exposed_as: None, raw: Box::new(texels) });
         Ok(ScratchTexture {
-            texture: foreign("GPUTexture", attributes, field(&scratch.0, "texture")).into(),
+            texture: Rc::new(AppTexture { id, info, raw: Box::new(field(&scratch.0, "texture")) }),
             shape: field(&scratch.0, "shape").as_string().unwrap_or_default(),
             take_texels: Box::new(move || {
                 scratch.call("takeTexels");

@@ -1,3 +1,5 @@
+import { Handle } from "./buffers/handle.js";
+
 export type SluiceErrorCode =
   | "unavailable"
   | "compile"
@@ -36,20 +38,44 @@ export class SluiceError extends Error {
   }
 }
 
-/** @internal */
+/** @internal "Object" for a plain object, and for an instance of one of the app's classes. */
 export function className(value: unknown): string {
+  if (typeof value === "object" && value && Object.getPrototypeOf(value) === Object.prototype) return "Object";
   const tag = Object.prototype.toString.call(value).slice(8, -1);
   // Node's `webgpu` package gives its classes no tag.
-  const name: unknown = tag === "Object" ? Object.getPrototypeOf(value)?.constructor?.name : undefined;
-  return typeof name === "string" && name.startsWith("GPU") ? name : tag;
+  const constructor: unknown = tag === "Object" ? Object.getPrototypeOf(value)?.constructor : undefined;
+  return typeof constructor === "function" && isWebGpuClass(constructor) ? constructor.name : tag;
+}
+
+function isWebGpuClass(constructor: { name: string }): boolean {
+  const { name } = constructor;
+  if (typeof name !== "string" || !name.startsWith("GPU")) return false;
+  return /^GPU(Buffer|Texture|TextureView)$/.test(name) || String(constructor).includes("[native code]");
+}
+
+/** @internal A value in a few words, for an error. */
+export function describe(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value.slice(0, 40));
+  if (typeof value === "bigint") return `the BigInt ${String(value).slice(0, 40)}n`;
+  if (typeof value === "symbol") return "a symbol";
+  if (value !== Object(value)) return String(value);
+  const name = className(value);
+  if (name === "Function") return "a function";
+  if (name === "Object" && "BYTES_PER_ELEMENT" in (value as object)) return "a Proxy of a typed array";
+  if (name === "DeviceBuffer" && !Handle.of(value as object)) return `a Proxy or a copy of a ${name}`;
+  return `${/^[AEIO]/.test(name) ? "an" : "a"} ${name}`;
 }
 
 /** @internal */
 export function mismatch(what: string, expected: string, given: unknown): SluiceError {
-  const isShort = given === null || !["object", "function", "symbol", "string"].includes(typeof given);
-  const words =
-    typeof given === "string" ? JSON.stringify(given.slice(0, 40)) : isShort ? String(given) : className(given);
-  return new SluiceError("invalid-argument", `${what}: expected ${expected}, got ${words}`);
+  return new SluiceError("invalid-argument", `${what}: expected ${expected}, got ${describe(given)}`);
+}
+
+/** @internal For a member that was used on something other than an instance of its class. */
+export function wrongThis(name: string, self: unknown): SluiceError {
+  const what = self === Object(self) ? "a Proxy or a copy of one" : String(self);
+  const advice = "Keep the object itself out of reactive state, and call its methods on it";
+  return new SluiceError("invalid-argument", `a member of ${name} was used on ${what}. ${advice}`);
 }
 
 /** @internal */
@@ -59,7 +85,8 @@ export function messageOf(thrown: unknown): string {
 
 /** @internal */
 export function checkSynchronous(what: string, body: unknown): void {
-  if (className(body) !== "Function") throw mismatch(what, "a synchronous function", body);
+  // Async functions and generators have a tag.
+  if (typeof body !== "function" || Symbol.toStringTag in body) throw mismatch(what, "a synchronous function", body);
 }
 
 /** @internal For the options that never reach the wasm, which checks all others. */

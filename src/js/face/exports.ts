@@ -2,13 +2,13 @@
 
 import { mismatch } from "./errors.js";
 
-export type { DType, TypedArrayOf } from "./arrays.js";
-export { DeviceBuffer } from "./buffer.js";
+export type { DType, TypedArrayOf } from "./values/arrays.js";
+export { DeviceBuffer } from "./buffers/buffer.js";
 export { type Diagnostic, SluiceError, type SluiceErrorCode } from "./errors.js";
-export { DeviceProperties, type StaticProperties } from "./properties.js";
-export type { Runtime } from "./runtime-type.js";
-export type * from "./tuning-types.js";
-export type * from "./types.js";
+export { DeviceProperties, type StaticProperties } from "./runtime/properties.js";
+export type { Runtime } from "./types/runtime.js";
+export type * from "./types/tuning.js";
+export type * from "./types/api.js";
 
 /** Rounds up to a power of two, for tuning keys. */
 export function bucket(n: number): number {

@@ -1,6 +1,6 @@
-import type { Runtime } from "./runtime-type.js";
-import { openRuntime } from "./runtime.js";
-import type { RuntimeOptions } from "./types.js";
+import type { Runtime } from "./types/runtime.js";
+import { openRuntime } from "./runtime/runtime.js";
+import type { RuntimeOptions } from "./types/api.js";
 
 export * from "./exports.js";
 

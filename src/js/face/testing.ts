@@ -1,23 +1,29 @@
 // The public API, and hooks for this project's own tests and benchmarks. Not part of the package.
 
-import { wasmMemory } from "./load.js";
-import type { Runtime } from "./runtime-type.js";
-import { SluiceRuntime } from "./runtime.js";
+import { SluiceRuntime } from "./runtime/runtime.js";
+import type { Runtime } from "./types/runtime.js";
+import { Instance } from "./wasm/instance.js";
 
 export * from "./index.js";
 
 export function builtinConfigs(gpu: Runtime, name: string): object[] {
-  return SluiceRuntime.lifecycleOf(gpu)
-    .session.call<string[]>("builtinConfigs", [name])
+  return SluiceRuntime.sessionOf(gpu)
+    .call((core) => core.builtinConfigs(name))
     .map((config) => JSON.parse(config));
 }
 
 /** Makes a built-in use one configuration and no other. Null lets it choose again. */
 export function forceConfig(gpu: Runtime, name: string, config: number | null): void {
-  SluiceRuntime.lifecycleOf(gpu).session.call("forceConfig", [name, config]);
+  SluiceRuntime.sessionOf(gpu).call((core) => core.forceConfig(name, config));
 }
 
-/** Only once a runtime has been created. */
+/** Causes a panic in the runtime's wasm instance. */
+export function panic(gpu: Runtime): void {
+  const { link } = SluiceRuntime.sessionOf(gpu);
+  link.enter(() => link.instance.glue.panic());
+}
+
+/** Of all the wasm instances together. */
 export function wasmMemoryBytes(): number {
-  return wasmMemory.buffer.byteLength;
+  return Instance.all.reduce((bytes, { memory }) => bytes + memory.buffer.byteLength, 0);
 }

@@ -8,7 +8,7 @@ use crate::collect::Collect;
 use crate::data::{DType, Slice, Value};
 use crate::error::Result;
 use crate::fail;
-use crate::kernel::Kernel;
+use crate::kernel::Generated;
 use crate::memory::Region;
 use crate::runtime::Runtime;
 use crate::wgsl::{Access, NameUse, Resource, is_identifier, scan_statements};
@@ -106,7 +106,7 @@ pub fn elementwise(runtime: &Runtime, statements: &Value, args: &Value, options:
         fail!(InvalidArgument, "expected a DeviceBuffer among the arguments, to give the length");
     };
     let key = key(statements, &arguments);
-    let mut kernel = runtime.cached_kernel(&key, &|| kernel(runtime, statements, &arguments))?;
+    let mut kernel = runtime.generated_kernel(key.as_str(), || kernel(statements, &arguments))?;
     if let Some(label) = label {
         kernel.label = label.into();
     }
@@ -143,7 +143,7 @@ fn key(statements: &str, arguments: &[Argument]) -> String {
     key + ";" + statements
 }
 
-fn kernel(runtime: &Runtime, statements: &str, arguments: &[Argument]) -> Result<Kernel> {
+fn kernel<'a>(statements: &'a str, arguments: &[Argument]) -> Result<Generated<'a>> {
     let names: Vec<&str> = arguments.iter().map(|argument| &**argument.name).collect_vec();
     if let Some(name) = names.iter().find(|name| **name == "i" || !is_identifier(name)) {
         fail!(InvalidArgument, "argument \"{name}\": a name must be a WGSL identifier other than the index \"i\"");
@@ -155,12 +155,14 @@ fn kernel(runtime: &Runtime, statements: &str, arguments: &[Argument]) -> Result
         fail!(InvalidArgument, "argument \"{}\": expected a DeviceBuffer, because it is assigned", names[place]);
     }
     let (text, user_text) = source::wgsl(statements, arguments, &uses, &owners(arguments, &uses)?);
-    let kernel =
-        runtime.kernel(&runtime.module_around(&text, user_text)?, &Value::record([("label", "elementwise".into())]))?;
-    Ok(kernel.with_binding_names(&|binding| match binding.checked_sub(1) {
-        Some(place) => arguments[place as usize].name.clone(),
-        None => NUMBERS.into(),
-    }))
+    let binding_names = [NUMBERS.into()].into_iter().chain(arguments.iter().map(|it| it.name.clone())).collect();
+    Ok(Generated {
+        label: "elementwise",
+        text,
+        entry_point: None,
+        snippet: Some((statements, user_text)),
+        binding_names,
+    })
 }
 
 /// The names of one buffer share a binding: that of the name which is assigned, or else of the first that is used.

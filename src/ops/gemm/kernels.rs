@@ -99,7 +99,7 @@ pub fn multiply(runtime: &Runtime, problem: &Problem, config: &Config, plan: &Pl
         Family::Matrix(_) => problem.has_quads(),
     };
     let key = with_variant(Key::new("gemm").number(2 * place as u64 + u64::from(form)), problem);
-    let kernel = runtime.generated_kernel("gemm", &key, &|| product_wgsl(problem, config.family))?;
+    let kernel = runtime.kernel_of_text("gemm", &key, &|| product_wgsl(problem, config.family))?;
     let args = [
         ("p", uniform(problem, plan)),
         ("c", argument(c.slice, 1)),
@@ -113,7 +113,7 @@ pub fn multiply(runtime: &Runtime, problem: &Problem, config: &Config, plan: &Pl
 
 pub fn sum_splits(runtime: &Runtime, problem: &Problem, plan: &Plan, parts: Slice) -> Result<()> {
     let key = Key::new("gemm sum ").text(problem.c.slice.dtype.name()).0;
-    let kernel = runtime.generated_kernel("gemm sum", &key, &|| prelude(problem) + include_wgsl!("sum_splits.wgsl"))?;
+    let kernel = runtime.kernel_of_text("gemm sum", &key, &|| prelude(problem) + include_wgsl!("sum_splits.wgsl"))?;
     let args = [("p", uniform(problem, plan)), ("c", argument(problem.c.slice, 1)), ("parts", parts.into())];
     let outputs = u64::from(kernel.program.entry.workgroup_size[0]);
     runtime.launch_with(&kernel, &args, [(problem.m * problem.n).div_ceil(outputs), 1, problem.batch])

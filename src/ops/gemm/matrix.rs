@@ -26,9 +26,9 @@ pub struct MatrixTile {
 
 pub fn applies(problem: &Problem, device: &Properties) -> bool {
     let has_shape = device.subgroup_matrices.iter().any(|shape| {
-        ["M", "N", "K"].iter().all(|side| shape.get(side).count().ok() == Some(SIDE.into()))
-            && shape.get("componentType").one_of(&["f16"]).is_ok()
-            && shape.get("resultComponentType").one_of(&["f32"]).is_ok()
+        [shape.m, shape.n, shape.k] == [SIDE.into(); 3]
+            && shape.component_type == "f16"
+            && shape.result_component_type == "f32"
     });
     has_shape
         && device.has("chromium-experimental-subgroup-matrix")

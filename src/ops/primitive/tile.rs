@@ -45,6 +45,6 @@ impl Tiling {
             self.threads.expand(&fill(&[include_wgsl!("tile.wgsl"), &parts.concat()].concat(), &values))
         };
         let key = Key::new(label).text(summed).text(if variant { "+" } else { "-" }).number(self.items);
-        runtime.generated_kernel(label, &key.text(self.threads.describe()).0, &generate)
+        runtime.kernel_of_text(label, &key.text(self.threads.describe()).0, &generate)
     }
 }

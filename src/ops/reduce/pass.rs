@@ -61,7 +61,7 @@ impl Pass {
         let generate = || {
             self.threads.expand(&fill(&(operation.concat() + include_wgsl!("reduce.wgsl")), &[("element", &element)]))
         };
-        let kernel = runtime.generated_kernel("reduce", &Key::new(key).text(self.threads.describe()).0, &generate)?;
+        let kernel = runtime.kernel_of_text("reduce", &Key::new(key).text(self.threads.describe()).0, &generate)?;
         let (wants_index, same_as_zero) = pick.map_or((0, 0), |it| (it.wants_index.into(), it.same_as_zero.into()));
         let (Pass { segment, part, .. }, outputs) = (*self, self.outputs());
         let (lane_bits, given_indices) = (lanes.trailing_zeros().into(), x.length - self.segments * segment);

@@ -1,0 +1,194 @@
+//! What the stream records and a backend executes, and the GPU objects that it refers to.
+
+mod sampler;
+
+pub use sampler::{Filter, Sampler};
+
+use crate::cause::Cause;
+use crate::data::{AppBuffer, AppTexture};
+use crate::error::{Diagnostic, Error};
+use crate::wgsl::Resource;
+use std::any::Any;
+use std::cell::Cell;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    /// Behind an allocation.
+    Storage,
+    /// A page of the parameter ring.
+    Parameters,
+    /// Mapped for reading.
+    Staging,
+}
+
+pub struct GpuBuffer {
+    /// Never reused within a runtime, so a cached bind group cannot be mistaken for another buffer's.
+    pub id: u64,
+    pub size: u64,
+    pub usage: Usage,
+    /// Recorded and unsubmitted work refers to it.
+    pub is_locked: Cell<bool>,
+    /// Whether the device granted the memory.
+    pub creation: Cause,
+    /// The backend's own object.
+    pub raw: Box<dyn Any>,
+}
+
+/// Offset and size are multiples of 4.
+#[derive(Clone)]
+pub struct Span {
+    pub buffer: Rc<GpuBuffer>,
+    pub offset: u64,
+    pub size: u64,
+}
+
+impl Span {
+    pub fn part(&self, offset: u64, size: u64) -> Span {
+        Span { buffer: self.buffer.clone(), offset: self.offset + offset, size }
+    }
+
+    /// Consecutive parts of at most `size` bytes.
+    pub fn pieces(&self, size: u64) -> impl Iterator<Item = Span> {
+        (0..self.size.div_ceil(size)).map(move |index| self.part(index * size, size.min(self.size - index * size)))
+    }
+}
+
+pub fn round_to_word(bytes: u64) -> u64 {
+    bytes.next_multiple_of(4)
+}
+
+/// Where the user's own text stands within generated WGSL.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct UserText {
+    pub lines_before: u32,
+    /// 0 where the whole text is the user's.
+    pub lines: u32,
+}
+
+impl UserText {
+    /// Moves positions into the user's text. One that falls outside it goes to the nearest end.
+    pub fn locate(self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        for diagnostic in diagnostics.iter_mut().filter(|_| self.lines > 0) {
+            let line = diagnostic.line.saturating_sub(self.lines_before);
+            diagnostic.line = line.clamp(1, self.lines);
+            if diagnostic.line != line {
+                diagnostic.column = 1;
+            }
+        }
+        diagnostics
+    }
+
+    pub fn locate_error(self, error: Error) -> Error {
+        if error.diagnostics().is_empty() { error } else { Error::compile(self.locate(error.diagnostics().to_vec())) }
+    }
+}
+
+pub struct Shader {
+    pub user_text: UserText,
+    pub raw: Box<dyn Any>,
+}
+
+#[derive(Clone)]
+pub struct Slot {
+    pub group: u32,
+    pub binding: u32,
+    pub resource: Resource,
+    pub has_dynamic_offset: bool,
+    /// For a float texture or a sampler: whether it takes part in filtering.
+    pub filters: bool,
+}
+
+impl Slot {
+    /// The part of a span's offset that belongs in the bind group. A dynamic offset has only 32 bits for the rest.
+    pub fn fixed_offset(&self, span: &Span) -> u64 {
+        if self.has_dynamic_offset { span.offset & !u64::from(u32::MAX) } else { span.offset }
+    }
+}
+
+pub struct PipelineSpec<'a> {
+    pub label: &'a str,
+    pub shader: &'a Rc<Shader>,
+    pub entry_point: &'a str,
+    pub constants: &'a [(String, f64)],
+    /// Those with dynamic offsets are in the order of their bindings.
+    pub slots: &'a [Slot],
+}
+
+pub struct Pipeline {
+    pub id: u64,
+    pub slots: Vec<Slot>,
+    pub compilation: Cause,
+    pub raw: Box<dyn Any>,
+}
+
+#[derive(Clone)]
+pub enum Bound {
+    Buffer {
+        span: Span,
+        /// How many bytes at the span's start are bound only for alignment. The kernel leaves them alone.
+        lead_in: u64,
+    },
+    Texture(Rc<AppTexture>),
+    Sampler(Rc<Sampler>),
+}
+
+impl From<Span> for Bound {
+    fn from(span: Span) -> Bound {
+        Bound::Buffer { span, lead_in: 0 }
+    }
+}
+
+pub enum Workgroups {
+    Direct([u32; 3]),
+    Indirect(Span),
+}
+
+pub struct Dispatch {
+    pub pipeline: Rc<Pipeline>,
+    /// One for each of the pipeline's slots.
+    pub resources: Vec<Bound>,
+    pub workgroups: Workgroups,
+}
+
+pub enum Command {
+    Clear(Span),
+    /// Repeats the span's first word across it. The span is aligned to `REPEAT_ALIGNMENT` and within `REPEAT_LIMIT`.
+    Repeat(Span),
+    Copy {
+        from: Span,
+        to: Span,
+    },
+    /// A copy from one of the app's own `GPUBuffer`s.
+    Import {
+        from: Rc<AppBuffer>,
+        to: Span,
+    },
+    Dispatch(Dispatch),
+}
+
+/// WebGPU's default limits on a storage binding, which every device allows.
+pub const REPEAT_ALIGNMENT: u64 = 256;
+pub const REPEAT_LIMIT: u64 = 128 << 20;
+
+impl Command {
+    pub fn for_each_span(&self, mut visit: impl FnMut(&Span)) {
+        match self {
+            Command::Clear(span) | Command::Repeat(span) | Command::Import { to: span, .. } => visit(span),
+            Command::Copy { from, to } => {
+                visit(from);
+                visit(to);
+            }
+            Command::Dispatch(dispatch) => {
+                for resource in &dispatch.resources {
+                    if let Bound::Buffer { span, .. } = resource {
+                        visit(span);
+                    }
+                }
+                if let Workgroups::Indirect(span) = &dispatch.workgroups {
+                    visit(span);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+// Dry mode calls the app's function in a kernel's place.
+
+import { Handle } from "../buffers/handle.js";
+import { className, mismatch } from "../errors.js";
+import type { KernelArgs } from "../types/api.js";
+import { newArray } from "../values/arrays.js";
+import { namesWithGetters, snapshot } from "../values/fields.js";
+import type { Session } from "../wasm/session.js";
+
+type Arrays = [name: string, dtype: number, bytes: Uint8Array][];
+
+export interface StandInCall {
+  /** One reading of the arguments, for both the launch and the stand-in. */
+  args: KernelArgs;
+  /** The buffers among them, by name. */
+  buffers: object;
+  /** What the wasm calls. */
+  call(arrays: Arrays, workgroups: [number, number, number]): void;
+}
+
+/** Undefined unless the app has a stand-in with this label. */
+export function standInFor(session: Session, label: string, given: KernelArgs): StandInCall | undefined {
+  const standIn = session.standIns.get(label);
+  if (!standIn) return undefined;
+  const args = snapshot(given);
+  const fields = Object.entries(args ?? {});
+  // In a tunable's `run` the stand-in is called only when that has ended, and by then the app may have changed a value.
+  const asOfNow = session.tunableRuns > 0 ? fields.map(([name, value]) => [name, deepCopy(value)]) : fields;
+  return {
+    args,
+    buffers: Object.fromEntries(fields.filter(([, value]) => Handle.of(Object(value))?.isStale === false)),
+    call(arrays, workgroups) {
+      const typed = arrays.map(([name, dtype, bytes]) => [name, newArray(dtype, bytes.buffer)]);
+      const result: unknown = standIn(Object.fromEntries([...asOfNow, ...typed]), workgroups);
+      if (!(result instanceof Promise)) return;
+      result.catch(() => {});
+      throw mismatch(`stand-in "${label}"`, "a synchronous function", standIn);
+    },
+  };
+}
+
+/** Copies arrays, typed arrays and records, with their classes. `structuredClone` would refuse or strip too much. */
+function deepCopy(root: unknown): unknown {
+  const copies = new Map<object, object>();
+  const copyOf = (value: unknown): unknown => {
+    if (typeof value !== "object" || !value) return value;
+    const kind = className(value);
+    if ("BYTES_PER_ELEMENT" in value) return kind === "Object" ? value : (value as Uint8Array).slice();
+    if (kind !== "Object" && kind !== "Array") return value;
+    if (!copies.has(value)) copies.set(value, kind === "Array" ? [] : Object.create(Object.getPrototypeOf(value)));
+    return copies.get(value);
+  };
+  const result = copyOf(root);
+  // A map visits what is added while it is being walked, so no depth and no cycle can overflow the stack.
+  for (const [original, copy] of copies) {
+    for (const name of Array.isArray(original) ? Object.keys(original) : namesWithGetters(original)) {
+      const value = copyOf(Reflect.get(original, name));
+      Object.defineProperty(copy, name, { value, enumerable: true, writable: true, configurable: true });
+    }
+  }
+  return result;
+}

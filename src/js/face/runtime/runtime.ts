@@ -1,0 +1,228 @@
+import { type DeviceBuffer, ownerOf } from "../buffers/buffer.js";
+import { Handle, buffersIn } from "../buffers/handle.js";
+import { supportUsing } from "../disposable.js";
+import { checkOnlyOption, checkSynchronous, mismatch, wrongThis } from "../errors.js";
+import { Module } from "../kernels/module.js";
+import { Recent } from "../kernels/recent.js";
+import { type StandInCall, standInFor } from "../kernels/stand-in.js";
+import { Tuning } from "../tuning/tunable.js";
+import type * as Types from "../types/api.js";
+import type { Runtime } from "../types/runtime.js";
+import type { Rehearsal, Tunable, TunableSpec, TuneOptions } from "../types/tuning.js";
+import { type Bulk, type DType, DTYPES, bytesOf, dtypeCode, toBulk, uploadable } from "../values/arrays.js";
+import { snapshot } from "../values/fields.js";
+import { type WasmSource, loadWasm } from "../wasm/load.js";
+import type { Session } from "../wasm/session.js";
+import { Lifecycle } from "./lifecycle.js";
+import type { DeviceProperties } from "./properties.js";
+import { trace } from "./trace.js";
+
+const MAX_MODULES = 1024;
+
+export async function openRuntime(options: Types.RuntimeOptions = {}, ownWasm: () => WasmSource): Promise<Runtime> {
+  if (typeof options !== "object" || !options) throw mismatch("createRuntime", "an object of options", options);
+  const copy = { ...snapshot(options) };
+  const module = await loadWasm(() => copy.wasm ?? ownWasm());
+  return new SluiceRuntime(await Lifecycle.open(module, copy));
+}
+
+interface Parts {
+  lifecycle: Lifecycle;
+  session: Session;
+  tuning: Tuning;
+  modules: Recent<Module>;
+}
+
+let partsOf: (self: unknown) => Parts;
+
+export class SluiceRuntime implements Runtime {
+  readonly #parts: Parts;
+
+  static {
+    supportUsing(this.prototype);
+    partsOf = (self) => {
+      if (!(#parts in Object(self))) throw wrongThis("Runtime", self);
+      return (self as SluiceRuntime).#parts;
+    };
+  }
+
+  /** For the hooks in `testing.ts`. */
+  static sessionOf(runtime: Runtime): Session {
+    return partsOf(runtime).session;
+  }
+
+  constructor(lifecycle: Lifecycle) {
+    const { session } = lifecycle;
+    this.#parts = { lifecycle, session, tuning: new Tuning(session), modules: new Recent(MAX_MODULES) };
+  }
+
+  get [Symbol.toStringTag](): string {
+    return "Runtime";
+  }
+
+  get properties(): DeviceProperties {
+    return partsOf(this).lifecycle.current.properties;
+  }
+
+  get device(): GPUDevice | null {
+    return partsOf(this).lifecycle.current.connection?.device ?? null;
+  }
+
+  get lost(): Promise<Types.DeviceLoss> {
+    return partsOf(this).lifecycle.current.lost;
+  }
+
+  get isDisposed(): boolean {
+    return partsOf(this).session.isClosed;
+  }
+
+  from<T extends DType>(data: unknown, dtype?: T): DeviceBuffer<T> {
+    const { session } = partsOf(this);
+    const bulk = toBulk(session, data, dtypeCode(dtype ?? "f32"));
+    if (dtype !== undefined && DTYPES[bulk.dtype] !== dtype) {
+      const expected = `${dtype} elements (only plain arrays are converted, and \`fromBytes\` reinterprets)`;
+      throw mismatch("data", expected, data);
+    }
+    return upload(session, bulk);
+  }
+
+  fromBytes<T extends DType>(bytes: ArrayBufferLike | ArrayBufferView, dtype: T): DeviceBuffer<T> {
+    return upload(partsOf(this).session, { dtype: dtypeCode(dtype), bytes: uploadable(bytesOf("bytes", bytes)) });
+  }
+
+  zeros<T extends DType>(dtype: T, length: number): DeviceBuffer<T> {
+    return allocate(partsOf(this).session, dtypeCode(dtype), length, true);
+  }
+
+  empty<T extends DType>(dtype: T, length: number): DeviceBuffer<T> {
+    return allocate(partsOf(this).session, dtypeCode(dtype), length, false);
+  }
+
+  scope<R>(body: () => R): R {
+    const { session } = partsOf(this);
+    checkSynchronous("scope", body);
+    session.call((core) => core.beginScope());
+    let survivors: number[] = [];
+    try {
+      const result = body();
+      survivors = buffersIn(result, session).map(([, handle]) => handle.id);
+      return result;
+    } finally {
+      session.callIfUsable((core, at) => core.endScope(at), [survivors]);
+    }
+  }
+
+  stats(): Types.RuntimeStats {
+    return partsOf(this).session.stats();
+  }
+
+  liveBuffers(): Types.LiveBuffer[] {
+    return partsOf(this).session.callIfUsable((core) => core.liveBuffers()) ?? [];
+  }
+
+  poolBuffers(): Types.PoolBuffer[] {
+    return partsOf(this).session.callIfUsable((core) => core.poolBuffers()) ?? [];
+  }
+
+  trim(): void {
+    partsOf(this).session.callIfUsable((core) => core.trim());
+  }
+
+  module(wgsl: string): Types.KernelModule {
+    partsOf(this).session.checkAlive();
+    return moduleOf(partsOf(this), wgsl);
+  }
+
+  kernel(wgsl: string, options?: Types.KernelOptions & { entryPoint?: string }): Types.Kernel {
+    return moduleOf(partsOf(this), wgsl).kernel(undefined, options);
+  }
+
+  flush(): void {
+    partsOf(this).session.call((core) => core.flush());
+  }
+
+  async sync(): Promise<void> {
+    const { session } = partsOf(this);
+    await session.wait(() => session.call((core) => core.sync()));
+  }
+
+  elementwise(statements: string, args: Types.KernelArgs, options?: { label?: string }): void {
+    const { session } = partsOf(this);
+    const standIn = session.standIns.size > 0 ? standInFor(session, options?.label ?? "elementwise", args) : undefined;
+    builtin(session, "elementwise", [statements, standIn?.args ?? args, options], standIn);
+  }
+
+  gemm<T extends Types.Float>(a: DeviceBuffer, b: DeviceBuffer, options: Types.GemmOptions<T>): DeviceBuffer<T> {
+    return builtin<T>(partsOf(this).session, "gemm", [a, b, options])[0];
+  }
+
+  reduce<T extends Types.Word>(x: DeviceBuffer, op: string, options?: { segment?: number }): DeviceBuffer<T> {
+    return builtin<T>(partsOf(this).session, "reduce", [x, op, options])[0];
+  }
+
+  scan<T extends Types.Word>(
+    x: DeviceBuffer<T>,
+    options?: { exclusive?: boolean; out?: DeviceBuffer<T> },
+  ): DeviceBuffer<T> {
+    return builtin<T>(partsOf(this).session, "scan", [x, options])[0];
+  }
+
+  sort(keys: DeviceBuffer, options?: { values?: DeviceBuffer; descending?: boolean }): void {
+    builtin(partsOf(this).session, "sort", [keys, options]);
+  }
+
+  tunable<A, C, R = void>(spec: TunableSpec<A, C, R>): Tunable<A, C, R> {
+    return partsOf(this).tuning.tunable(spec);
+  }
+
+  exportTuning(): string {
+    return JSON.stringify(partsOf(this).session.call((core) => core.exportTuning()));
+  }
+
+  async rehearse(body: () => unknown, options?: { tune?: boolean | TuneOptions }): Promise<Rehearsal> {
+    return partsOf(this).tuning.rehearse(body, options);
+  }
+
+  async trace<R>(body: () => R): Promise<Types.Trace<R>> {
+    return trace(partsOf(this).session, body);
+  }
+
+  async recover(options?: { device?: GPUDevice }): Promise<void> {
+    checkOnlyOption("recover", options, "device");
+    return partsOf(this).lifecycle.recover(options?.device);
+  }
+
+  dispose(): void {
+    const parts = partsOf(this);
+    parts.modules = new Recent(MAX_MODULES);
+    parts.lifecycle.dispose();
+  }
+
+  declare [Symbol.dispose]: () => void;
+}
+
+function upload<T extends DType>(session: Session, { dtype, bytes }: Bulk): DeviceBuffer<T> {
+  return ownerOf(session, session.callForBuffers((core) => core.upload(dtype, bytes), [])[0]);
+}
+
+function allocate<T extends DType>(session: Session, dtype: number, length: number, zeroed: boolean): DeviceBuffer<T> {
+  return ownerOf(session, session.callForBuffers((core, at) => core.allocate(at, dtype, zeroed), [length])[0]);
+}
+
+function moduleOf({ session, modules }: Parts, wgsl: string): Module {
+  if (typeof wgsl !== "string") throw mismatch("wgsl", "the WGSL as a string", wgsl);
+  return modules.get(wgsl, () => new Module(session, wgsl));
+}
+
+/** Calls a built-in, and gives its results. One that is among the arguments, such as `out`, is that very object. */
+function builtin<T extends DType>(
+  session: Session,
+  name: string,
+  args: unknown[],
+  standIn?: StandInCall,
+): DeviceBuffer<T>[] {
+  const given: DeviceBuffer<T>[] = [];
+  const values = [name, standIn?.buffers, ...args];
+  const results = session.callForBuffers((core, at) => core.builtin(at, standIn?.call), values, given);
+  return results.map((slice) => given.findLast((buffer) => Handle.of(buffer)?.is(slice)) ?? ownerOf(session, slice));
+}

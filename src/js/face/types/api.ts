@@ -1,0 +1,220 @@
+import type { DType } from "../values/arrays.js";
+import type { DeviceBuffer } from "../buffers/buffer.js";
+import type { Diagnostic } from "../errors.js";
+import type { StaticProperties } from "../runtime/properties.js";
+import type { WasmModule, WebGpu, WebGpuDevice } from "./webgpu.js";
+
+/**
+ * Called inside `launch` in a kernel's place. Buffers arrive as typed arrays of their dtype, valid during the call
+ * (f16 as a `Float32Array` where JS has no `Float16Array`). Plain values arrive as given.
+ */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each kernel has its own arguments.
+export type StandIn = (args: any, workgroups: [number, number, number]) => void;
+
+export interface RuntimeOptions {
+  /**
+   * "dry" needs no GPU and no browser. It checks launches against a module's declarations (not its function bodies),
+   * accounts for memory, and carries out writes, fills and copies, but no kernel executes.
+   */
+  backend?: "webgpu" | "dry";
+  /** Use the app's device. Sluice never destroys it, and its error handlers keep working. */
+  device?: WebGpuDevice;
+  /** For hosts with no `navigator.gpu`, such as Node with the `webgpu` package. */
+  gpu?: WebGpu;
+  /** Default "high-performance". The adapter's full limits and compute features are requested. */
+  powerPreference?: "high-performance" | "low-power";
+  /**
+   * Act as a weaker device, or in dry mode as any device: WebGPU's default limits and no optional features, or fields
+   * of a saved `properties.toJSON()`. Dry mode defaults to "webgpu-default".
+   */
+  profile?: "webgpu-default" | Partial<StaticProperties>;
+  /**
+   * A ceiling on the GPU memory behind buffers, padding included. The call that first needs more throws
+   * "out-of-memory". Parameter and staging memory is never refused, so a full runtime can be read.
+   */
+  memoryLimit?: number;
+  /** Recorded work is submitted at the first threshold reached, before a read, and otherwise in a later task. */
+  flush?: { launches?: number; lockedBuffers?: number; lockedBytes?: number };
+  /** Default true: tuning winners persist in IndexedDB where it exists. */
+  persistTuning?: boolean;
+  /** An `exportTuning()` to start from. Entries for other devices, and damaged ones, are ignored. */
+  initialTuning?: string;
+  /** Dry mode: JS functions by kernel label. Not called while an input is unexecuted, in a rehearsal, or in tuning. */
+  standIns?: Record<string, StandIn>;
+  /** Dry mode: "cpu" computes `gemm`, `reduce`, `scan` and `sort` on the host. Default "skip". */
+  builtins?: "skip" | "cpu";
+  /** Dry mode: what a read gives where a kernel would have written. Default "reject", with "not-executed". */
+  unexecuted?: "reject" | "zeros";
+  /** Where to get the wasm, for apps that host it themselves. Only the first runtime that loads it looks here. */
+  wasm?: string | URL | ArrayBuffer | ArrayBufferView | WasmModule;
+}
+
+export interface RuntimeStats {
+  /** Owning handles. */
+  handles: number;
+  /** Handles that the garbage collector had to dispose. A leak check looks at this too. */
+  collected: number;
+  /** Requested bytes of all owned allocations, with GPU memory behind them yet or not. */
+  bytesInUse: number;
+  /** Every GPU byte held: behind buffers, padding, pooled, parameters and staging. */
+  bytesReserved: number;
+  peakBytesReserved: number;
+  /** GPU buffers behind allocations, past or present, that recorded and unsubmitted work refers to. */
+  lockedBuffers: number;
+  lockedBytes: number;
+  /** Recorded, and not yet submitted. */
+  pendingLaunches: number;
+  /** This and the four below are totals so far. The counts for a given program may change between releases. */
+  launches: number;
+  submits: number;
+  buffersCreated: number;
+  pipelinesCompiled: number;
+  /** Always 0 in dry mode. */
+  bindGroupsCreated: number;
+  /** Temporary copies made so far for views that WebGPU could not bind in place. */
+  viewCopies: number;
+  /** Submits by cause. */
+  flushes: { launches: number; lockedBuffers: number; lockedBytes: number; [cause: string]: number };
+}
+
+export interface LiveBuffer {
+  label: string;
+  dtype: DType;
+  byteLength: number;
+}
+
+/** A GPU buffer that is behind an allocation, or was and now lies in the pool. */
+export interface PoolBuffer {
+  /** Never reused. */
+  id: number;
+  byteLength: number;
+  isInUse: boolean;
+  isLocked: boolean;
+}
+
+export interface DeviceLoss {
+  /**
+   * WebGPU's reason, or "disposed", or "replaced" after `recover` on a device that still worked, or "failed" after an
+   * exception that the runtime could not go on from.
+   */
+  reason: string;
+  message: string;
+}
+
+/**
+ * Arguments by WGSL variable name. Each is one of:
+ * - a `DeviceBuffer`. A binding made of one scalar type takes that dtype only; a struct of several takes any. It must
+ *   be at least `minBytes` long, unless the grid is empty.
+ * - a plain value for a uniform or read-only storage binding, copied at the call and packed by WGSL's layout rules: a
+ *   number, an array or typed array (vectors; matrices flat or by column), or an object (structs).
+ * - a `GPUTexture`, a `GPUTextureView` or a sampler descriptor. A launch with a texture submits before it returns.
+ *
+ * A name that the module declares but this entry point does not use is ignored. An unknown one throws.
+ */
+export type KernelArgs = object;
+
+export type Dim = number | readonly [number, number?, number?];
+
+/**
+ * `threads` is rounded up to whole workgroups, so the kernel must guard against the extra ones. An empty grid does
+ * nothing. A grid past `maxComputeWorkgroupsPerDimension` works, with the built-in ids of the whole grid. Indirect
+ * counts past that limit run nothing, as in WebGPU.
+ */
+export type Grid =
+  | { threads: Dim; workgroups?: never; indirectWorkgroups?: never }
+  | { workgroups: Dim; threads?: never; indirectWorkgroups?: never }
+  | { indirectWorkgroups: DeviceBuffer<"u32">; threads?: never; workgroups?: never };
+
+export interface KernelOptions {
+  /** Numbers or booleans for the module's `override` declarations, by name. */
+  constants?: object;
+  /** Default: the entry point's name. */
+  label?: string;
+}
+
+/** Compiled on first launch, or ahead by `compile()`. Equal text and constants compile once per runtime. */
+export interface KernelModule {
+  readonly entryPoints: readonly string[];
+  /** The entry point may be left out if there is only one. */
+  kernel(entryPoint?: string, options?: KernelOptions): Kernel;
+  /**
+   * Checks the text and compiles every kernel taken so far (if none: every entry point whose overrides all have
+   * defaults), in parallel and without stalling the GPU. Resolves with warnings.
+   */
+  compile(): Promise<Diagnostic[]>;
+}
+
+export interface Kernel {
+  readonly label: string;
+  readonly module: KernelModule;
+  readonly workgroupSize: readonly [number, number, number];
+  readonly workgroupMemoryBytes: number;
+  /** The bindings that this entry point uses. */
+  readonly bindings: Readonly<Record<string, KernelBinding>>;
+  readonly isCompiled: boolean;
+  /** Compiles in the background. Resolves with warnings. */
+  compile(): Promise<Diagnostic[]>;
+  /** Checks the arguments, records the launch, and returns at once. */
+  launch(args: KernelArgs, grid: Grid): void;
+}
+
+export interface KernelBinding {
+  readonly group: number;
+  readonly binding: number;
+  readonly kind: "uniform" | "read" | "read_write" | "texture" | "storage_texture" | "sampler";
+  /** A buffer binding's least size. */
+  readonly minBytes: number;
+  /** The stride of a runtime-sized array, or else 0. */
+  readonly stride: number;
+  /** From plain values to this binding's bytes, for arrays of structs. */
+  pack(value: number | object): Uint8Array<ArrayBuffer>;
+  unpack<V = unknown>(bytes: ArrayBufferView): V;
+}
+
+export type Float = "f32" | "f16";
+export type Word = "f32" | "i32" | "u32";
+
+/**
+ * c = alpha · op(a) · op(b) + beta · c. Row-major; op(a) is m×k and op(b) is k×n. Sums are kept in f32. With beta 0,
+ * `c` is not read. Leading dimensions and batch strides count elements, and a stride of 0 broadcasts.
+ */
+export interface GemmOptions<T extends Float> {
+  m: number;
+  n: number;
+  k: number;
+  transposeA?: boolean;
+  transposeB?: boolean;
+  alpha?: number;
+  beta?: number;
+  lda?: number;
+  ldb?: number;
+  ldc?: number;
+  batch?: number;
+  strideA?: number;
+  strideB?: number;
+  strideC?: number;
+  /** The result. Default: a new buffer of `dtype`. */
+  c?: DeviceBuffer<T>;
+  /** Default "f32". */
+  dtype?: T;
+}
+
+/** A launch's `reads` and `writes` hold each buffer's label, or its argument's name if it has none. */
+export type TraceEntry =
+  | {
+      kind: "launch";
+      label: string;
+      workgroups: [number, number, number] | "indirect";
+      reads: string[];
+      writes: string[];
+      gpuMs?: number;
+    }
+  | { kind: "write" | "fill" | "copy" | "read"; bytes: number }
+  | { kind: "submit"; cause: string };
+
+export interface Trace<R> {
+  result: Awaited<R>;
+  entries: TraceEntry[];
+  /** Trace Event JSON, for Perfetto or the browser's performance panel. */
+  chromeTrace(): string;
+}

@@ -1,0 +1,101 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import type { DType, DTypeOf, Host } from "../values/arrays.js";
+import type { DeviceBuffer } from "../buffers/buffer.js";
+import type { DeviceProperties } from "../runtime/properties.js";
+import type { Rehearsal, Tunable, TunableSpec, TuneOptions } from "./tuning.js";
+import type { DeviceLoss, Float, GemmOptions, Kernel, KernelArgs, KernelModule, KernelOptions } from "./api.js";
+import type { LiveBuffer, PoolBuffer, RuntimeStats, Trace, Word } from "./api.js";
+import type { WebGpuDevice } from "./webgpu.js";
+
+/** Only what waits for the GPU is async, and reports its errors by rejecting. Everything else returns at once. */
+export interface Runtime extends Disposable {
+  readonly properties: DeviceProperties;
+  /** Null in dry mode. */
+  readonly device: WebGpuDevice | null;
+  readonly isDisposed: boolean;
+
+  /** Uploads a typed array. The data is copied at the call. */
+  from<A extends Host<DType>>(data: A): DeviceBuffer<DTypeOf<A>>;
+  /** Uploads numbers as f32. */
+  from(data: readonly number[]): DeviceBuffer<"f32">;
+  /** Converts numbers as the dtype's typed array would. */
+  from<T extends DType>(data: readonly number[], dtype: T): DeviceBuffer<T>;
+  /** Uploads bytes as they are. */
+  fromBytes<T extends DType>(bytes: ArrayBufferLike | ArrayBufferView, dtype: T): DeviceBuffer<T>;
+  /** Takes no GPU memory until work refers to it. */
+  zeros<T extends DType>(dtype: T, length: number): DeviceBuffer<T>;
+  /** As `zeros`, with unspecified contents. */
+  empty<T extends DType>(dtype: T, length: number): DeviceBuffer<T>;
+  /**
+   * Disposes the handles made while `body` ran, also when it throws. Those in its result (itself, or inside arrays and
+   * plain objects; for a view, its owner) pass to the enclosing scope. An `async` function is refused.
+   */
+  scope<R>(body: () => R): R;
+  stats(): RuntimeStats;
+  /** The owning handles, for finding a leak. */
+  liveBuffers(): LiveBuffer[];
+  /** The GPU buffers behind allocations and in the pool, oldest first. */
+  poolBuffers(): PoolBuffer[];
+  /** Submits recorded work and gives every idle pooled buffer back to the browser. */
+  trim(): void;
+
+  /** The text may be as an editor saved it, with a byte-order mark or CRLF. */
+  module(wgsl: string): KernelModule;
+  /** `module(wgsl).kernel(entryPoint, options)`. Cheap enough to call for every launch. */
+  kernel(wgsl: string, options?: KernelOptions & { entryPoint?: string }): Kernel;
+  /** Submits recorded work now. */
+  flush(): void;
+  /** Waits for all work. Rejects with the first failure that nothing has reported yet. */
+  sync(): Promise<void>;
+
+  /**
+   * WGSL statements, run once per index `i` (a u32), with each buffer's name standing for its element:
+   * `elementwise("y = a * x + y;", { a: 2, x, y })`. Numbers are f32; write `{ u32: n }` or `{ i32: n }` for integers.
+   * Buffers have one length. Names never assigned are read-only, and one buffer may have two names.
+   */
+  elementwise(statements: string, args: KernelArgs, options?: { label?: string }): void;
+  /** Matrix multiplication. Returns `options.c`, or a new buffer. */
+  gemm<T extends Float = "f32">(
+    a: DeviceBuffer<Float>,
+    b: DeviceBuffer<Float>,
+    options: GemmOptions<T>,
+  ): DeviceBuffer<NoInfer<T>>;
+  /** One result per `segment` elements (default: all). A NaN wins min and max. Empty input sums to 0, or throws. */
+  reduce<T extends Word>(
+    x: DeviceBuffer<T>,
+    op: "sum" | "min" | "max",
+    options?: { segment?: number },
+  ): DeviceBuffer<T>;
+  /** The index within each segment. A NaN wins, and ties go to the lowest index. */
+  reduce(x: DeviceBuffer<Word>, op: "argmin" | "argmax", options?: { segment?: number }): DeviceBuffer<"u32">;
+  /** Prefix sum, inclusive by default. `out` may be `x`. Integers wrap. */
+  scan<T extends Word>(x: DeviceBuffer<T>, options?: { exclusive?: boolean; out?: DeviceBuffer<T> }): DeviceBuffer<T>;
+  /**
+   * Stable and in place; `values` move with their keys. −0 precedes +0; NaNs tie and rank above infinity. `descending`
+   * reverses the order of keys, and ties still keep their input order.
+   */
+  sort(keys: DeviceBuffer<Word>, options?: { values?: DeviceBuffer<Word>; descending?: boolean }): void;
+
+  /** Work with several configurations, of which the fastest right one is found by measuring. */
+  tunable<A, C, R = void>(spec: TunableSpec<A, C, R>): Tunable<A, C, R>;
+  /** The winners known on this device, as JSON for `initialTuning`. */
+  exportTuning(): string;
+  /**
+   * Calls the synchronous `body` with no kernel executed and no buffer changed, then compiles every kernel that it met
+   * and, with `tune`, tunes every tunable and built-in. Handles made inside are disposed, and older ones disposed
+   * inside come back. JS side effects stay. A read inside rejects with "not-executed".
+   */
+  rehearse(body: () => unknown, options?: { tune?: boolean | TuneOptions }): Promise<Rehearsal>;
+  /** Runs `body` for real and lists its commands, with GPU times where the device has timestamps. */
+  trace<R>(body: () => R): Promise<Trace<R>>;
+
+  /** Resolves when the current device is lost. Work under way then rejects and new work throws, with "device-lost". */
+  readonly lost: Promise<DeviceLoss>;
+  /**
+   * Moves to a new device (the app's own must be given again), and replaces `properties`, `device` and `lost`. Kernels
+   * and tunables keep working; old buffers throw "device-lost". Concurrent calls share one attempt.
+   */
+  recover(options?: { device?: WebGpuDevice }): Promise<void>;
+  /** Frees everything. Reads under way reject with "disposed". */
+  dispose(): void;
+}

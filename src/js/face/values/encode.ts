@@ -1,0 +1,211 @@
+// Reads the app's values into the tokens that `src/js/decode.rs` decodes. Getters run here, before the wasm is
+// entered, so one that throws or calls back into the runtime does no harm.
+
+import { Handle } from "../buffers/handle.js";
+import { SluiceError, className, describe } from "../errors.js";
+import type { Channel } from "../wasm/channel.js";
+import type { Session } from "../wasm/session.js";
+import { bytesOf, dtypeOfArray, uploadable } from "./arrays.js";
+import { namesWithGetters } from "./fields.js";
+
+/** The first token of each value. */
+const enum Tag {
+  Nothing,
+  Bool,
+  Number,
+  Text,
+  Numbers,
+  Bulk,
+  List,
+  Record,
+  Buffer,
+  AppBuffer,
+  AppTexture,
+  AppTextureView,
+  Other,
+}
+
+const MAX_DEPTH = 160;
+const MAX_OUTLINED_CONTAINERS = 4096;
+/** A longer typed array stays in JS memory. */
+const MAX_INLINE_ELEMENTS = 256;
+
+/** A value of which the first levels are enough, such as a tunable's `args`, which may lead to all of the app. */
+export class Outline {
+  constructor(readonly value: unknown) {}
+}
+
+/** Encodes the values of one call. */
+export class Encoder {
+  readonly #session: Session;
+  readonly #channel: Channel;
+  readonly #buffers: object[] | undefined;
+  #ancestors: object[] | undefined;
+  /** Those that lead to a cycle. Following each again would take exponential time. */
+  #cyclic: Set<object> | undefined;
+  #containersLeft = Infinity;
+
+  /** `buffers`, if given, collects the `DeviceBuffer`s that are met. */
+  constructor(session: Session, channel: Channel, buffers?: object[]) {
+    this.#session = session;
+    this.#channel = channel;
+    this.#buffers = buffers;
+  }
+
+  /** Writes how many tokens follow, and then the values. */
+  call(values: readonly unknown[]): void {
+    const channel = this.#channel;
+    const start = channel.top++;
+    for (const value of values) this.#value(value);
+    channel.room(0)[start] = channel.top - start - 1;
+  }
+
+  #write(token: number): void {
+    const channel = this.#channel;
+    channel.room(1)[channel.top++] = token;
+  }
+
+  #tagged(tag: Tag, token: number): void {
+    const channel = this.#channel;
+    const tokens = channel.room(2);
+    tokens[channel.top++] = tag;
+    tokens[channel.top++] = token;
+  }
+
+  #value(value: unknown): void {
+    if (typeof value === "number") this.#tagged(Tag.Number, value);
+    else if (value === undefined || value === null) this.#write(Tag.Nothing);
+    else if (typeof value === "object") this.#object(value);
+    else if (typeof value === "boolean") this.#tagged(Tag.Bool, Number(value));
+    else if (typeof value === "string") this.#tagged(Tag.Text, this.#channel.idOf(value));
+    else this.#other(describe(value));
+  }
+
+  #other(words: string): void {
+    this.#tagged(Tag.Other, this.#channel.idOf(words));
+  }
+
+  #beside(object: unknown): number {
+    return this.#channel.objects.push(object) - 1;
+  }
+
+  #object(value: object): void {
+    const handle = Handle.of(value);
+    if (handle) this.#buffer(value, handle);
+    else if (Array.isArray(value)) this.#list(value);
+    else if (Object.getPrototypeOf(value) === Object.prototype) this.#record(value, Object.keys(value));
+    else this.#instance(value);
+  }
+
+  #buffer(buffer: object, handle: Handle): void {
+    if (handle.session !== this.#session) return this.#other("a DeviceBuffer of another runtime");
+    if (handle.isStale) return this.#staleBuffer();
+    this.#buffers?.push(buffer);
+    const channel = this.#channel;
+    const tokens = channel.room(5);
+    const at = channel.top;
+    tokens[at] = Tag.Buffer;
+    tokens[at + 1] = handle.id;
+    tokens[at + 2] = handle.dtype;
+    tokens[at + 3] = handle.offset;
+    tokens[at + 4] = handle.length;
+    channel.top = at + 5;
+  }
+
+  #staleBuffer(): void {
+    if (this.#containersLeft < Infinity) return this.#other("a buffer that is gone");
+    throw new SluiceError("device-lost", "the buffer was on a device that is gone; upload its data again");
+  }
+
+  #instance(value: object): void {
+    if (value instanceof Outline) {
+      this.#containersLeft = MAX_OUTLINED_CONTAINERS;
+      this.#value(value.value);
+      this.#containersLeft = Infinity;
+      return;
+    }
+    const [name, dtype] = [className(value), dtypeOfArray(value)];
+    if (dtype >= 0 && (value as Float32Array).length > MAX_INLINE_ELEMENTS) {
+      const place = this.#beside(uploadable(bytesOf("data", value)));
+      this.#tagged(Tag.Bulk, dtype);
+      this.#write(place);
+    } else if (dtype >= 0 || name === "Float64Array") {
+      this.#list(value as Float64Array);
+    } else if (name === "GPUBuffer") {
+      this.#appBuffer(value as GPUBuffer);
+    } else if (name === "GPUTexture" || name === "GPUTextureView") {
+      this.#appTexture(value as GPUTexture, name === "GPUTextureView");
+    } else if (name === "Object" && !("BYTES_PER_ELEMENT" in value)) {
+      this.#record(value, namesWithGetters(value));
+    } else {
+      this.#other(describe(value));
+    }
+  }
+
+  #appBuffer(buffer: GPUBuffer): void {
+    const { size, usage, mapState = "unmapped" } = buffer;
+    const exposedAs = this.#session.appObjects.exposed.get(buffer) ?? -1;
+    const facts = [this.#beside(buffer), size, usage, Number(mapState !== "unmapped"), exposedAs];
+    for (const token of [Tag.AppBuffer, ...facts]) this.#write(Number(token));
+  }
+
+  #appTexture(texture: GPUTexture, isView: boolean): void {
+    this.#tagged(isView ? Tag.AppTextureView : Tag.AppTexture, this.#beside(texture));
+    this.#write(this.#session.appObjects.idOf(texture));
+    if (isView) return;
+    const { format, dimension, width, height, depthOrArrayLayers, sampleCount, usage } = texture;
+    for (const text of [format, dimension]) this.#write(this.#channel.idOf(String(text)));
+    for (const count of [width, height, depthOrArrayLayers, sampleCount, usage]) this.#write(Number(count));
+  }
+
+  /** Returns whether to look inside. If so, the caller takes the container off `#ancestors` afterwards. */
+  #enter(container: object): boolean {
+    const ancestors = (this.#ancestors ??= []);
+    if (ancestors.includes(container) || this.#cyclic?.has(container)) {
+      for (const ancestor of ancestors) (this.#cyclic ??= new Set()).add(ancestor);
+      this.#other("a circular reference");
+      return false;
+    }
+    if (this.#containersLeft < Infinity && (this.#containersLeft-- <= 0 || ancestors.length === MAX_DEPTH)) {
+      this.#other("more");
+      return false;
+    }
+    if (ancestors.push(container) > MAX_DEPTH) {
+      throw new SluiceError("limit", `a plain value is nested more than ${MAX_DEPTH} deep`);
+    }
+    return true;
+  }
+
+  #list(items: ArrayLike<unknown>): void {
+    const isArray = Array.isArray(items);
+    if (isArray && !this.#enter(items)) return;
+    const channel = this.#channel;
+    const start = channel.top;
+    const count = items.length;
+    channel.room(count);
+    this.#tagged(Tag.Numbers, count);
+    for (let index = 0; index < count; index++) {
+      const item = items[index];
+      if (typeof item === "number") {
+        this.#write(item);
+        continue;
+      }
+      // It is no flat array of numbers after all.
+      channel.top = start;
+      this.#tagged(Tag.List, count);
+      for (let again = 0; again < count; again++) this.#value(again === index ? item : items[again]);
+      break;
+    }
+    if (isArray) this.#ancestors?.pop();
+  }
+
+  #record(fields: object, names: readonly string[]): void {
+    if (!this.#enter(fields)) return;
+    this.#tagged(Tag.Record, names.length);
+    for (const name of names) {
+      this.#write(this.#channel.idOf(name));
+      this.#value((fields as Record<string, unknown>)[name]);
+    }
+    this.#ancestors?.pop();
+  }
+}

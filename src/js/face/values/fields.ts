@@ -1,0 +1,21 @@
+// The fields of the app's objects: their own, and those that a class or a prototype provides.
+import { className } from "../errors.js";
+
+export function namesWithGetters(instance: object): string[] {
+  const names = new Set(Object.keys(instance));
+  // The last prototype is some realm's Object.prototype.
+  for (let at = Object.getPrototypeOf(instance); at && Object.getPrototypeOf(at); at = Object.getPrototypeOf(at)) {
+    for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(at))) {
+      if (property.get || (property.enumerable && typeof property.value !== "function")) names.add(name);
+    }
+  }
+  return [...names];
+}
+
+/** Reads each field once, so that all who look at it later agree. What is no record stays as it is, to be refused. */
+export function snapshot<T>(value: T): T {
+  if (typeof value !== "object" || !value) return value;
+  if (Object.getPrototypeOf(value) === Object.prototype) return { ...value };
+  if (className(value) !== "Object") return value;
+  return Object.fromEntries(namesWithGetters(value).map((name) => [name, Reflect.get(value, name)])) as T;
+}

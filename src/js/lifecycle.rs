@@ -1,0 +1,199 @@
+//! Opening a runtime, moving it to another device, and the calls on it as a whole.
+
+use super::{Channel, Core, Host};
+use crate::backend::Backend;
+use crate::backend::dry::DryBackend;
+use crate::backend::webgpu::{Bridge, WebGpuBackend, to_js};
+use crate::data::Ceiling;
+use crate::device::{MatrixShape, Profile, Properties};
+use crate::error::Result;
+use crate::runtime::{Options, Runtime};
+use crate::stream::{Chore, FlushPolicy};
+use crate::tune::Tuner;
+use js_sys::Promise;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+
+/// The options of `createRuntime`. The face acts on some of them itself, and those are only checked here.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+struct RuntimeOptions {
+    backend: BackendName,
+    device: IgnoredAny,
+    gpu: IgnoredAny,
+    power_preference: Option<PowerPreference>,
+    profile: Option<Profile>,
+    memory_limit: Option<Ceiling>,
+    flush: FlushPolicy,
+    persist_tuning: bool,
+    initial_tuning: IgnoredAny,
+    stand_ins: IgnoredAny,
+    builtins: Builtins,
+    unexecuted: Unexecuted,
+    wasm: IgnoredAny,
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum BackendName {
+    #[default]
+    WebGpu,
+    Dry,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum PowerPreference {
+    HighPerformance,
+    LowPower,
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Builtins {
+    #[default]
+    Skip,
+    Cpu,
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Unexecuted {
+    #[default]
+    Reject,
+    Zeros,
+}
+
+impl RuntimeOptions {
+    fn for_runtime(&self) -> Options {
+        Options {
+            flush: self.flush,
+            memory_limit: self.memory_limit.map(|limit| limit.0).filter(|&limit| limit < u64::MAX),
+            computes_builtins_on_host: self.builtins == Builtins::Cpu && self.backend == BackendName::Dry,
+            reads_unexecuted_as_zeros: self.unexecuted == Unexecuted::Zeros,
+        }
+    }
+}
+
+/// What the browser says of a real device.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct DeviceFacts {
+    description: Profile,
+    subgroup_matrices: Vec<MatrixShape>,
+}
+
+/// With no bridge and no facts, the device is a dry one.
+async fn connect(
+    bridge: Option<Bridge>,
+    facts: Option<DeviceFacts>,
+    profile: Option<&Profile>,
+) -> Result<(Box<dyn Backend>, Properties)> {
+    let mut properties = match facts {
+        Some(DeviceFacts { description: Profile::Described(it), subgroup_matrices }) => {
+            Properties::of_device(it, subgroup_matrices)?
+        }
+        _ => Properties::dry(),
+    };
+    if let Some(profile) = profile {
+        properties = properties.with_profile(profile).map_err(|error| error.within("profile"))?;
+    }
+    let backend: Box<dyn Backend> = match bridge {
+        Some(bridge) => Box::new(WebGpuBackend::adopt(bridge, properties.has("timestamp-query")).await?),
+        None => Box::new(DryBackend::new(properties.limits.clone())),
+    };
+    Ok((backend, properties))
+}
+
+#[derive(Deserialize)]
+struct Open {
+    options: RuntimeOptions,
+    device: Option<DeviceFacts>,
+}
+
+#[derive(Deserialize)]
+struct Recover {
+    device: Option<DeviceFacts>,
+}
+
+#[wasm_bindgen]
+impl Core {
+    /// Refuses bad options before a device is requested.
+    #[wasm_bindgen(js_name = checkOptions)]
+    pub fn check_options(host: &Host, channel: &Channel, at: usize) {
+        host.answer(|| channel.arguments::<Open>(at).map(drop));
+    }
+
+    /// Resolves with a `Core`.
+    pub fn open(host: Host, channel: &Channel, at: usize, bridge: Option<Bridge>) -> Promise {
+        let (arguments, channel) = (channel.arguments(at), channel.clone());
+        host.clone().promise(async move {
+            let Open { options, device } = arguments?;
+            let (backend, properties) = connect(bridge, device, options.profile.as_ref()).await?;
+            let asked = host.clone();
+            let ask = Rc::new(move |chore: Chore| asked.ask(chore as u32));
+            let runtime = Runtime::new(backend, properties, options.for_runtime(), ask);
+            Ok(Core { host, channel, tuner: Tuner::new(runtime.clone()), runtime, profile: options.profile }.into())
+        })
+    }
+
+    pub fn recover(&self, at: usize, bridge: Option<Bridge>) -> Promise {
+        let (runtime, tuner, profile) = (self.runtime.clone(), self.tuner.clone(), self.profile.clone());
+        self.host.answer_later(|| {
+            let Recover { device } = self.channel.arguments(at)?;
+            Ok(async move {
+                let (backend, properties) = connect(bridge, device, profile.as_ref()).await?;
+                runtime.recover(backend, properties).map(|()| tuner.follow_device())
+            })
+        })
+    }
+
+    pub fn lose(&self, why: &str) {
+        self.runtime.lose(why);
+    }
+
+    pub fn dispose(&self) {
+        self.runtime.dispose();
+    }
+
+    #[wasm_bindgen(js_name = checkAlive)]
+    pub fn check_alive(&self) {
+        self.host.answer(|| self.runtime.epoch().map(drop));
+    }
+
+    pub fn properties(&self) -> JsValue {
+        to_js(&self.runtime.properties())
+    }
+
+    pub fn stats(&self) -> JsValue {
+        to_js(&self.runtime.stats())
+    }
+
+    pub fn flush(&self) {
+        self.host.answer(|| self.runtime.flush());
+    }
+
+    pub fn sync(&self) -> Promise {
+        self.host.answer_later(|| self.runtime.sync())
+    }
+
+    pub fn trim(&self) {
+        self.runtime.trim();
+    }
+
+    #[wasm_bindgen(js_name = flushLater)]
+    pub fn flush_later(&self) {
+        self.runtime.flush_later();
+    }
+
+    #[wasm_bindgen(js_name = endTurn)]
+    pub fn end_turn(&self) {
+        self.runtime.end_turn();
+    }
+
+    pub fn age(&self) {
+        self.runtime.age();
+    }
+}

@@ -1,0 +1,53 @@
+//! A WGSL text, scanned.
+
+use crate::backend::Backend;
+use crate::cache::fingerprint;
+use crate::command::{Shader, UserText};
+use crate::device::Properties;
+use crate::error::Result;
+use crate::wgsl;
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+pub struct Module {
+    pub text: Rc<str>,
+    pub wgsl: wgsl::Module,
+    /// Of the text.
+    pub fingerprint: u64,
+    pub origin: Origin,
+    pub user_text: UserText,
+    /// Never reused within a runtime.
+    pub id: u64,
+    /// The module's entry point, if it has exactly one.
+    pub(super) only_entry_point: Option<String>,
+    shader: OnceCell<Rc<Shader>>,
+}
+
+/// Who wrote a module's text. Text of ours may change with any release, and the app's only when the app does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    App,
+    Generated {
+        /// The fingerprint of the app's statements, where the text was generated around some.
+        snippet: Option<u64>,
+    },
+}
+
+impl Module {
+    pub(super) fn new(id: u64, text: &str, origin: Origin, user_text: UserText, device: &Properties) -> Result<Module> {
+        let wgsl = wgsl::Module::scan(text).map_err(|error| user_text.locate_error(error))?;
+        wgsl.enables().iter().try_for_each(|extension| device.check_enable(extension))?;
+        wgsl.requires().iter().try_for_each(|feature| device.check_requires(feature))?;
+        let only_entry_point = if let [name] = wgsl.entry_points()[..] { Some(name.into()) } else { None };
+        let (fingerprint, shader) = (fingerprint(text.as_bytes()), OnceCell::new());
+        Ok(Module { text: text.into(), wgsl, fingerprint, origin, user_text, id, only_entry_point, shader })
+    }
+
+    pub(crate) fn shader(&self, backend: &mut dyn Backend) -> Rc<Shader> {
+        self.shader.get_or_init(|| self.shader_of(backend, self.wgsl.text())).clone()
+    }
+
+    pub(super) fn shader_of(&self, backend: &mut dyn Backend, text: &str) -> Rc<Shader> {
+        Rc::new(Shader { user_text: self.user_text, raw: backend.create_shader(text) })
+    }
+}
