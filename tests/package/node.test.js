@@ -28,9 +28,10 @@ for (const entry of ["sluice-gpu", "sluice-gpu/inline"]) {
   });
 }
 
-test("a Node that cannot require an ES module gets the CommonJS build", () => {
-  const script = `require("sluice-gpu").createRuntime({ backend: "dry" })
-    .then(async (gpu) => console.log(String(await gpu.from([1, 2, 3]).read())));`;
+test("a Node that cannot require an ES module gets the CommonJS build, which also loads wasm from a path", () => {
+  const script = `const wasm = require.resolve("sluice-gpu/sluice_bg.wasm");
+    require("sluice-gpu").createRuntime({ backend: "dry", wasm })
+      .then(async (gpu) => console.log(String(await gpu.from([1, 2, 3]).read())));`;
   const { stdout } = node("--no-experimental-require-module", "--input-type=commonjs", "--eval", script);
   assert.equal(stdout.trim(), "1,2,3");
 });
