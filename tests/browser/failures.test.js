@@ -83,6 +83,53 @@ describe("a kernel that does not compile", () => {
   });
 });
 
+describe("a copy from a buffer's exposed GPUBuffer", () => {
+  const spoil = (gpu, dst) => gpu.kernel(BROKEN).launch({ src: gpu.from([1]), dst }, { threads: 1 });
+  function copyOfExposed(gpu, { buffer }) {
+    const copy = gpu.empty("f32", buffer.size / 4);
+    copy.copyFrom(buffer);
+    return copy.view(0, 2);
+  }
+
+  test("takes on that buffer's failure, known or not, from when it is spoilt until it is overwritten", async (gpu) => {
+    const x = gpu.from([1, 2]);
+    const exposed = x.expose();
+    const before = copyOfExposed(gpu, exposed);
+    spoil(gpu, x);
+    const whileUnknown = copyOfExposed(gpu, exposed);
+    await assertRejects(whileUnknown.read(), "compile");
+    await assertRejects(copyOf(gpu, copyOfExposed(gpu, exposed)).read(), "compile");
+    x.write([3, 4]);
+    await assertContents(copyOfExposed(gpu, exposed), [3, 4]);
+    await assertContents(before, [1, 2]);
+  });
+
+  test("takes on a failure that came through another buffer, a view or a clone", async (gpu) => {
+    const [source, x] = [gpu.from([0]), gpu.from([1, 2])];
+    const [exposed, clone] = [x.view(1).expose(), x.clone()];
+    x.dispose();
+    spoil(gpu, source);
+    clone.copyFrom(source);
+    await assertRejects(copyOfExposed(gpu, exposed).read(), "compile");
+  });
+
+  test("takes on the failure of a batch that lacked memory", async (gpu) => {
+    await gpu.kernel(COPY).compile();
+    const dst = gpu.from([1, 2]);
+    const exposed = dst.expose();
+    refusingMemory(gpu.device, any, () => gpu.kernel(COPY).launch({ src: gpu.zeros("f32", 999), dst }, { threads: 2 }));
+    await assertRejects(copyOfExposed(gpu, exposed).read(), "out-of-memory");
+  });
+
+  test("into that same buffer does not clear its failure", async (gpu) => {
+    const x = gpu.from(range(64));
+    const { buffer } = x.expose();
+    spoil(gpu, x);
+    x.copyFrom(buffer);
+    await assertRejects(x.read(), "compile");
+  });
+});
+
 describe("memory that the device refuses", () => {
   test("rejects the reads of its batch, and is never pooled", async (gpu) => {
     await Promise.all([ADD, COPY].map((wgsl) => gpu.kernel(wgsl).compile()));

@@ -58,3 +58,32 @@ describe("the garbage collector", () => {
     assert.equal(gpu.stats().collected, 0);
   });
 });
+
+// A dry read needs no task to resolve, so no finalizer runs in such a loop. Disposal alone must free the handle.
+describe("the JS heap stays level in a dry loop that only ever awaits reads, with handles that are disposed", () => {
+  const HANDLES = 100;
+  const rounds = {
+    "by a scope": (gpu, x) => (gpu.scope(() => void range(HANDLES, () => gpu.empty("f32", 1))), x.read()),
+    "by the scope around the one that returned them": (gpu, x) => {
+      gpu.scope(() => void gpu.scope(() => range(HANDLES, () => x.clone())));
+      return x.read();
+    },
+    async "by hand after the read"(gpu, x) {
+      const buffers = range(HANDLES, () => gpu.empty("f32", 1));
+      await x.read();
+      for (const buffer of buffers) buffer.dispose();
+    },
+  };
+  for (const [how, round] of Object.entries(rounds)) {
+    test(how, async (gpu) => {
+      const x = gpu.from([1]);
+      const heapAfter = async (count) => {
+        for (let index = 0; index < count; index++) await round(gpu, x);
+        gc();
+        return process.memoryUsage().heapUsed;
+      };
+      const [before, after] = [await heapAfter(200), await heapAfter(1000)];
+      assert.isBelow((after - before) / (1000 * HANDLES), 10, "bytes for each handle");
+    });
+  }
+});

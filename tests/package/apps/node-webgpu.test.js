@@ -25,3 +25,10 @@ test("Node passes textures, views and samplers to kernels", () => {
 test("Node shares its own device, and copies from its GPUBuffer", () => {
   assert.deepEqual(resultOf("ownDevice"), [7, 9]);
 });
+
+test("Node uploads views of a SharedArrayBuffer, on which the package's own writeBuffer crashes", () => {
+  assert.deepEqual(
+    resultOf("sharedMemory"),
+    [3, 300, 5000].flatMap((length) => Array(4).fill(length)),
+  );
+});

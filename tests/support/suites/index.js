@@ -1,5 +1,7 @@
 // The suites that hold on both backends. Each takes the test runner's `describe` and `it`, and a runtime's options.
+export { argumentsSuite } from "./arguments.js";
 export { buffersSuite } from "./buffers.js";
+export { crashesSuite } from "./crashes.js";
 export { endingSuite } from "./ending.js";
 export { launchesSuite } from "./launches.js";
 export { modelSuite } from "./model.js";
