@@ -9,18 +9,6 @@ pub trait Collect: Iterator + Sized {
         }
         items
     }
-
-    /// Stops at the first error.
-    fn try_collect_vec<T, E>(self) -> Result<Vec<T>, E>
-    where
-        Self: Iterator<Item = Result<T, E>>,
-    {
-        let mut items = Vec::new();
-        for item in self {
-            items.push(item?);
-        }
-        Ok(items)
-    }
 }
 
 impl<I: Iterator> Collect for I {}

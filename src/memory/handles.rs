@@ -29,7 +29,7 @@ pub struct Handle {
     pub is_kept: bool,
     /// Disposed inside a recording that may yet be undone.
     is_hidden: bool,
-    range: Slice,
+    pub range: Slice,
     /// The handle's own, and those that its views were given.
     labels: Vec<(Slice, Rc<str>)>,
 }

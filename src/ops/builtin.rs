@@ -1,7 +1,6 @@
 //! What every tuned built-in has in common.
 
 use crate::collect::Collect;
-use crate::data::Slice;
 use crate::device::Properties;
 use crate::error::Result;
 use crate::runtime::Runtime;
@@ -23,9 +22,6 @@ pub trait Builtin {
     /// Fails with "unsupported" or "limit" where the configuration does not suit the call or the device. Buffers made
     /// here are disposed afterwards, and nothing takes effect unless all of it does.
     fn launch(&self, runtime: &Runtime, config: &Self::Config) -> Result<()>;
-    fn sole_output(&self) -> Option<Slice> {
-        None
-    }
     fn tolerance(&self) -> Tolerance {
         Tolerance::Default
     }
@@ -37,13 +33,12 @@ pub fn describe_all<B: Builtin>() -> Vec<String> {
 
 pub fn run_tuned<B: Builtin>(tuner: &Tuner, builtin: &B) -> Result<()> {
     let (runtime, preferred) = (&tuner.runtime, builtin.preferred(&tuner.runtime));
-    tuner.run(&Call { runtime, builtin, key: builtin.key(), preferred }).map(drop)
+    tuner.run(&Call { runtime, builtin, preferred }).map(drop)
 }
 
 struct Call<'a, B> {
     runtime: &'a Runtime,
     builtin: &'a B,
-    key: String,
     preferred: usize,
 }
 
@@ -56,8 +51,8 @@ impl<B: Builtin> Tunable for Call<'_, B> {
         Author::Builtin
     }
 
-    fn key(&self) -> &str {
-        &self.key
+    fn key(&self) -> Result<String> {
+        Ok(self.builtin.key())
     }
 
     fn config_count(&self) -> usize {
@@ -78,10 +73,6 @@ impl<B: Builtin> Tunable for Call<'_, B> {
 
     fn run(&self, config: usize) -> Result<()> {
         self.runtime.scope(&mut || self.builtin.launch(self.runtime, &B::CONFIGS[config]).map(|()| None)).map(drop)
-    }
-
-    fn sole_output(&self) -> Option<Slice> {
-        self.builtin.sole_output()
     }
 
     fn tolerance(&self) -> Tolerance {

@@ -160,6 +160,12 @@ impl Recording {
         self
     }
 
+    /// The handles that the body made and did not dispose, in the order in which it made them.
+    pub fn live_buffers(&self) -> Vec<Slice> {
+        let memory = &self.ops.runtime.state().memory;
+        self.frame.made.iter().filter_map(|&id| Some(memory.handle(id)?.range)).collect()
+    }
+
     pub fn disposed_older_handles(&self) -> bool {
         !self.frame.hidden.is_empty()
     }
@@ -236,15 +242,6 @@ impl Runtime {
         let memory = &mut self.state().memory;
         list.iter().for_each(|op| op.for_each_region(&mut |region, _| memory.bind(region.allocation)));
         Ops { runtime: self.clone(), list }
-    }
-
-    /// Whether work that writes only `output` may fail halfway with nothing lost: it has no contents yet, no recording
-    /// would keep the first half, and no `memoryLimit` is waiting to refuse the second.
-    pub fn has_nothing_to_lose(&self, output: &Slice) -> bool {
-        let state = self.state();
-        let allocation = state.memory.handle(output.handle).map(|handle| &state.memory[handle.allocation]);
-        let is_blank = allocation.is_some_and(|it| it.buffer.is_none() && !it.starts_zeroed);
-        is_blank && state.frames.is_empty() && state.options.memory_limit.is_none()
     }
 
     /// The innermost recording that is more than a transaction.

@@ -1,68 +1,92 @@
 //! Running the best configuration known, without waiting or measuring. Each attempt is a transaction, so one that
-//! fails halfway leaves nothing behind for the next.
+//! fails halfway leaves nothing behind for the next. Every call of a built-in comes through here.
 
 use super::report::nothing_worked;
+use super::tunable::default_order;
+use super::winners::{User, Winner};
 use super::{Author, Tunable, Tuner};
 use crate::error::{Code, Error, Result};
 use crate::runtime::{Purpose, Recording};
 use crate::stream::Chore;
+use std::rc::Rc;
 
+/// A stored winner that is one of the call's configurations.
+struct Choice {
+    winner: Rc<Winner>,
+    config: usize,
+    user: Option<User>,
+}
+
+/// Whether a recording of the winner may be committed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Standing {
     Ready,
     Compiling,
-    /// Its kernels are other text now, or do not compile.
-    Outdated,
-}
-
-/// The preferred configuration, then the others.
-pub(super) fn default_order(call: &dyn Tunable) -> impl Iterator<Item = usize> + use<> {
-    let preferred = call.preferred();
-    [preferred].into_iter().chain((0..call.config_count()).filter(move |&config| config != preferred))
+    /// It has a text that was not verified, or one that does not compile.
+    Unusable,
 }
 
 impl Tuner {
     /// Returns the configuration that ran.
     pub fn run(&self, call: &dyn Tunable) -> Result<usize> {
-        let forced = self.state.forced.borrow().iter().find(|(name, _)| name == call.name()).map(|(_, config)| *config);
-        if let Some(config) = forced.filter(|&config| config < call.config_count()) {
+        if let Some(config) = self.forced_config(call) {
             return self.attempt(call, config)?.commit().map(|()| config);
         }
         self.meet(call)?;
+        let Some(choice) = self.choice_for(call)? else { return self.run_default(call) };
 
-        let winner = self.stored_winner(call);
-        // A transaction is a third of a small call's cost.
-        if let (config, true) = winner.unwrap_or((call.preferred(), true))
-            && call.sole_output().is_some_and(|output| self.runtime.has_nothing_to_lose(&output))
-            && call.run(config).is_ok()
-        {
-            return Ok(config);
-        }
-
-        let mut winner_no_longer_works = false;
-        if let Some((config, is_confirmed)) = winner {
-            match self.attempt(call, config) {
-                Ok(recording) => match if is_confirmed { Standing::Ready } else { self.review(call, &recording)? } {
-                    Standing::Ready => match recording.commit() {
-                        // Another configuration may need less.
-                        Err(error) if error.code() == Code::OutOfMemory => {}
-                        outcome => return outcome.map(|()| config),
-                    },
-                    Standing::Compiling => self.runtime.note_kernels(recording.with_optional_kernels().kernels()),
-                    Standing::Outdated => {}
+        let mut no_longer_works = false;
+        match self.attempt(call, choice.config) {
+            Ok(recording) => match self.review(call, &choice, &recording)? {
+                Standing::Ready => match recording.commit() {
+                    // Another configuration may need less memory.
+                    Err(error) if error.code() == Code::OutOfMemory => {}
+                    outcome => return outcome.map(|()| choice.config),
                 },
-                // One that has worked here may only be unfit for this call.
-                Err(error) => winner_no_longer_works = !is_confirmed || error.code() == Code::Compile,
-            }
+                Standing::Compiling => self.runtime.note_kernels(recording.with_optional_kernels().kernels()),
+                Standing::Unusable => {}
+            },
+            // A winner that has worked for other calls may only be unfit for this one.
+            Err(error) => no_longer_works = choice.user.is_none() || error.code() == Code::Compile,
         }
         let config = self.run_default(call)?;
-        // Only now is it clear that the arguments were not to blame.
-        if winner_no_longer_works {
-            self.drop_winner(call);
+        // Only now that the default has taken the same arguments is it clear that they were not to blame.
+        if no_longer_works {
+            self.drop_winner(&choice.winner);
         }
         Ok(config)
     }
 
+    /// The winner for this call, unless it would launch a text that was not verified.
+    pub fn best(&self, call: &dyn Tunable) -> Result<Option<usize>> {
+        self.runtime.epoch()?;
+        let Some(choice) = self.choice_for(call)? else { return Ok(None) };
+        let is_usable = match self.runtime.record(Purpose::Tuning, &mut || call.run(choice.config)) {
+            Ok(recording) => self.review(call, &choice, &recording)? != Standing::Unusable,
+            // The app may ask with only as much of the arguments as the key needs.
+            Err(_) => choice.user.is_some(),
+        };
+        Ok(is_usable.then_some(choice.config))
+    }
+
+    fn forced_config(&self, call: &dyn Tunable) -> Option<usize> {
+        let forced = self.state.forced.borrow();
+        let (_, config) = forced.iter().find(|(name, _)| name == call.name())?;
+        Some(*config).filter(|&config| config < call.config_count())
+    }
+
+    fn choice_for(&self, call: &dyn Tunable) -> Result<Option<Choice>> {
+        if !self.state.winners.borrow().has_name(call.name()) {
+            return Ok(None);
+        }
+        let key = call.key()?;
+        let Some(winner) = self.state.winners.borrow().get(call.name(), &key) else { return Ok(None) };
+        let user = winner.user(call.author());
+        let find = || (0..call.config_count()).find(|&config| call.describe(config) == winner.entry.winner);
+        Ok(user.map(|user| user.config).or_else(find).map(|config| Choice { winner, config, user }))
+    }
+
+    /// Runs the first configuration that works.
     fn run_default(&self, call: &dyn Tunable) -> Result<usize> {
         let mut failures: Vec<(String, Error)> = Vec::new();
         for config in default_order(call) {
@@ -78,7 +102,7 @@ impl Tuner {
             failures.push((call.describe(config), error));
         }
         Err(match &failures[..] {
-            // One fault in all of them lies with the call, and deserves its own code.
+            // When all configurations fail alike, the call is at fault, and that error keeps its own code.
             [(_, first), others @ ..]
                 if call.author() == Author::Builtin || others.iter().all(|(_, it)| it.message() == first.message()) =>
             {
@@ -88,63 +112,43 @@ impl Tuner {
         })
     }
 
-    /// The winner for this call, unless its kernels have changed since it was measured.
-    pub fn best(&self, call: &dyn Tunable) -> Result<Option<usize>> {
-        self.runtime.epoch()?;
-        let Some((config, is_confirmed)) = self.stored_winner(call) else { return Ok(None) };
-        if is_confirmed {
-            return Ok(Some(config));
-        }
-        let Ok(recording) = self.runtime.record(Purpose::Tuning, &mut || call.run(config)) else { return Ok(None) };
-        Ok((self.review(call, &recording)? != Standing::Outdated).then_some(config))
-    }
-
     fn attempt(&self, call: &dyn Tunable, config: usize) -> Result<Recording> {
         let recording = self.runtime.record(Purpose::Transaction, &mut || call.run(config))?;
-        // There, the search judges what compiles.
+        // While tuning, a kernel that fails to compile only rules out its configuration, so it must not fail the
+        // rehearsal.
         let will_be_tuned = self.runtime.recording_purpose() == Some(Purpose::TuningRehearsal);
         Ok(if will_be_tuned { recording.with_optional_kernels() } else { recording })
     }
 
-    /// The winner's place among the configurations, and whether it is confirmed.
-    pub(super) fn stored_winner(&self, call: &dyn Tunable) -> Option<(usize, bool)> {
-        let winners = &mut *self.state.winners.borrow_mut();
-        let entry = winners.of(call)?;
-        // A built-in's list never changes, so the place at which it was confirmed holds.
-        if call.author() == Author::Builtin && entry.confirmed_for.contains(&Author::Builtin) {
-            return Some((entry.place, true));
+    /// Holds a recording of the winner against the texts that were verified, and has its kernels compiled.
+    fn review(&self, call: &dyn Tunable, choice: &Choice, recording: &Recording) -> Result<Standing> {
+        let (Choice { winner, config, user }, author) = (choice, call.author());
+        if !winner.entry.vouches_for(author, recording.kernels()) {
+            // If the app's tunable has never launched the verified text, that text has most likely been edited.
+            // Otherwise these arguments need another text, and the winner still serves the rest.
+            if user.is_none() && author != Author::Builtin {
+                self.drop_winner(winner);
+            }
+            return Ok(Standing::Unusable);
         }
-        let mut places = [entry.place].into_iter().chain(0..call.config_count());
-        entry.place = places.find(|&place| place < call.config_count() && call.describe(place) == entry.winner)?;
-        Some((entry.place, entry.confirmed_for.contains(&call.author())))
-    }
-
-    /// Holds a recording of the stored winner against what was measured, and has its kernels compiled.
-    fn review(&self, call: &dyn Tunable, recording: &Recording) -> Result<Standing> {
-        let is_same =
-            self.state.winners.borrow_mut().of(call).is_some_and(|it| it.was_measured_with(recording.kernels()));
-        let mut standing = if is_same { Standing::Ready } else { Standing::Outdated };
-        for used in recording.kernels().iter().filter(|_| is_same) {
+        if user.is_some_and(|user| user.is_ready) {
+            return Ok(Standing::Ready);
+        }
+        let mut is_ready = true;
+        for used in recording.kernels() {
             let compilation = self.runtime.start_compiling(&used.kernel, used.variant)?;
             if compilation.has_failed() {
-                standing = Standing::Outdated;
-            } else if compilation.is_pending() && standing == Standing::Ready {
-                standing = Standing::Compiling;
+                self.drop_winner(winner);
+                return Ok(Standing::Unusable);
             }
+            is_ready &= !compilation.is_pending();
         }
-        match standing {
-            Standing::Ready => {
-                self.state.winners.borrow_mut().of(call).into_iter().for_each(|it| it.confirm(call.author()))
-            }
-            // A built-in may use other kernels for other arguments under the same key.
-            Standing::Outdated if is_same || call.author() != Author::Builtin => self.drop_winner(call),
-            _ => {}
-        }
-        Ok(standing)
+        winner.note_user(User { author, config: *config, is_ready });
+        Ok(if is_ready { Standing::Ready } else { Standing::Compiling })
     }
 
-    fn drop_winner(&self, call: &dyn Tunable) {
-        self.state.winners.borrow_mut().remove(call.name(), call.key());
+    pub(super) fn drop_winner(&self, winner: &Winner) {
+        self.state.winners.borrow_mut().remove(winner);
         self.runtime.ask(Chore::StoreTuning);
     }
 }

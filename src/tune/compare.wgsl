@@ -1,53 +1,34 @@
+// Counts the elements of `actual` that differ from those of `expected`, in two launches:
+//
+// 1. `count_exponents` makes a histogram of the expected magnitudes.
+// 2. `count_differences` takes the typical magnitude from that, and compares. An element may differ by the tolerance
+//    times the larger of its own magnitude and the typical one, because a sum that happens to be near zero has the
+//    same rounding errors as its neighbours.
+
 // A dtype is its place in f32, f16, i32, u32, i16, u16, i8, u8.
 const F32 = 0u;
 const F16 = 1u;
 const WORKGROUP_SIZE = 64u;
 
+// How many elements a word holds.
 fn lanes_of(dtype: u32) -> u32 {
   return array(1u, 2u, 1u, 1u, 2u, 2u, 4u, 4u)[dtype];
 }
 
-struct Seeding { dtype: u32, wide: u32, salt: u32 }
-@group(0) @binding(0) var<uniform> seeding: Seeding;
-@group(0) @binding(1) var<storage, read_write> seeded: array<u32>;
-
-fn scramble(input: u32) -> u32 {
-  let state = input * 747796405u + 2891336453u;
-  let word = ((state >> ((state >> 28u) + 4u)) ^ state) * 277803737u;
-  return (word >> 22u) ^ word;
-}
-
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn seed(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  for (var i = id.x; i < arrayLength(&seeded); i += groups.x * WORKGROUP_SIZE) {
-    let bits = scramble(i + seeding.salt);
-    let pair = 0.25 + 0.74 * unpack2x16unorm(bits);
-    if seeding.dtype == F32 {
-      seeded[i] = bitcast<u32>(pair.x + pair.y / 65536.0);
-    } else if seeding.dtype == F16 {
-      seeded[i] = pack2x16float(pair);
-    } else if seeding.wide != 0u {
-      seeded[i] = bits;
-    } else {
-      let ones = array(1u, 0x10001u, 0u, 0x1010101u)[lanes_of(seeding.dtype) - 1u];
-      seeded[i] = (bits & (ones * 63u)) + ones;
-    }
-  }
-}
-
 struct Comparing { dtype: u32, elements: u32, tolerance: f32, slack: f32 }
-@group(0) @binding(2) var<uniform> comparing: Comparing;
-@group(0) @binding(3) var<storage, read> expected: array<u32>;
-@group(0) @binding(4) var<storage, read> actual: array<u32>;
-@group(0) @binding(5) var<storage, read_write> exponents: array<atomic<u32>, 256>;
-@group(0) @binding(6) var<storage, read_write> differing: atomic<u32>;
+@group(0) @binding(0) var<uniform> comparing: Comparing;
+@group(0) @binding(1) var<storage, read> expected: array<u32>;
+@group(0) @binding(2) var<storage, read> actual: array<u32>;
+@group(0) @binding(3) var<storage, read_write> exponents: array<atomic<u32>, 256>;
+@group(0) @binding(4) var<storage, read_write> differing: atomic<u32>;
 var<workgroup> local_exponents: array<atomic<u32>, 256>;
 var<workgroup> typical: f32;
 
 const INFINITY = 0x7f800000u;
 const MAGNITUDE = 0x7fffffffu;
 
-// Element `i` as the bits of an f32. WGSL may assume that floats are finite, so what is not stays bits.
+// Element `i` as the bits of an f32. A compiler may assume that every float is finite, so NaNs and infinities can be
+// recognised only by their bits.
 fn element(word: u32, i: u32) -> u32 {
   let dtype = comparing.dtype;
   let width = 32u / lanes_of(dtype);
@@ -93,9 +74,10 @@ fn differs(i: u32) -> bool {
   let words = vec2(expected[i / lanes_of(comparing.dtype)], actual[i / lanes_of(comparing.dtype)]);
   if words.x == words.y { return false; }
   let bits = vec2(element(words.x, i), element(words.y, i));
-  // An f32 cannot tell large integers apart.
+  // Two 32-bit integers that differ may round to the same f32. In any other dtype, a neighbour in the word differed.
   if bits.x == bits.y { return comparing.dtype > F16 && lanes_of(comparing.dtype) == 1u && comparing.tolerance == 0.0; }
   let magnitudes = bits & vec2(MAGNITUDE);
+  // Any NaN matches any other, and an infinity matches only itself.
   if any(magnitudes >= vec2(INFINITY)) { return any(magnitudes <= vec2(INFINITY)); }
   let values = bitcast<vec2f>(bits);
   return abs(values.x - values.y) > comparing.slack + comparing.tolerance * max(abs(values.x), typical);

@@ -1,63 +1,81 @@
-//! The stored form of tuning results, exported or in IndexedDB. `docs/tuning.md` describes it. Every version that
-//! has been released must stay readable: `tests/fixtures` holds one document of each.
+//! The stored form of tuning results, exported or in IndexedDB. `docs/tuning.md` describes it. Every document that
+//! a release has written must stay readable, and `tests/fixtures` holds some.
 
-use super::report::{Outcome, Status};
-use super::winners::Entry;
-use crate::collect::Collect;
-use crate::data::Value;
-use crate::error::Result;
+use super::report::Outcome;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 const FORMAT: &str = "sluice-tuning";
 const VERSION: u64 = 1;
 
-pub fn write(entries: &[&Entry], device: &str) -> Value {
-    let entry = |entry: &&Entry| {
-        let kernels = entry.kernels.iter().map(|fingerprint| format!("{fingerprint:016x}").as_str().into());
-        Value::record([
-            ("device", device.into()),
-            ("name", entry.name.as_str().into()),
-            ("key", entry.key.as_str().into()),
-            ("winner", entry.winner.as_str().into()),
-            ("kernels", Value::List(kernels.collect_vec())),
-            ("complete", entry.is_complete.into()),
-            ("results", Value::List(entry.results.iter().map(Outcome::to_value).collect_vec())),
-        ])
-    };
-    let entries = Value::List(entries.iter().map(entry).collect_vec());
-    Value::record([("format", FORMAT.into()), ("version", VERSION.into()), ("entries", entries)])
+#[derive(Serialize, Deserialize)]
+pub struct Document {
+    format: String,
+    version: u64,
+    #[serde(deserialize_with = "sound_entries")]
+    entries: Vec<Entry>,
 }
 
-/// The sound entries for one device. A document of a later version has none that this one can trust.
-pub fn read(document: &Value, device: &str) -> Vec<Entry> {
-    let is_ours =
-        document.get("format").one_of(&[FORMAT]).is_ok() && document.get("version").count().ok() == Some(VERSION);
-    let entries = document.get("entries").list().ok().filter(|_| is_ours).unwrap_or_default();
-    let ours = entries.iter().filter(|entry| entry.get("device").one_of(&[device]).is_ok());
-    ours.filter_map(|entry| read_entry(entry).ok()).collect_vec()
+/// The result of tuning one key of one tunable on one device.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    pub device: String,
+    pub name: String,
+    pub key: String,
+    /// As `Tunable::describe` gave it.
+    pub winner: String,
+    /// The WGSL texts with which the winner was verified.
+    pub kernels: Vec<Fingerprint>,
+    /// The `elementwise` statements with which the winner was verified. Release 0.1.0 did not write this field, and
+    /// listed the WGSL that it generated around the statements under `kernels`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub statements: Option<Vec<Fingerprint>>,
+    /// No configuration was skipped for lack of time.
+    #[serde(rename = "complete")]
+    pub is_complete: bool,
+    /// The budget that cut the search short. Release 0.1.0 did not write this field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub budget_ms: Option<f64>,
+    pub results: Vec<Outcome>,
 }
 
-fn read_entry(entry: &Value) -> Result<Entry> {
-    let text = |name| entry.get(name).text().map(String::from);
-    let fingerprint = |item: &Value| u64::from_str_radix(item.text()?, 16).map_err(|_| item.mismatch("a fingerprint"));
-    Ok(Entry {
-        name: text("name")?,
-        key: text("key")?,
-        winner: text("winner")?,
-        kernels: entry.get("kernels").list()?.iter().map(fingerprint).try_collect_vec()?,
-        results: entry.get("results").list()?.iter().map(read_outcome).try_collect_vec()?,
-        is_complete: entry.get("complete").flag()?,
-        is_measured: true,
-        confirmed_for: Vec::new(),
-        place: 0,
-        age: 0,
-    })
+impl Document {
+    pub(super) fn new(entries: Vec<Entry>) -> Document {
+        Document { format: FORMAT.into(), version: VERSION, entries }
+    }
+
+    /// A document of a later version has no entries that this release can trust.
+    pub(super) fn into_entries(self) -> Vec<Entry> {
+        if self.format == FORMAT && self.version == VERSION { self.entries } else { Vec::new() }
+    }
 }
 
-fn read_outcome(outcome: &Value) -> Result<Outcome> {
-    Ok(Outcome {
-        config: outcome.get("config").text()?.into(),
-        status: Status::ALL[outcome.get("status").one_of(&Status::NAMES)?],
-        ms: outcome.optional("ms", Value::number)?,
-        reason: outcome.optional("reason", Value::text)?.map(String::from),
-    })
+/// Passes over damaged entries, so that each of them costs only itself.
+fn sound_entries<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Entry>, D::Error> {
+    struct IfSound(Option<Entry>);
+
+    impl<'de> Deserialize<'de> for IfSound {
+        fn deserialize<D: Deserializer<'de>>(item: D) -> Result<IfSound, D::Error> {
+            Ok(IfSound(Entry::deserialize(item).ok()))
+        }
+    }
+
+    Ok(Vec::<IfSound>::deserialize(list)?.into_iter().filter_map(|entry| entry.0).collect())
+}
+
+/// A hash of some text. It is stored in hexadecimal, because a JSON number cannot hold 64 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fingerprint(pub u64);
+
+impl Serialize for Fingerprint {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{:016x}", self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for Fingerprint {
+    fn deserialize<D: Deserializer<'de>>(digits: D) -> Result<Fingerprint, D::Error> {
+        u64::from_str_radix(&String::deserialize(digits)?, 16).map(Fingerprint).map_err(D::Error::custom)
+    }
 }

@@ -1,98 +1,48 @@
 //! Autotuning. A configuration's work is recorded once as a list of operations, and that list is committed, checked
 //! or replayed on private memory. Built-ins and the app's tunables go through the same `Tunable`.
+//!
+//! A call takes the short way, through `choose`. Tuning takes the long one:
+//!
+//! 1. `job` records every configuration as a `candidate`, and `inputs` copies what they work on.
+//! 2. `plan` decides how much of the question the stored winner answers already.
+//! 3. `search` has each candidate checked by `verify` and timed by `stopwatch`, both on the `workbench`, and `race`
+//!    ranks them.
+//! 4. `winners` keeps the result, in the shape of `format`, with the `texts` that were verified.
 
+mod candidate;
 mod choose;
 mod compare;
 mod format;
+mod inputs;
 mod job;
-mod key;
+mod plan;
 mod race;
 mod rehearse;
 mod report;
+mod scratch_textures;
 mod search;
-mod textures;
+mod seed;
+mod stopwatch;
+mod texts;
+mod texture_uses;
+mod tunable;
+mod verify;
 mod winners;
+mod words;
 mod workbench;
 
-pub use key::{bucket, default_key};
+pub use format::Document;
+pub use plan::{Controls, Progress};
 pub use rehearse::Rehearsed;
 pub use report::Report;
-pub use search::Controls;
+pub use tunable::{Author, Reach, Tolerance, Tunable, bucket, check_config_count};
+pub use winners::Change;
 
 use crate::cause::Cause;
-use crate::data::{Slice, Value};
-use crate::error::{Error, Result};
 use crate::runtime::Runtime;
 use std::cell::RefCell;
 use std::rc::Rc;
 use winners::Winners;
-
-pub const MAX_CONFIGS: u64 = 4096;
-
-/// A tunable together with the arguments of one call.
-pub trait Tunable {
-    fn name(&self) -> &str;
-    fn author(&self) -> Author;
-    /// Calls with equal keys share a winner.
-    fn key(&self) -> &str;
-    fn config_count(&self) -> usize;
-    /// JSON that tells the configuration from the others. It is how a stored winner is found again.
-    fn describe(&self, config: usize) -> String;
-    /// Tried first when no winner is known, and the reference for results.
-    fn preferred(&self) -> usize {
-        0
-    }
-    /// Lets a built-in spare the search configurations that cannot win for this key on this device.
-    fn is_promising(&self, _config: usize) -> bool {
-        true
-    }
-    /// Records the configuration's work. An error says that it does not suit this call or this device.
-    fn run(&self, config: usize) -> Result<()>;
-    /// The only buffer that `run` changes, if it is known to be so.
-    fn sole_output(&self) -> Option<Slice> {
-        None
-    }
-    /// The buffers that the last `run` returned.
-    fn returned(&self) -> Result<Vec<Slice>> {
-        Ok(Vec::new())
-    }
-    fn tolerance(&self) -> Tolerance;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Author {
-    /// Tuned on seeded data, since the app's may be too plain to show a fault.
-    Builtin,
-    /// Numbered, because two of the app's tunables may share a name and differ in their kernels.
-    App(u64),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Tolerance {
-    /// Exact for integers, tight for floats.
-    Default,
-    Relative(f64),
-    Unchecked,
-}
-
-impl Tolerance {
-    pub fn parse(value: &Value) -> Result<Tolerance> {
-        match value {
-            Value::Nothing => Ok(Tolerance::Default),
-            Value::Number(tolerance) if *tolerance >= 0.0 => Ok(Tolerance::Relative(*tolerance)),
-            Value::Text(word) if &**word == "unchecked" => Ok(Tolerance::Unchecked),
-            _ => Err(value.mismatch("a non-negative number or \"unchecked\"")),
-        }
-    }
-}
-
-pub fn check_config_count(count: u64) -> Result<()> {
-    match count {
-        0 => crate::fail!(InvalidArgument, "configs: expected at least one configuration"),
-        1..=MAX_CONFIGS => Ok(()),
-        _ => Err(Error::limit("the number of configurations", count, "for one tunable", MAX_CONFIGS)),
-    }
-}
 
 /// A shared reference: clones are the same tuner.
 #[derive(Clone)]
@@ -106,7 +56,7 @@ struct State {
     winners: RefCell<Winners>,
     /// Searches take turns, so that they neither disturb each other's times nor add up their memory.
     last_search: RefCell<Option<Cause>>,
-    /// For each tuning rehearsal under way, what it has met.
+    /// For each rehearsal under way, the tunables that it has met.
     met: RefCell<Vec<rehearse::Met>>,
     forced: RefCell<Vec<(String, usize)>>,
 }
@@ -118,22 +68,22 @@ impl Tuner {
         tuner
     }
 
-    /// After the runtime has moved to a new device.
+    /// Call this after the runtime has moved to a new device.
     pub fn follow_device(&self) {
         self.state.winners.borrow_mut().move_to(self.runtime.properties().identity());
     }
 
     /// Takes in an exported document. Damaged entries and those of other devices are passed over.
-    pub fn import(&self, document: &Value) {
+    pub fn import(&self, document: Document) {
         self.state.winners.borrow_mut().import(document);
     }
 
-    pub fn export(&self) -> Value {
+    pub fn export(&self) -> Document {
         self.state.winners.borrow().export()
     }
 
-    /// Answers `Chore::StoreTuning`: pairs of a key and a document of one entry, or nothing where it was dropped.
-    pub fn take_changes(&self) -> Value {
+    /// Answers `Chore::StoreTuning` with what has changed since the last time.
+    pub fn take_changes(&self) -> Vec<Change> {
         self.state.winners.borrow_mut().take_changes()
     }
 
@@ -141,8 +91,6 @@ impl Tuner {
     pub fn force(&self, name: &str, config: Option<usize>) {
         let mut forced = self.state.forced.borrow_mut();
         forced.retain(|(forced_name, _)| forced_name != name);
-        if let Some(config) = config {
-            forced.push((name.into(), config));
-        }
+        forced.extend(config.map(|config| (name.into(), config)));
     }
 }

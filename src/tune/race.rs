@@ -1,6 +1,10 @@
 //! Ranking by time: how long a batch must be, which clock to believe, and who drops out when.
+//!
+//! A GPU's speed drifts, so times from different moments cannot be compared. Runners are ranked by their time
+//! relative to the fastest of the same round, and the times that are reported are those ratios at a typical pace.
 
 use crate::runtime::Timed;
+use std::cmp::Ordering;
 
 /// For each round, how many times slower than the leader a runner may be and still go on. The first times are taken
 /// between compilations, with the GPU's clock wherever it happens to be, so they only weed out the hopeless.
@@ -16,7 +20,7 @@ const MOST_LAUNCHES_IN_BATCH: u64 = 2000;
 const LAUNCH_MS: f64 = 0.004;
 /// A single sample of this length cannot be noise, so a loser by it is not timed again.
 const CONVINCING_MS: f64 = 250.0;
-/// A sample this many times as long as a later one was held up.
+/// A sample that is this many times as long as a later one was held up by something else, and is discarded.
 const STALL: f64 = 2.0;
 
 pub struct Runner {
@@ -26,7 +30,7 @@ pub struct Runner {
     /// Milliseconds for one repetition, in rising order.
     samples: Vec<f64>,
     latest: f64,
-    /// Its cost over the least of each round, in rising order. A GPU's speed drifts from one round to the next.
+    /// For each round that it ran in, its cost over the least of that round, in rising order.
     ratios: Vec<f64>,
 }
 
@@ -54,7 +58,7 @@ impl Runner {
         true
     }
 
-    pub fn ms(&self) -> f64 {
+    fn ms(&self) -> f64 {
         lower_median(&self.samples).unwrap_or(f64::INFINITY)
     }
 
@@ -62,22 +66,74 @@ impl Runner {
         (WARM_UP_MS / (self.ms() * self.repetitions as f64).max(BATCH_MS_ON_GPU)) as usize
     }
 
-    /// One stall can make up all of a single repetition's time, so those need a sample more.
+    /// A batch of a single repetition may be nothing but one stall, so such a runner needs a sample more.
     fn may_be_misjudged(&self, leader_ms: f64) -> bool {
         self.samples.len() < 2 + usize::from(self.repetitions == 1) && self.ms() < CONVINCING_MS + leader_ms
     }
 
+    /// What a repetition that takes `ms` on the GPU costs in a real chain, where its launches take time too.
     fn cost(&self, ms: f64) -> f64 {
         ms.max(self.launches as f64 * LAUNCH_MS + ms / 4.0)
     }
 
-    /// Less is better. All runners have been through the same rounds, so theirs are of one kind.
-    fn standing(&self) -> f64 {
-        lower_median(&self.ratios).unwrap_or(self.cost(self.ms()))
+    /// How many times slower than the fastest it typically is. Before its first round, its entry has to tell.
+    fn ratio(&self, least_on_entry: Option<f64>) -> f64 {
+        lower_median(&self.ratios).unwrap_or_else(|| self.cost(self.ms()) / least_on_entry.unwrap_or(1.0))
     }
 }
 
-/// Missing, backwards and impossible timestamps all leave the wall clock.
+#[derive(Default)]
+pub struct Race {
+    pub running: Vec<Runner>,
+    dropped: Vec<Runner>,
+    /// The least cost among the samples with which the runners entered.
+    least_on_entry: Option<f64>,
+    /// The least cost of each round, in rising order.
+    least_of_rounds: Vec<f64>,
+}
+
+impl Race {
+    /// The runner must have taken a sample.
+    pub fn enter(&mut self, runner: Runner) {
+        let cost = runner.cost(runner.ms());
+        self.least_on_entry = Some(self.least_on_entry.map_or(cost, |least| least.min(cost)));
+        self.running.push(runner);
+    }
+
+    /// Call this when everyone who is still running has taken one sample more.
+    pub fn end_round(&mut self) {
+        let least = self.running.iter().map(|runner| runner.cost(runner.latest)).fold(f64::INFINITY, f64::min);
+        insert_in_order(&mut self.least_of_rounds, least);
+        for runner in &mut self.running {
+            let ratio = runner.cost(runner.latest) / least;
+            insert_in_order(&mut runner.ratios, ratio);
+        }
+    }
+
+    pub fn drop_losers(&mut self, margin: f64) {
+        let Some(leader) = self.running.iter().min_by(|one, other| self.compare(one, other)) else { return };
+        let (most_ratio, most_ms) = (leader.ratio(self.least_on_entry) * margin, leader.ms() * margin);
+        let goes_on =
+            |runner: &Runner| runner.ratio(self.least_on_entry) <= most_ratio || runner.may_be_misjudged(most_ms);
+        self.dropped.extend(self.running.extract_if(.., |runner| !goes_on(runner)));
+    }
+
+    /// Every candidate that entered and its time in milliseconds, the fastest first.
+    pub fn ranking(&self) -> Vec<(usize, f64)> {
+        let pace = lower_median(&self.least_of_rounds).or(self.least_on_entry).unwrap_or_default();
+        let mut runners: Vec<&Runner> = self.running.iter().chain(&self.dropped).collect();
+        runners.sort_by(|one, other| self.compare(one, other));
+        runners.into_iter().map(|runner| (runner.candidate, runner.ratio(self.least_on_entry) * pace)).collect()
+    }
+
+    fn compare(&self, one: &Runner, other: &Runner) -> Ordering {
+        one.ratio(self.least_on_entry)
+            .total_cmp(&other.ratio(self.least_on_entry))
+            .then(one.ms().total_cmp(&other.ms()))
+    }
+}
+
+/// The GPU's own time for a batch, unless its timestamps are missing, run backwards or are impossibly far apart.
 pub fn gpu_ms(timed: &Timed) -> Option<f64> {
     timed.on_gpu.filter(|&ms| ms > 0.0 && ms <= timed.wall + 0.2)
 }
@@ -86,89 +142,66 @@ fn insert_in_order(values: &mut Vec<f64>, value: f64) {
     values.insert(values.partition_point(|&earlier| earlier < value), value);
 }
 
-/// The lower, since noise mostly adds time.
+/// Of two middle values this takes the lower, since noise mostly adds time.
 fn lower_median(in_order: &[f64]) -> Option<f64> {
     in_order.get(in_order.len().saturating_sub(1) / 2).copied()
-}
-
-/// After every runner has taken one sample more.
-pub fn end_round(runners: &mut [Runner]) {
-    let least = runners.iter().fold(f64::INFINITY, |least, runner| least.min(runner.cost(runner.latest)));
-    for runner in runners {
-        let ratio = runner.cost(runner.latest) / least;
-        insert_in_order(&mut runner.ratios, ratio);
-    }
-}
-
-pub fn leader(runners: &[Runner]) -> Option<&Runner> {
-    let rank = |runner: &Runner| (runner.standing(), runner.ms());
-    runners.iter().reduce(|best, runner| if rank(runner) < rank(best) { runner } else { best })
-}
-
-pub fn drop_losers(runners: &mut Vec<Runner>, margin: f64) {
-    let (standing, ms) = leader(runners).map_or((0.0, 0.0), |leader| (leader.standing(), leader.ms()));
-    runners.retain(|runner| runner.standing() <= standing * margin || runner.may_be_misjudged(ms * margin));
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// Races kernels of the given true times on a simulated device, and returns the winner.
-    fn winner(true_ms: &[f64], clock: fn(f64, &mut fastrand::Rng) -> Option<f64>, seed: u64) -> usize {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut runners: Vec<Runner> = (0..true_ms.len()).map(|candidate| Runner::new(candidate, 1)).collect();
-        for margin in MARGINS {
-            for runner in &mut runners {
-                loop {
-                    let ms = true_ms[runner.candidate] * runner.repetitions as f64;
-                    let timed = Timed { wall: ms + 1.0 + random.f64(), on_gpu: clock(ms, &mut random) };
-                    if runner.take_sample(&timed, 1.0) {
-                        break;
-                    }
-                }
+    /// Races kernels of the given true times. `time` gets a candidate and how long its batch truly takes.
+    fn ranking(true_ms: &[f64], idle_wait_ms: f64, mut time: impl FnMut(usize, f64) -> Timed) -> Vec<(usize, f64)> {
+        let mut sample = |runner: &mut Runner| loop {
+            let timed = time(runner.candidate, true_ms[runner.candidate] * runner.repetitions as f64);
+            if runner.take_sample(&timed, idle_wait_ms) {
+                break;
             }
-            end_round(&mut runners);
-            drop_losers(&mut runners, margin);
+        };
+        let mut race = Race::default();
+        for candidate in 0..true_ms.len() {
+            let mut runner = Runner::new(candidate, 1);
+            sample(&mut runner);
+            race.enter(runner);
         }
-        leader(&runners).unwrap().candidate
+        for margin in MARGINS {
+            race.drop_losers(margin);
+            race.running.iter_mut().for_each(&mut sample);
+            race.end_round();
+        }
+        race.ranking()
+    }
+
+    fn on_gpu(ms: f64) -> Timed {
+        Timed { wall: ms + 1.0, on_gpu: Some(ms) }
     }
 
     #[test]
     fn a_fast_runner_outlives_stalls_in_its_first_two_batches() {
-        let mut runners = vec![Runner::new(0, 1), Runner::new(1, 1)];
         let mut stalls = [100.0, 30.0].into_iter();
-        for margin in MARGINS {
-            for runner in &mut runners {
-                loop {
-                    let stall = if runner.candidate == 1 { stalls.next().unwrap_or(0.0) } else { 0.0 };
-                    let wall = [20.0, 1.0][runner.candidate] * runner.repetitions as f64 + stall;
-                    if runner.take_sample(&Timed { wall, on_gpu: None }, 0.0) {
-                        break;
-                    }
-                }
-            }
-            end_round(&mut runners);
-            drop_losers(&mut runners, margin);
-        }
-        assert_eq!(leader(&runners).unwrap().candidate, 1);
+        let time = |candidate, ms| {
+            let stall = if candidate == 1 { stalls.next().unwrap_or(0.0) } else { 0.0 };
+            Timed { wall: ms + stall, on_gpu: None }
+        };
+        assert_eq!(ranking(&[20.0, 1.0], 0.0, time)[0].0, 1);
     }
 
     #[test]
     fn the_fastest_wins_although_the_clock_drops_after_its_rival_was_timed() {
-        let mut runners = vec![Runner::new(0, 1), Runner::new(1, 1)];
         let mut slowdowns = [1.0, 5.0, 5.0, 5.0].into_iter();
-        for (round, margin) in MARGINS.into_iter().enumerate() {
-            for runner in &mut runners {
-                let ms = [12.0, 10.0][runner.candidate] * slowdowns.next().unwrap_or(1.0);
-                assert!(runner.take_sample(&Timed { wall: ms + 1.0, on_gpu: Some(ms) }, 1.0));
-            }
-            if round > 0 {
-                end_round(&mut runners);
-            }
-            drop_losers(&mut runners, margin);
+        assert_eq!(ranking(&[12.0, 10.0], 1.0, |_, ms| on_gpu(ms * slowdowns.next().unwrap_or(1.0)))[0].0, 1);
+    }
+
+    #[test]
+    fn reported_times_keep_their_true_ratios_although_the_gpu_slows_down_as_runners_drop_out() {
+        let true_ms = [11.5, 10.0, 15.0, 10.2];
+        let mut batches = 0..;
+        let ranking = ranking(&true_ms, 1.0, |_, ms| on_gpu(if batches.next() < Some(8) { ms } else { ms * 3.0 }));
+        assert_eq!(ranking.iter().map(|&(candidate, _)| candidate).collect::<Vec<_>>(), [1, 3, 0, 2]);
+        for &(candidate, ms) in &ranking {
+            assert!((ms / ranking[0].1 - true_ms[candidate] / 10.0).abs() < 1e-9, "{ranking:?}");
         }
-        assert_eq!(leader(&runners).unwrap().candidate, 1);
     }
 
     #[test]
@@ -178,7 +211,11 @@ mod tests {
         let erratic = |ms: f64, random: &mut fastrand::Rng| Some([ms, ms, -ms, 1e9][random.usize(..4)]);
         for clock in [rounded, missing, erratic] {
             for seed in 0..200 {
-                assert_eq!(winner(&[0.4, 0.026, 0.02, 0.024], clock, seed), 2, "seed {seed}");
+                let mut random = fastrand::Rng::with_seed(seed);
+                let time = |_, ms| Timed { wall: ms + 1.0 + random.f64(), on_gpu: clock(ms, &mut random) };
+                let ranking = ranking(&[0.4, 0.026, 0.02, 0.024], 1.0, time);
+                assert_eq!(ranking[0].0, 2, "seed {seed}");
+                assert!(ranking.is_sorted_by_key(|&(_, ms)| ms), "seed {seed}");
             }
         }
     }

@@ -1,12 +1,46 @@
 //! What a search found.
 
 use super::Author;
-use crate::collect::Collect;
-use crate::data::Value;
 use crate::error;
 use crate::error::Error;
+use serde::{Deserialize, Serialize, Serializer};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub name: String,
+    /// The face finds the app's configurations again by the tunable's number.
+    #[serde(rename = "tunable", serialize_with = "number_of")]
+    pub author: Author,
+    /// A place in `results`.
+    pub best: usize,
+    pub source: Source,
+    /// In the order of the configurations.
+    pub results: Vec<Outcome>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    Measured,
+    Cache,
+    /// Dry mode took the first configuration that passed the checks at the call.
+    Unmeasured,
+}
+
+/// How one configuration fared.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    /// As `Tunable::describe` gave it.
+    pub config: String,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Status {
     Ok,
     Failed,
@@ -14,59 +48,41 @@ pub enum Status {
     Skipped,
 }
 
-impl Status {
-    pub const ALL: [Status; 4] = [Status::Ok, Status::Failed, Status::WrongResult, Status::Skipped];
-    pub const NAMES: [&str; 4] = ["ok", "failed", "wrong-result", "skipped"];
-}
-
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    /// As `Tunable::describe` gave it.
-    pub config: String,
-    pub status: Status,
-    pub ms: Option<f64>,
-    pub reason: Option<String>,
-}
-
 impl Outcome {
-    pub fn set(&mut self, status: Status, reason: &str) {
-        (self.status, self.ms, self.reason) = (status, None, (!reason.is_empty()).then(|| reason.into()));
+    /// A configuration that is still to have its turn.
+    pub fn waiting(config: String) -> Outcome {
+        Outcome { config, status: Status::Skipped, ms: None, reason: None }
     }
 
-    pub fn to_value(&self) -> Value {
-        Value::record([
-            ("config", self.config.as_str().into()),
-            ("status", Status::NAMES[self.status as usize].into()),
-            ("ms", self.ms.map_or(Value::Nothing, Value::Number)),
-            ("reason", self.reason.as_deref().map_or(Value::Nothing, Value::from)),
-        ])
+    pub fn accept(&mut self, ms: Option<f64>) {
+        (self.status, self.ms, self.reason) = (Status::Ok, ms, None);
     }
-}
 
-#[derive(Clone, Debug)]
-pub struct Report {
-    pub name: String,
-    pub author: Author,
-    pub best: usize,
-    /// "measured", "cache" or "unmeasured".
-    pub source: &'static str,
-    /// In the order of the configurations.
-    pub results: Vec<Outcome>,
+    pub fn rule_out(&mut self, status: Status, reason: &str) {
+        (self.status, self.ms, self.reason) = (status, None, Some(reason.into()));
+    }
 }
 
 impl Report {
-    pub fn to_value(&self) -> Value {
-        Value::record([
-            ("name", self.name.as_str().into()),
-            ("tunable", if let Author::App(number) = self.author { number.into() } else { Value::Nothing }),
-            ("best", (self.best as u64).into()),
-            ("source", self.source.into()),
-            ("results", Value::List(self.results.iter().map(Outcome::to_value).collect_vec())),
-        ])
+    pub(super) fn place_of(&self, config: &str) -> Option<usize> {
+        self.results.iter().position(|result| result.config == config)
+    }
+
+    pub(super) fn nothing_worked(&self) -> Error {
+        let reasons = self.results.iter().map(|it| (&*it.config, it.reason.as_deref().unwrap_or("skipped")));
+        nothing_worked(&self.name, reasons)
     }
 }
 
+/// `reasons` has each configuration, and why it did not work.
 pub fn nothing_worked<'a>(name: &str, reasons: impl Iterator<Item = (&'a str, &'a str)>) -> Error {
-    let lines = reasons.fold(String::new(), |lines, (config, reason)| lines + "\n  " + config + ": " + reason);
+    let lines: String = reasons.flat_map(|(config, reason)| ["\n  ", config, ": ", reason]).collect();
     error!(Tuning, "no configuration of \"{name}\" worked:{lines}")
+}
+
+fn number_of<S: Serializer>(author: &Author, serializer: S) -> Result<S::Ok, S::Error> {
+    match author {
+        Author::App(number) => serializer.serialize_some(number),
+        Author::Builtin => serializer.serialize_none(),
+    }
 }

@@ -1,70 +1,66 @@
 //! The winners known on the current device.
 
-use super::report::Outcome;
-use super::{Author, Tunable, format};
-use crate::collect::Collect;
-use crate::data::Value;
-use crate::runtime::KernelUse;
-use crate::text::Key;
+use super::Author;
+use super::format::{Document, Entry};
 use rustc_hash::FxHashMap;
+use serde::Serialize;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-const MAX_ENTRIES: usize = 8192;
-const MAX_CONFIRMATIONS: usize = 8;
+const MAX_WINNERS: usize = 8192;
+/// An app that makes its tunable anew for each call would otherwise add a user every time.
+const MAX_USERS: usize = 8;
 
-pub struct Entry {
-    pub name: String,
-    pub key: String,
-    pub winner: String,
-    /// Fingerprints of the text of the winner's own kernels.
-    pub kernels: Vec<u64>,
-    pub results: Vec<Outcome>,
-    /// No configuration was skipped for lack of time.
-    pub is_complete: bool,
+pub struct Winner {
+    pub entry: Entry,
     /// False for what dry mode picked, which is never stored.
     pub is_measured: bool,
-    /// The tunables whose winning kernels are known to be that text, and to compile here.
-    pub confirmed_for: Vec<Author>,
-    /// Where the winner was last found among the configurations.
-    pub place: usize,
-    pub age: u64,
+    /// The latest first.
+    users: RefCell<Vec<User>>,
+    /// Its place in the order in which the winners came.
+    serial: u64,
 }
 
-/// Kernels of tunables within a tunable are left out: those change whenever the inner one is tuned.
-pub fn fingerprints(kernels: &[KernelUse]) -> Vec<u64> {
-    let mut fingerprints = Vec::new();
-    for used in kernels.iter().filter(|used| !used.is_nested) {
-        if !fingerprints.contains(&used.kernel.program.module.fingerprint) {
-            fingerprints.push(used.kernel.program.module.fingerprint);
-        }
-    }
-    fingerprints
+/// A tunable that has been seen to launch a text which the winner was verified with, so the entry is not outdated.
+#[derive(Clone, Copy)]
+pub struct User {
+    pub author: Author,
+    /// The winner's place among this tunable's configurations.
+    pub config: usize,
+    /// The winner's kernels have compiled on this device.
+    pub is_ready: bool,
 }
 
-impl Entry {
-    pub fn was_measured_with(&self, kernels: &[KernelUse]) -> bool {
-        let now = fingerprints(kernels);
-        now.is_empty() == self.kernels.is_empty() && now.iter().all(|fingerprint| self.kernels.contains(fingerprint))
+impl Winner {
+    pub fn user(&self, author: Author) -> Option<User> {
+        self.users.borrow().iter().find(|user| user.author == author).copied()
     }
 
-    pub fn confirm(&mut self, author: Author) {
-        self.confirmed_for.retain(|&known| known != author);
-        self.confirmed_for.insert(0, author);
-        self.confirmed_for.truncate(MAX_CONFIRMATIONS);
+    pub fn note_user(&self, user: User) {
+        let mut users = self.users.borrow_mut();
+        users.retain(|known| known.author != user.author);
+        users.insert(0, user);
+        users.truncate(MAX_USERS);
     }
 }
 
-/// The length keeps a name from running into its key.
-fn id_of(name: &str, key: &str) -> String {
-    Key::new("").number(name.len() as u64).text(":").text(name).text(":").text(key).0
+/// A record to write to IndexedDB, or with no document to delete from it.
+#[derive(Serialize)]
+pub struct Change {
+    key: String,
+    document: Option<Document>,
 }
 
 #[derive(Default)]
 pub struct Winners {
     device: String,
-    entries: FxHashMap<Rc<str>, Entry>,
-    changed: Vec<Rc<str>>,
-    clock: u64,
+    /// By name and then by key, so that a call need not make its key unless some winner has its name.
+    by_name: FxHashMap<String, FxHashMap<String, Rc<Winner>>>,
+    by_serial: BTreeMap<u64, Rc<Winner>>,
+    last_serial: u64,
+    /// The names and keys whose stored records are out of date.
+    changed: Vec<(String, String)>,
 }
 
 impl Winners {
@@ -72,65 +68,81 @@ impl Winners {
         if device != self.device {
             *self = Winners { device, ..Winners::default() };
         }
-        self.entries.values_mut().for_each(|entry| entry.confirmed_for.clear());
+        self.by_serial.values().for_each(|winner| winner.users.borrow_mut().clear());
     }
 
-    pub fn get(&mut self, name: &str, key: &str) -> Option<&mut Entry> {
-        if self.entries.is_empty() { None } else { self.entries.get_mut(&*id_of(name, key)) }
+    pub fn device(&self) -> &str {
+        &self.device
     }
 
-    pub fn of(&mut self, call: &dyn Tunable) -> Option<&mut Entry> {
-        self.get(call.name(), call.key())
+    pub fn has_name(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
     }
 
-    fn put(&mut self, mut entry: Entry) -> Rc<str> {
-        let id: Rc<str> = id_of(&entry.name, &entry.key).into();
-        self.clock += 1;
-        entry.age = self.clock;
-        self.entries.insert(id.clone(), entry);
-        if self.entries.len() > MAX_ENTRIES
-            && let Some(oldest) = self.entries.iter().min_by_key(|(_, entry)| entry.age).map(|(id, _)| id.clone())
-        {
-            self.entries.remove(&oldest);
-            self.changed.push(oldest);
-        }
-        id
+    pub fn get(&self, name: &str, key: &str) -> Option<Rc<Winner>> {
+        self.by_name.get(name)?.get(key).cloned()
     }
 
-    pub fn insert(&mut self, entry: Entry) {
-        let is_measured = entry.is_measured;
-        let id = self.put(entry);
+    pub fn insert(&mut self, entry: Entry, is_measured: bool) -> Rc<Winner> {
         if is_measured {
-            self.changed.push(id);
+            self.changed.push((entry.name.clone(), entry.key.clone()));
+        }
+        self.add(entry, is_measured)
+    }
+
+    pub fn remove(&mut self, winner: &Winner) {
+        let Entry { name, key, .. } = &winner.entry;
+        // The app's `run` may have replaced or removed it since it was looked up.
+        if self.by_serial.remove(&winner.serial).is_none() {
+            return;
+        }
+        if let Some(by_key) = self.by_name.get_mut(name) {
+            by_key.remove(key);
+            if by_key.is_empty() {
+                self.by_name.remove(name);
+            }
+        }
+        if winner.is_measured {
+            self.changed.push((name.clone(), key.clone()));
         }
     }
 
-    pub fn remove(&mut self, name: &str, key: &str) {
-        let id: Rc<str> = id_of(name, key).into();
-        if self.entries.remove(&id).is_some_and(|entry| entry.is_measured) {
-            self.changed.push(id);
+    fn add(&mut self, entry: Entry, is_measured: bool) -> Rc<Winner> {
+        self.last_serial += 1;
+        let winner = Rc::new(Winner { entry, is_measured, users: RefCell::default(), serial: self.last_serial });
+        let by_key = self.by_name.entry(winner.entry.name.clone()).or_default();
+        if let Some(replaced) = by_key.insert(winner.entry.key.clone(), winner.clone()) {
+            self.by_serial.remove(&replaced.serial);
+        }
+        self.by_serial.insert(winner.serial, winner.clone());
+        if self.by_serial.len() > MAX_WINNERS
+            && let Some(oldest) = self.by_serial.values().next().cloned()
+        {
+            self.remove(&oldest);
+        }
+        winner
+    }
+
+    pub fn import(&mut self, document: Document) {
+        for entry in document.into_entries() {
+            if entry.device == self.device {
+                self.add(entry, true);
+            }
         }
     }
 
-    pub fn import(&mut self, document: &Value) {
-        for entry in format::read(document, &self.device) {
-            self.put(entry);
-        }
+    pub fn export(&self) -> Document {
+        let measured = self.by_serial.values().filter(|winner| winner.is_measured);
+        Document::new(measured.map(|winner| winner.entry.clone()).collect())
     }
 
-    pub fn export(&self) -> Value {
-        let mut entries: Vec<&Entry> = Vec::new();
-        for entry in self.entries.values().filter(|entry| entry.is_measured) {
-            entries.insert(entries.partition_point(|earlier| earlier.age < entry.age), entry);
-        }
-        format::write(&entries, &self.device)
-    }
-
-    pub fn take_changes(&mut self) -> Value {
-        let change = |id: Rc<str>| {
-            let document = self.entries.get(&id).map_or(Value::Nothing, |entry| format::write(&[entry], &self.device));
-            Value::List(vec![format!("{} {id}", self.device).as_str().into(), document])
+    pub fn take_changes(&mut self) -> Vec<Change> {
+        let changed = std::mem::take(&mut self.changed);
+        let change = |(name, key): (String, String)| Change {
+            // The length keeps a name from running into its key.
+            key: format!("{} {}:{name}:{key}", self.device, name.len()),
+            document: self.get(&name, &key).map(|winner| Document::new(vec![winner.entry.clone()])),
         };
-        Value::List(std::mem::take(&mut self.changed).into_iter().map(change).collect_vec())
+        changed.into_iter().map(change).collect()
     }
 }

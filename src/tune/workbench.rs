@@ -1,73 +1,68 @@
-//! Private memory on which recorded configurations are replayed, verified and timed.
+//! Private memory on which recorded configurations are replayed, so that the app's buffers never change.
 
-use super::compare::{Comparison, Output, seed};
-use super::job::{Candidate, Job, Start};
-use super::textures::StandIns;
-use super::{Author, Tolerance};
-use crate::cause::Task;
-use crate::collect::Collect;
+use super::Author;
+use super::candidate::{Candidate, Held};
+use super::compare::Output;
+use super::inputs::{Inputs, Start, Uses};
+use super::job::Job;
+use super::scratch_textures::ScratchTextures;
+use super::seed::{Data, seed};
 use crate::error::Result;
-use crate::kernel::Operand;
 use crate::memory::{AllocationId, Region};
-use crate::runtime::{Op, Private, Runtime, Timed};
+use crate::runtime::{Op, Private, Runtime};
+use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-/// NaN as f32 and as f16. A pooled buffer may still hold the reference's answer.
+/// NaN as f32 and as f16. A result starts out as this, because a pooled buffer may still hold the reference's answer.
 const POISON: u32 = 0x7fc0_7fc0;
 
 pub struct Workbench {
     runtime: Runtime,
-    tolerance: Tolerance,
-    has_wide_seeds: bool,
+    /// What inputs with no contents of their own start with.
+    first_data: Data,
     masters: Vec<Master>,
-    textures: StandIns,
-    reference: Option<Vec<Output>>,
+    textures: ScratchTextures,
 }
 
 /// The contents that an input starts with, every time.
 struct Master {
-    original: AllocationId,
     memory: Rc<Private>,
-    written: Vec<Region>,
+    uses: Uses,
 }
 
 /// Where each of a recording's allocations lies during one replay.
-type Placement = Vec<(AllocationId, Rc<Private>)>;
-
-fn placed(placement: &Placement, allocation: AllocationId) -> Option<&Rc<Private>> {
-    placement.iter().find(|(original, _)| *original == allocation).map(|(_, memory)| memory)
-}
+pub type Placement = FxHashMap<AllocationId, Rc<Private>>;
 
 impl Workbench {
+    /// Takes the job's inputs.
     pub async fn new(runtime: &Runtime, job: &mut Job) -> Result<Workbench> {
-        let (tolerance, has_wide_seeds) = (job.tolerance, job.report.author == Author::Builtin);
-        let (masters, textures) = (Vec::new(), StandIns::new(runtime, &job.candidates, job.epoch).await?);
-        let mut bench =
-            Workbench { runtime: runtime.clone(), tolerance, has_wide_seeds, masters, textures, reference: None };
-        runtime.privately(|| bench.fill_masters(job))?.1.await?;
+        let textures = ScratchTextures::new(runtime, &job.candidates, job.epoch).await?;
+        let first_data = if job.report.author == Author::Builtin { Data::Random } else { Data::Harmless };
+        let mut bench = Workbench { runtime: runtime.clone(), first_data, masters: Vec::new(), textures };
+        runtime.privately(|| bench.fill_masters(std::mem::take(&mut job.inputs)))?.1.await?;
         Ok(bench)
     }
 
-    fn fill_masters(&mut self, job: &mut Job) -> Result<()> {
-        for input in &mut job.inputs {
+    fn fill_masters(&mut self, Inputs { list, history }: Inputs) -> Result<()> {
+        for input in list {
             let bytes = input.original.slice.byte_length();
-            let memory = match std::mem::replace(&mut input.start, Start::Zeros) {
+            let is_seeded = matches!(input.start, Start::Seeded);
+            let memory = match input.start {
                 Start::Copy(copy) => copy,
-                Start::Zeros => self.runtime.allocate_private(bytes, true)?,
-                Start::Seeded => {
-                    let memory = self.runtime.allocate_private(bytes, false)?;
-                    seed(&self.runtime, memory.slice, input.dtype, self.has_wide_seeds, self.masters.len())?;
-                    memory
-                }
+                Start::Zeros | Start::Seeded => self.runtime.allocate_private(bytes, !is_seeded)?,
             };
-            let (original, written) = (input.original.allocation, std::mem::take(&mut input.written));
-            self.masters.push(Master { original, memory: memory.into(), written });
+            self.masters.push(Master { memory: memory.into(), uses: input.uses });
+            if is_seeded {
+                self.seed_master(self.masters.len() - 1, self.first_data)?;
+            }
         }
-        let placement: Placement =
-            self.masters.iter().map(|master| (master.original, master.memory.clone())).collect_vec();
-        for op in std::mem::take(&mut job.setup) {
+        let placement: Placement = self.masters.iter().map(|it| (it.uses.allocation, it.memory.clone())).collect();
+        for op in history {
             if let Op::Launch(skipped) = &op {
-                skipped.buffers().filter(|(_, it)| it.is_written()).try_for_each(|(_, it)| self.seed(&it.region))?;
+                // A rehearsal executes no kernel, so seeded data takes the place of what this one would have written.
+                let mut written = skipped.buffers().filter(|(_, used)| used.is_written());
+                written.try_for_each(|(_, used)| self.seed_range(&used.region))?;
             } else {
                 self.runtime.bind(self.redirected(&[op], &placement)).commit()?;
             }
@@ -75,125 +70,103 @@ impl Workbench {
         Ok(())
     }
 
-    fn seed(&self, region: &Region) -> Result<()> {
-        let Some(place) = self.masters.iter().position(|master| master.original == region.allocation) else {
-            return Ok(());
-        };
-        seed(&self.runtime, self.masters[place].memory.words_at(region), region.dtype, self.has_wide_seeds, place)
+    fn seed_master(&self, place: usize, data: Data) -> Result<()> {
+        let Master { memory, uses } = &self.masters[place];
+        seed(&self.runtime, memory.slice, uses.dtype, data, place)?;
+        uses.cast.iter().try_for_each(|it| seed(&self.runtime, memory.words_at(it), it.dtype, data, place))
     }
 
-    /// Fresh copies of the inputs that may be written, and the masters themselves for the rest.
-    fn place_inputs(&self) -> Result<Placement> {
-        let place = |master: &Master| {
-            if master.written.is_empty() {
-                return Ok((master.original, master.memory.clone()));
-            }
-            let copy = self.runtime.allocate_private(master.memory.slice.byte_length(), false)?;
-            self.runtime.copy(&master.memory.slice, &copy.slice, 0)?;
-            Ok((master.original, Rc::new(copy)))
+    fn seed_range(&self, region: &Region) -> Result<()> {
+        let Some(place) = self.masters.iter().position(|it| it.uses.allocation == region.allocation) else {
+            return Ok(());
         };
-        self.masters.iter().map(place).try_collect_vec()
+        seed(&self.runtime, self.masters[place].memory.words_at(region), region.dtype, self.first_data, place)
+    }
+
+    /// Replaces the contents of all inputs. If that fails on the GPU, so does the next replay.
+    pub fn seed_inputs(&self, data: Data) -> Result<()> {
+        self.runtime.privately(|| (0..self.masters.len()).try_for_each(|place| self.seed_master(place, data))).map(drop)
+    }
+
+    /// Replaces the contents of the ranges that candidates write. If that fails on the GPU, so does the next replay.
+    pub fn seed_written_ranges(&self) -> Result<()> {
+        let mut written = self.masters.iter().flat_map(|master| &master.uses.written);
+        self.runtime.privately(|| written.try_for_each(|region| self.seed_range(region))).map(drop)
+    }
+
+    /// The ranges that candidates write, as they are before a replay.
+    pub fn written_ranges(&self) -> Vec<Output> {
+        self.masters.iter().flat_map(|it| it.uses.written.iter().map(|range| Output::of(&it.memory, range))).collect()
+    }
+
+    /// Copies of the inputs that may be written, and the masters themselves for the rest.
+    pub fn fresh_inputs(&self) -> Result<Placement> {
+        let place = |Master { memory, uses }: &Master| {
+            if uses.written.is_empty() {
+                return Ok((uses.allocation, memory.clone()));
+            }
+            let copy = self.runtime.allocate_private(memory.slice.byte_length(), false)?;
+            self.runtime.copy(&memory.slice, &copy.slice, 0)?;
+            Ok((uses.allocation, Rc::new(copy)))
+        };
+        self.masters.iter().map(place).collect()
     }
 
     fn redirected(&self, ops: &[Op], placement: &Placement) -> Vec<Op> {
         let mut ops = ops.to_vec();
         for op in &mut ops {
             op.redirect(&mut |region| {
-                region.allocation = placed(placement, region.allocation).map_or(region.allocation, |it| it.allocation);
+                region.allocation = placement.get(&region.allocation).map_or(region.allocation, |it| it.allocation);
             });
-            let Op::Launch(launch) = op else { continue };
-            for operand in &mut launch.operands {
-                if let Operand::Texture { texture, .. } = operand
-                    && let Some(stand_in) = self.textures.of(texture.id)
-                {
-                    *texture = stand_in.clone();
-                }
-            }
+            self.textures.redirect(op);
         }
         ops
     }
 
-    /// Returns the buffers that the configuration returns, if `is_checked`.
-    fn replay(&self, candidate: &Candidate, inputs: &Placement, is_checked: bool) -> Result<Vec<Output>> {
-        let mut own: Vec<AllocationId> = candidate.returned.iter().map(|(region, _)| region.allocation).collect_vec();
-        let returned_count = own.len();
-        candidate.ops.list.iter().for_each(|op| op.for_each_region(&mut |region, _| own.push(region.allocation)));
+    /// Replays the candidate, with new memory for the buffers that it made. Gives what it leaves in `results`.
+    pub fn replay(&self, candidate: &Candidate, inputs: &Placement, results: &[&Held]) -> Result<Vec<Output>> {
+        let mut needed: Vec<AllocationId> = results.iter().map(|it| it.region.allocation).collect();
+        for op in &candidate.ops.list {
+            op.for_each_region(&mut |region, _| needed.push(region.allocation));
+        }
         let mut placement = inputs.clone();
-        for (place, id) in own.into_iter().enumerate() {
-            if placed(&placement, id).is_none() {
-                let (bytes, zeroed) = self.runtime.inspect(id, |it| (it.bytes, it.starts_zeroed));
-                let memory = self.runtime.allocate_private(bytes, zeroed)?;
-                if is_checked && place < returned_count && !zeroed {
-                    self.runtime.fill_words(&memory.slice, POISON)?;
-                }
-                placement.push((id, memory.into()));
+        for (place, id) in needed.into_iter().enumerate() {
+            let Entry::Vacant(unplaced) = placement.entry(id) else { continue };
+            let (bytes, is_zeroed) = self.runtime.inspect(id, |it| (it.bytes, it.starts_zeroed));
+            let memory = unplaced.insert(self.runtime.allocate_private(bytes, is_zeroed)?.into());
+            if place < results.len() && !is_zeroed {
+                self.runtime.fill_words(&memory.slice, POISON)?;
             }
         }
-        let returned = candidate.returned.iter().filter(|_| is_checked);
-        let outputs =
-            returned.filter_map(|(it, _)| Some(Output::of(placed(&placement, it.allocation)?, it))).collect_vec();
+        let outputs = results.iter().map(|it| Output::of(&placement[&it.region.allocation], &it.region)).collect();
         let ops = self.runtime.bind(self.redirected(&candidate.ops.list, &placement));
+        // Now only the operations hold the scratch, so each buffer can be reused after its last use.
         drop(placement);
         ops.commit().map(|()| outputs)
     }
 
-    fn written_outputs(&self, placement: impl Iterator<Item = Rc<Private>>) -> Vec<Output> {
-        let mut outputs = Vec::new();
-        for (master, memory) in self.masters.iter().zip(placement) {
-            master.written.iter().for_each(|region| outputs.push(Output::of(&memory, region)));
-        }
-        outputs
+    fn shows_result(&self, candidate: &Candidate) -> bool {
+        candidate.has_visible_result || self.textures.has_result_of(candidate)
     }
 
-    /// Everything that the configuration produces from the starting contents.
-    fn produce(&self, candidate: &Candidate) -> Result<Vec<Output>> {
-        self.textures.reset(candidate.config);
-        let inputs = self.place_inputs()?;
-        let mut returned = self.replay(candidate, &inputs, true)?;
-        let mut outputs = self.written_outputs(inputs.into_iter().map(|(_, memory)| memory));
-        outputs.append(&mut returned);
-        self.textures.add_outputs(&self.runtime, candidate.config, &mut outputs).map(|()| outputs)
+    /// Whether `run_once` gives anything that the candidate itself has written.
+    pub fn has_results(&self, candidate: &Candidate) -> bool {
+        self.shows_result(candidate) || !candidate.left_alive.is_empty()
     }
 
-    async fn run_once(&self, candidate: &Candidate) -> Result<Vec<Output>> {
-        let (outputs, finished) = self.runtime.privately(|| self.produce(candidate))?;
+    /// Everything that the candidate produces from the inputs' starting contents.
+    pub async fn run_once(&self, candidate: &Candidate) -> Result<Vec<Output>> {
+        let left_alive = if self.shows_result(candidate) { &[][..] } else { &candidate.left_alive };
+        let results: Vec<&Held> = candidate.returned.iter().chain(left_alive).collect();
+        let (outputs, finished) = self.runtime.privately(|| {
+            self.textures.reset(candidate.config);
+            let inputs = self.fresh_inputs()?;
+            let written = self.masters.iter().flat_map(|master| &master.uses.written);
+            let mut outputs: Vec<Output> = written.map(|it| Output::of(&inputs[&it.allocation], it)).collect();
+            outputs.extend(self.replay(candidate, &inputs, &results)?);
+            outputs.extend(self.textures.outputs(&self.runtime, candidate.config)?);
+            Ok(outputs)
+        })?;
         finished.await.map(|_| outputs)
-    }
-
-    /// The first candidate that runs becomes the reference. Gives the reason where a result differs from it.
-    pub async fn verify(&mut self, candidate: &Candidate) -> Result<Option<String>> {
-        let mut outputs = self.run_once(candidate).await?;
-        if self.tolerance == Tolerance::Unchecked {
-            return Ok(None);
-        }
-        if let Some(reference) = &self.reference {
-            return Comparison::start(&self.runtime, reference, &outputs, self.tolerance)?.difference().await;
-        }
-        // Buffers that hold the answer already, from an earlier run, would let a kernel that writes nothing pass.
-        let start = self.written_outputs(self.masters.iter().map(|master| master.memory.clone()));
-        if !start.is_empty()
-            && Comparison::start(&self.runtime, &start, &outputs, Tolerance::Relative(0.0))?
-                .difference()
-                .await?
-                .is_none()
-        {
-            outputs.clear();
-            let mut written = self.masters.iter().flat_map(|master| &master.written);
-            self.runtime.privately(|| written.try_for_each(|region| self.seed(region)))?.1.await?;
-            outputs = self.run_once(candidate).await?;
-        }
-        self.reference = Some(outputs);
-        Ok(None)
-    }
-
-    /// Resolves once the batch is submitted, with the task that waits for it.
-    pub async fn start_timing(&self, candidate: &Candidate, repetitions: u64) -> Result<Task<Result<Timed>>> {
-        let (inputs, restored) = self.runtime.privately(|| self.place_inputs())?;
-        // A pass's timestamps leave the restoring out. The wall clock would not.
-        if !self.runtime.properties().has("timestamp-query") {
-            restored.await?;
-        }
-        let repeat = || (0..repetitions).try_for_each(|_| self.replay(candidate, &inputs, false).map(drop));
-        Ok(self.runtime.privately(repeat)?.1)
     }
 }

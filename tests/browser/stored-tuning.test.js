@@ -1,6 +1,9 @@
 import { assert } from "chai";
+import releasedKeys from "../fixtures/tuning-keys-0.1.0.json";
 import { withPatch } from "../support/faults.js";
 import { assertContents } from "../support/index.js";
+import { DEVICE_KEY_ARGS } from "../support/key-args.js";
+import { DOUBLE, OFTEN, ONCE, doubler } from "../support/released-tunables.js";
 import { WEBGPU, until, withRuntime } from "../support/runtimes.js";
 import { FAST, SLOW, SPIN, spinner, spinnerArgs } from "../support/spinner.js";
 
@@ -11,7 +14,7 @@ const tune = (gpu, spec) => spinner(gpu, spec).tune(spinnerArgs(gpu));
 /** The same hash as the format's: 64-bit FNV-1a. */
 function fingerprint(text) {
   const step = (hash, byte) => BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return new TextEncoder().encode(text).reduce(step, 0xcbf29ce484222325n).toString(16);
+  return new TextEncoder().encode(text).reduce(step, 0xcbf29ce484222325n).toString(16).padStart(16, "0");
 }
 
 describe("exported tuning", () => {
@@ -71,6 +74,43 @@ describe("exported tuning", () => {
       await withImport((gpu) => gpu.rehearse(() => spinner(gpu, { change }).run(spinnerArgs(gpu))), options);
       await withImport(async (gpu) => assert.equal((await tune(gpu, { change })).source, "measured"), options);
     });
+  }
+});
+
+describe("the entry of a tunable that calls elementwise", () => {
+  let initialTuning;
+  before(() =>
+    withRuntime(WEBGPU, async (gpu) => {
+      await doubler(gpu, "mixed").tune(spinnerArgs(gpu));
+      initialTuning = gpu.exportTuning();
+    }),
+  );
+
+  it("holds the app's texts, and none that Sluice generates", () => {
+    const [{ kernels, statements }] = JSON.parse(initialTuning).entries;
+    assert.deepEqual([kernels, statements], [[fingerprint(SPIN)], [fingerprint(DOUBLE)]]);
+  });
+
+  it("answers for the same statements, and not for edited ones", async () => {
+    const withImport = (body) => withRuntime({ ...WEBGPU, initialTuning }, body);
+    const reportFor = (edit) => withImport((gpu) => doubler(gpu, "mixed", edit).tune(spinnerArgs(gpu)));
+    const edit = { statements: "y = x + x;" };
+    assert.include(await reportFor({}), { source: "cache", best: ONCE });
+    assert.include(await reportFor(edit), { source: "measured" });
+    await withImport((gpu) => {
+      assert.strictEqual(doubler(gpu, "mixed", edit).run(spinnerArgs(gpu)), OFTEN);
+      assert.isEmpty(entriesOf(gpu));
+    });
+  });
+});
+
+describe("the default key", () => {
+  for (const [name, argsOf] of Object.entries(DEVICE_KEY_ARGS)) {
+    it(`is that of 0.1.0 for ${name}`, () =>
+      withRuntime(WEBGPU, async (gpu) => {
+        await gpu.tunable({ name, configs: [0], run() {} }).tune(argsOf(gpu));
+        assert.equal(entriesOf(gpu)[0].key, releasedKeys[name]);
+      }));
   }
 });
 

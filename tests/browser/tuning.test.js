@@ -16,6 +16,11 @@ async function verdicts(gpu, configs, spec) {
   );
 }
 
+function assertWinnerIsFastest({ best, results }) {
+  const times = results.filter(({ status }) => status === "ok").map(({ ms }) => ms);
+  assert.equal(results.find(({ config }) => config === best).ms, Math.min(...times));
+}
+
 describe("tuning", () => {
   for (const [clock, profile] of Object.entries({ "the device's": undefined, no: { features: [] } })) {
     test(`finds the fast one behind one 20 times slower, with ${clock} timestamps`, { profile }, async (gpu) => {
@@ -119,7 +124,7 @@ describe("tuning", () => {
     await assertContents(untouched, [7]);
   });
 
-  test("writes to stand-ins for the app's textures and views, and compares those", async (gpu) => {
+  test("writes to scratch textures in place of the app's textures and views, and compares those", async (gpu) => {
     const [source, texture] = [
       [1, 2],
       [7, 7],
@@ -195,6 +200,38 @@ describe("tuning", () => {
     assert.include(measured, { source: "measured", best: FAST });
     assert.deepEqual(cached, { ...measured, source: "cache" });
     assert.equal((await tunable.tune(args, { force: true })).source, "measured");
+  });
+
+  test("goes on with a larger budget, and keeps a fuller search unless forced", async (gpu) => {
+    const configs = [SLOW, { spins: 30_000 }, { gain: 3 }, { spins: 40_000 }, FAST];
+    const [tunable, args] = [spinner(gpu, { configs }), spinnerArgs(gpu)];
+    const tune = async (options) => {
+      const report = await tunable.tune(args, options);
+      assertWinnerIsFastest(report);
+      return [report.source, ...statuses(report)].join(" ");
+    };
+    assert.equal(await tune({ budgetMs: 0 }), "measured ok skipped skipped skipped skipped");
+    assert.equal(await tune({ budgetMs: 0 }), "cache ok skipped skipped skipped skipped");
+    assert.equal(await tune({ budgetMs: 0.002 }), "measured ok ok wrong-result skipped skipped");
+    assert.equal(await tune({ budgetMs: 0.001 }), "cache ok ok wrong-result skipped skipped");
+    assert.equal(await tune({ budgetMs: 60_000 }), "measured ok ok wrong-result ok ok");
+    assert.equal(await tune({ budgetMs: 0 }), "cache ok ok wrong-result ok ok");
+    assert.strictEqual(tunable.run(args), FAST);
+    assert.equal(await tune({ budgetMs: 0, force: true }), "measured ok skipped skipped skipped skipped");
+  });
+
+  test("keeps its results when a configuration is added and the budget is small", async (gpu) => {
+    const [configs, args] = [[SLOW, { gain: 3 }, { spins: 30_000 }, FAST], spinnerArgs(gpu)];
+    await spinner(gpu, { configs }).tune(args);
+    const report = await spinner(gpu, { configs: [...configs, { spins: 50_000 }] }).tune(args, { budgetMs: 0 });
+    assert.deepEqual([report.best, ...statuses(report)], [FAST, "ok", WRONG, "ok", "ok", "ok"]);
+  });
+
+  test("gives the winner the least time, however close the others are", async (gpu) => {
+    const tunable = spinner(gpu, { configs: { spins: [3000, 3001, 3002, 3003, 3004, 3005] } });
+    for (let search = 0; search < 3; search++) {
+      assertWinnerIsFastest(await tunable.tune(spinnerArgs(gpu), { force: true }));
+    }
   });
 
   test("reports progress up to the total, lets timers run, and stays out of the app's trace", async (gpu) => {

@@ -50,10 +50,6 @@ impl Builtin for Gemm {
         config.describe()
     }
 
-    fn sole_output(&self) -> Option<Slice> {
-        Some(self.problem.result)
-    }
-
     fn key(&self) -> String {
         let Problem { m, n, k, batch, .. } = self.problem;
         let sizes = Key::new("").number(bucket(batch)).number(bucket(m)).number(bucket(n)).number(bucket(k));

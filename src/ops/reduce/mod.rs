@@ -80,10 +80,6 @@ impl Builtin for Reduce {
         format!(r#"{{"perThread":{per_thread}{}"#, threads.describe())
     }
 
-    fn sole_output(&self) -> Option<Slice> {
-        Some(self.result)
-    }
-
     fn key(&self) -> String {
         let kind = if self.pick.is_some() { "pick" } else { summed(self.x).dtype.name() };
         Key::new(kind).number(bucket(self.result.length)).number(bucket(self.segment)).0

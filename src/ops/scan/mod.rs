@@ -70,10 +70,6 @@ impl Builtin for Scan {
         tiling.describe()
     }
 
-    fn sole_output(&self) -> Option<Slice> {
-        Some(self.out)
-    }
-
     fn key(&self) -> String {
         Key::new(summed(self.x).dtype.name()).number(bucket(self.x.length)).0
     }

@@ -48,12 +48,15 @@ export async function loadDocuments(device: string): Promise<unknown[]> {
 }
 
 /** With no document, the entry was dropped. */
-export type Change = [key: string, document?: object];
+export interface Change {
+  key: string;
+  document?: object;
+}
 
 export async function saveChanges(changes: readonly Change[]): Promise<void> {
   if (changes.length === 0) return;
   await transact("readwrite", (store) => {
-    for (const [key, document] of changes) {
+    for (const { key, document } of changes) {
       if (document) store.put(JSON.stringify(document), key);
       else store.delete(key);
     }

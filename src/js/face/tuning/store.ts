@@ -33,7 +33,7 @@ export class TuningStore {
   /** Never rejects. */
   saveChanges(): Promise<void> {
     const changes: Change[] = this.#session.callIfUsable((core) => core.takeTuningChanges()) ?? [];
-    for (const [key, document] of changes) {
+    for (const { key, document } of changes) {
       if (document) this.#measured.set(key, document);
       else this.#measured.delete(key);
     }

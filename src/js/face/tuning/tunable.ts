@@ -1,9 +1,9 @@
-import { countConfigs, describeConfigs } from "./configs.js";
-import { Outline } from "../values/encode.js";
 import { checkOnlyOption, checkSynchronous, mismatch } from "../errors.js";
-import { buffersIn } from "../buffers/handle.js";
-import type { Session } from "../wasm/session.js";
 import type { Rehearsal, Tunable, TunableSpec, TuneOptions, TuneReport } from "../types/tuning.js";
+import type { Session } from "../wasm/session.js";
+import { Call } from "./call.js";
+import { countConfigs, describeConfigs } from "./configs.js";
+import { DefaultKeys } from "./default-key.js";
 
 /** A report as the wasm gives it: configurations are JSON text, and `best` is a place among them. */
 interface RawReport extends Omit<TuneReport<string>, "best"> {
@@ -30,46 +30,32 @@ export class Tuning {
     checkSynchronous("run", spec.run);
     if (spec.key !== undefined) checkSynchronous("key", spec.key);
     const [count, list] = countConfigs<C>(spec.configs);
-    const facts = { name: spec.name, number: ++this.#lastNumber, count, tolerance: spec.tolerance };
-    session.call((core, at) => core.checkTunable(at), [facts, undefined]);
+    const number = ++this.#lastNumber;
+    // As `Spec` in `src/js/tuning/app_call.rs`.
+    const facts = [spec.name, number, count, spec.tolerance];
+    session.call((core, at) => core.checkTunable(at), facts);
     const configs = list();
     const descriptions = describeConfigs(configs);
-
-    const keyOf = (args: A): unknown => (spec.key ? keyText(spec.key(args)) : new Outline([args]));
-    const callWith = (args: A) => ({
-      result: undefined as R,
-      describe: (config: number): string => descriptions[config],
-      run(config: number): void {
-        session.tunableRuns++;
-        try {
-          this.result = spec.run(configs[config], args);
-        } finally {
-          session.tunableRuns--;
-        }
-      },
-      /** The tokens stay where they are until the next call, and the wasm reads them before that. */
-      returned(): number {
-        return session.call(
-          (_, at) => at,
-          buffersIn(this.result, session).map(([buffer]) => buffer),
-        );
-      },
-    });
+    const definition = { session, spec, configs, descriptions, defaultKeys: new DefaultKeys(session) };
     const reportOf = (raw: RawReport): TuneReport<C> => toReport(raw, configs);
 
     return {
       run: (args) => {
-        this.#met.at(-1)?.set(facts.number, configs);
-        const call = callWith(args);
-        session.call((core, at) => core.runTunable(at, call), [facts, keyOf(args)]);
-        return call.result;
+        this.#met.at(-1)?.set(number, configs);
+        const call = new Call(definition, args);
+        session.call((core, at) => core.runTunable(at, call), facts);
+        return call.result as R;
       },
-      best: (args) =>
-        configs[session.call((core, at) => core.bestConfig(at, callWith(args)), [facts, keyOf(args)]) ?? -1],
+      best: (args) => {
+        const call = new Call(definition, args);
+        return configs[session.call((core, at) => core.bestConfig(at, call), facts) ?? -1];
+      },
       tune: async (args, options) => {
         const progress = progressOf(options, reportOf);
-        const tune = (): Promise<RawReport> =>
-          session.call((core, at) => core.tune(at, callWith(args), progress), [facts, keyOf(args), options]);
+        const tune = (): Promise<RawReport> => {
+          const call = new Call(definition, args);
+          return session.call((core, at) => core.tune(at, call, progress), [...facts, options]);
+        };
         const raw = await session.wait(tune, options?.signal);
         await session.storeTuning();
         return reportOf(raw);
@@ -105,15 +91,6 @@ export class Tuning {
     await session.storeTuning();
     return { ...raw, tuned: raw.tuned.map(reportOf) };
   }
-}
-
-function keyText(key: unknown): string {
-  const parts: unknown[] = Array.isArray(key) ? key : [key];
-  for (const part of parts) {
-    if (!["string", "number", "boolean"].includes(typeof part))
-      throw mismatch("key", "strings, numbers or booleans", part);
-  }
-  return `[${parts.map((part) => (typeof part === "string" ? JSON.stringify(part) : part))}]`;
 }
 
 function toReport<C>({ name, best, source, results }: RawReport, configs: readonly C[]): TuneReport<C> {

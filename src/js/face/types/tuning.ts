@@ -32,15 +32,15 @@ export interface Tunable<A, C, R = void> {
   /**
    * Takes the buffers' contents at the call, and measures on private copies. None of the app's buffers or textures
    * changes, and the app may use or dispose its buffers meanwhile. What a configuration writes, and the buffers that it
-   * returns, must match the reference.
+   * returns, however they are wrapped, must match the reference.
    */
   tune(args: A, options?: TuneOptions): Promise<TuneReport<C>>;
 }
 
 export interface TuneOptions {
-  /** Configurations that have not had their turn by then are skipped. Default: no limit. */
+  /** Configurations that have not had their turn by then are skipped, until a larger budget comes. Default: no limit. */
   budgetMs?: number;
-  /** Measure again although a winner is known. */
+  /** Start afresh although a winner is known, and replace it. */
   force?: boolean;
   signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
@@ -53,7 +53,7 @@ export interface TuneReport<C = unknown> {
   best: C;
   /** "unmeasured": dry mode checked each configuration and took the first valid one. That is never stored. */
   source: "measured" | "cache" | "unmeasured";
-  /** In the order of `configs`. */
+  /** In the order of `configs`. No result that is "ok" has fewer `ms` than that of `best`. */
   results: { config: C; status: "ok" | "failed" | "wrong-result" | "skipped"; ms?: number; reason?: string }[];
 }
 

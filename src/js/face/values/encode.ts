@@ -26,14 +26,8 @@ const enum Tag {
 }
 
 const MAX_DEPTH = 160;
-const MAX_OUTLINED_CONTAINERS = 4096;
 /** A longer typed array stays in JS memory. */
 const MAX_INLINE_ELEMENTS = 256;
-
-/** A value of which the first levels are enough, such as a tunable's `args`, which may lead to all of the app. */
-export class Outline {
-  constructor(readonly value: unknown) {}
-}
 
 /** Encodes the values of one call. */
 export class Encoder {
@@ -43,7 +37,6 @@ export class Encoder {
   #ancestors: object[] | undefined;
   /** Those that lead to a cycle. Following each again would take exponential time. */
   #cyclic: Set<object> | undefined;
-  #containersLeft = Infinity;
 
   /** `buffers`, if given, collects the `DeviceBuffer`s that are met. */
   constructor(session: Session, channel: Channel, buffers?: object[]) {
@@ -99,7 +92,9 @@ export class Encoder {
 
   #buffer(buffer: object, handle: Handle): void {
     if (handle.session !== this.#session) return this.#other("a DeviceBuffer of another runtime");
-    if (handle.isStale) return this.#staleBuffer();
+    if (handle.isStale) {
+      throw new SluiceError("device-lost", "the buffer was on a device that is gone; upload its data again");
+    }
     this.#buffers?.push(buffer);
     const channel = this.#channel;
     const tokens = channel.room(5);
@@ -112,18 +107,7 @@ export class Encoder {
     channel.top = at + 5;
   }
 
-  #staleBuffer(): void {
-    if (this.#containersLeft < Infinity) return this.#other("a buffer that is gone");
-    throw new SluiceError("device-lost", "the buffer was on a device that is gone; upload its data again");
-  }
-
   #instance(value: object): void {
-    if (value instanceof Outline) {
-      this.#containersLeft = MAX_OUTLINED_CONTAINERS;
-      this.#value(value.value);
-      this.#containersLeft = Infinity;
-      return;
-    }
     const [name, dtype] = [className(value), dtypeOfArray(value)];
     if (dtype >= 0 && (value as Float32Array).length > MAX_INLINE_ELEMENTS) {
       const place = this.#beside(uploadable(bytesOf("data", value)));
@@ -164,10 +148,6 @@ export class Encoder {
     if (ancestors.includes(container) || this.#cyclic?.has(container)) {
       for (const ancestor of ancestors) (this.#cyclic ??= new Set()).add(ancestor);
       this.#other("a circular reference");
-      return false;
-    }
-    if (this.#containersLeft < Infinity && (this.#containersLeft-- <= 0 || ancestors.length === MAX_DEPTH)) {
-      this.#other("more");
       return false;
     }
     if (ancestors.push(container) > MAX_DEPTH) {

@@ -1,0 +1,137 @@
+//! The buffers, older than the call, that a job's candidates work on, and the contents that they start with.
+
+use super::Author;
+use super::candidate::{Candidate, is_older};
+use crate::data::DType;
+use crate::error::Result;
+use crate::memory::{AllocationId, Region};
+use crate::runtime::{Op, Private, Runtime};
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub struct Inputs {
+    pub list: Vec<Input>,
+    /// In a rehearsal: the operations, held back so far, that lead to the inputs' contents.
+    pub history: Vec<Op>,
+}
+
+pub struct Input {
+    pub original: Private,
+    pub start: Start,
+    pub uses: Uses,
+}
+
+pub enum Start {
+    Zeros,
+    Seeded,
+    Copy(Private),
+}
+
+/// How the candidates use one allocation.
+pub struct Uses {
+    pub allocation: AllocationId,
+    /// That of its first use.
+    pub dtype: DType,
+    /// The ranges that are used with another dtype than that.
+    pub cast: Vec<Region>,
+    /// The ranges that some candidate may write.
+    pub written: Vec<Region>,
+}
+
+/// The allocations in the order of their first use.
+#[derive(Default)]
+struct Found {
+    list: Vec<Uses>,
+    places: FxHashMap<AllocationId, usize>,
+}
+
+impl Found {
+    fn note(&mut self, region: &Region, is_written: bool) {
+        let Region { allocation, dtype, .. } = *region;
+        let place = *self.places.entry(allocation).or_insert(self.list.len());
+        if place == self.list.len() {
+            self.list.push(Uses { allocation, dtype, cast: Vec::new(), written: Vec::new() });
+        }
+        let uses = &mut self.list[place];
+        for (ranges, belongs) in [(&mut uses.cast, dtype != uses.dtype), (&mut uses.written, is_written)] {
+            if belongs && !ranges.iter().any(|known| known.is_same_range(region)) {
+                ranges.push(region.clone());
+            }
+        }
+    }
+}
+
+impl Inputs {
+    pub fn gather(runtime: &Runtime, author: Author, candidates: &mut [Candidate]) -> Result<Inputs> {
+        let mut found = Found::default();
+        for op in candidates.iter().flat_map(|candidate| &candidate.ops.list) {
+            op.for_each_region(&mut |region, is_written| {
+                if is_older(runtime, region.allocation) {
+                    found.note(region, is_written);
+                }
+            });
+        }
+        forget_bystanders(runtime, candidates, &found);
+        let returned = candidates.iter().flat_map(|candidate| &candidate.returned);
+        returned.filter(|it| is_older(runtime, it.region.allocation)).for_each(|it| found.note(&it.region, false));
+
+        let is_seeded = author == Author::Builtin;
+        let history = if is_seeded { Vec::new() } else { rehearsed_history(runtime, &mut found) };
+        let input = |uses: Uses| {
+            let start = if is_seeded { Start::Seeded } else { snapshot(runtime, uses.allocation)? };
+            Ok(Input { original: runtime.hold(uses.allocation), start, uses })
+        };
+        Ok(Inputs { list: found.list.into_iter().map(input).collect::<Result<_>>()?, history })
+    }
+}
+
+/// A returned object may lead to all of the app's buffers, such as a model's weights. One that no candidate uses,
+/// and that all of them return in the same place, cannot tell them apart, and is not worth a copy.
+fn forget_bystanders(runtime: &Runtime, candidates: &mut [Candidate], used: &Found) {
+    let Some(first) = candidates.first() else { return };
+    let is_bystander = |place: usize, region: &Region| {
+        let returns_it = |it: &Candidate| it.returned.get(place).is_some_and(|it| it.region.is_same_range(region));
+        is_older(runtime, region.allocation)
+            && !used.places.contains_key(&region.allocation)
+            && candidates.iter().all(returns_it)
+    };
+    let bystanders: Vec<bool> =
+        first.returned.iter().enumerate().map(|(place, it)| is_bystander(place, &it.region)).collect();
+    for candidate in candidates {
+        let mut bystanders = bystanders.iter();
+        candidate.returned.retain(|_| bystanders.next() != Some(&true));
+    }
+}
+
+/// Walks back through the held-back operations for those that wrote an input, or the source of a copy to one.
+fn rehearsed_history(runtime: &Runtime, found: &mut Found) -> Vec<Op> {
+    let mut history = Vec::new();
+    runtime.for_each_held_back(&mut |op| {
+        let mut matters = false;
+        op.for_each_region(&mut |region, is_written| {
+            matters |= is_written && found.places.contains_key(&region.allocation);
+        });
+        if matters {
+            if let Op::Copy { from, .. } = op {
+                found.note(from, false);
+            }
+            history.push(op.clone());
+        }
+    });
+    history.reverse();
+    history
+}
+
+fn snapshot(runtime: &Runtime, id: AllocationId) -> Result<Start> {
+    let (bytes, is_on_gpu, is_zeros) = runtime.inspect(id, |it| (it.bytes, it.buffer.is_some(), it.starts_zeroed));
+    if !is_on_gpu {
+        return Ok(if is_zeros { Start::Zeros } else { Start::Seeded });
+    }
+    let copy = runtime.allocate_private(bytes, false)?;
+    let to = runtime.region(&copy.slice)?;
+    let from = Region { allocation: id, ..to.clone() };
+    let ops = if bytes > 0 { vec![Op::Copy { from, to }] } else { Vec::new() };
+    // There is no need to wait. If the copy fails on the GPU, so does the work that reads it.
+    drop(runtime.privately(|| runtime.bind(ops).commit())?);
+    Ok(Start::Copy(copy))
+}

@@ -1,0 +1,72 @@
+//! How a recording uses the app's textures. A view does not show which texture it is of, so all that can be told
+//! apart is one JS object from another.
+
+use crate::data::AppTexture;
+use crate::error::Result;
+use crate::fail;
+use crate::runtime::Op;
+use crate::wgsl::{Dimension, Resource};
+use std::rc::Rc;
+
+/// One texture argument of one launch.
+pub struct TextureUse<'a> {
+    pub texture: &'a AppTexture,
+    /// The launch's place among the operations.
+    launch: usize,
+    is_read: bool,
+    /// The format and the dimension that the binding declares, if it is writable.
+    pub written_as: Option<(&'a Rc<str>, Dimension)>,
+}
+
+impl TextureUse<'_> {
+    pub fn id(&self) -> u64 {
+        self.texture.id
+    }
+
+    pub fn is_view(&self) -> bool {
+        self.texture.info.is_none()
+    }
+}
+
+pub fn texture_uses(ops: &[Op]) -> Vec<TextureUse<'_>> {
+    let mut uses = Vec::new();
+    for (place, op) in ops.iter().enumerate() {
+        let Op::Launch(launch) = op else { continue };
+        for (binding, texture, _) in launch.textures() {
+            let (is_read, written_as) = match &launch.kernel.program.entry.bindings[binding].resource {
+                Resource::StorageTexture { format, dimension, readable, writable: true } => {
+                    (*readable, Some((format, *dimension)))
+                }
+                _ => (true, None),
+            };
+            uses.push(TextureUse { texture, launch: place, is_read, written_as });
+        }
+    }
+    uses
+}
+
+/// While tuning, writes go to scratch textures. A later read of the same texture through another object would get the
+/// app's texels instead, and the comparison would then say nothing about the launch that wrote.
+pub fn check_verifiable(ops: &[Op]) -> Result<()> {
+    let uses = texture_uses(ops);
+    let mut written: Vec<&TextureUse> = Vec::new();
+    for used in &uses {
+        if written.iter().any(|earlier| earlier.id() == used.id()) {
+            continue;
+        }
+        for earlier in written.iter().filter(|earlier| used.is_read && (used.is_view() || earlier.is_view())) {
+            // If the launch that wrote also used this object, the two are different textures, or WebGPU would refuse.
+            if !uses.iter().any(|it| it.id() == used.id() && it.launch == earlier.launch) {
+                fail!(
+                    Unsupported,
+                    "a view hides whether one launch reads what another wrote; pass the GPUTextures, use one view \
+                     object for both, or set the tolerance to \"unchecked\""
+                );
+            }
+        }
+        if used.written_as.is_some() {
+            written.push(used);
+        }
+    }
+    Ok(())
+}
