@@ -7,7 +7,6 @@
 pub mod backend;
 mod cache;
 pub mod cause;
-mod collect;
 pub mod command;
 pub mod data;
 pub mod device;
@@ -19,6 +18,5 @@ pub mod memory;
 pub mod ops;
 pub mod runtime;
 pub mod stream;
-mod text;
 pub mod tune;
 pub mod wgsl;

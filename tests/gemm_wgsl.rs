@@ -7,9 +7,10 @@
 mod device;
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use sluice::data::{DType, Value};
+use sluice::data::DType;
 use sluice::device::{Description, Profile, Properties};
 use sluice::ops;
+use sluice::ops::gemm::{self, Gemm};
 use sluice::runtime::{Options, Runtime};
 use sluice::tune::Tuner;
 use std::rc::Rc;
@@ -29,22 +30,16 @@ fn check(dtype: DType) {
     let (probe, properties) = (Rc::<device::Probe>::default(), Properties::dry().with_profile(&roomy).unwrap());
     let (backend, options) = (probe.device(&properties.limits), Options::default());
     let tuner = Tuner::new(Runtime::new(backend, properties, options, Rc::new(|_| {})));
-    let input = tuner.runtime.allocate(dtype, 8 * K, true).unwrap().into();
+    let input = tuner.runtime.allocate(dtype, 8 * K, true).unwrap();
     let configs = ops::configs("gemm");
     for (place, config) in configs.iter().enumerate().filter(|(_, config)| !config.contains("\"matrix\"")) {
         tuner.force("gemm", Some(place));
         // The vector family has one text for a tall result and another for a wide one.
-        for (m, n) in [(8_u64, 4_u64), (4, 8)] {
+        for (m, n) in [(8, 4), (4, 8)] {
             for (transpose_a, transpose_b) in [(false, false), (false, true), (true, false), (true, true)] {
-                let options = Value::record([
-                    ("m", m.into()),
-                    ("n", n.into()),
-                    ("k", K.into()),
-                    ("transposeA", transpose_a.into()),
-                    ("transposeB", transpose_b.into()),
-                    ("dtype", dtype.name().into()),
-                ]);
-                let called = ops::call(&tuner, "gemm", [&input, &input, &options]);
+                let options =
+                    gemm::Options { m, n, k: K, transpose_a, transpose_b, dtype: Some(dtype), ..Default::default() };
+                let called = ops::run(&tuner, Gemm { a: input, b: input, options });
                 called.unwrap_or_else(|error| panic!("{config}: {error}"));
             }
         }

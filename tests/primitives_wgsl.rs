@@ -3,13 +3,20 @@
 
 use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
 use sluice::backend::dry::DryBackend;
-use sluice::data::{DType, Value};
+use sluice::data::{DType, Slice};
 use sluice::device::Properties;
-use sluice::ops;
+use sluice::ops::elementwise::{Arguments, Elementwise, Given, Number};
+use sluice::ops::reduce::{Operation, Reduce};
+use sluice::ops::scan::{self, Scan};
+use sluice::ops::sort::{self, Sort};
+use sluice::ops::{self, Builtin};
 use sluice::runtime::{Options, Purpose, Runtime};
 use sluice::tune::Tuner;
+use sluice::wgsl::{is_identifier, is_word_char};
 use std::collections::BTreeSet;
 use std::rc::Rc;
+
+const NUMBER: Given = Given::Number(Number { dtype: DType::F32, bits: 0 });
 
 struct Checker {
     tuner: Tuner,
@@ -24,15 +31,15 @@ impl Checker {
         Checker { tuner: Tuner::new(runtime), texts: BTreeSet::new() }
     }
 
-    fn buffer(&self, dtype: DType, length: u64) -> Value {
-        self.tuner.runtime.allocate(dtype, length, true).unwrap().into()
+    fn buffer(&self, dtype: DType, length: u64) -> Slice {
+        self.tuner.runtime.allocate(dtype, length, true).unwrap()
     }
 
     /// Validates each kernel that the call launches, in each of the built-in's configurations.
-    fn check(&mut self, name: &str, args: [&Value; 3]) {
-        for config in 0..ops::configs(name).len().max(1) {
-            self.tuner.force(name, Some(config));
-            let mut call = || ops::call(&self.tuner, name, args).map(drop);
+    fn check<B: Builtin>(&mut self, builtin: impl Fn() -> B) {
+        for config in 0..B::configs().len().max(1) {
+            self.tuner.force(B::NAME, Some(config));
+            let mut call = || ops::run(&self.tuner, builtin()).map(drop);
             let recording = self.tuner.runtime.record(Purpose::Rehearsal, &mut call).unwrap();
             assert!(!recording.kernels().is_empty());
             let texts = recording.kernels().iter().map(|used| &used.kernel.program.module.text);
@@ -41,9 +48,13 @@ impl Checker {
     }
 }
 
+fn elementwise<'a>(statements: &'a str, args: &[(&'a str, Given)]) -> Elementwise<'a> {
+    Elementwise { statements, args: Arguments(args.into()), options: Default::default() }
+}
+
 fn validate(text: &str) {
     // naga has subgroups, but not their directives.
-    let directives = "enable subgroups; requires subgroup_id;";
+    let directives = "enable subgroups;\nrequires subgroup_id;";
     let (text, capabilities) =
         text.strip_prefix(directives).map_or((text, Capabilities::empty()), |rest| (rest, Capabilities::SUBGROUP));
     let module = naga::front::wgsl::parse_str(text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
@@ -59,12 +70,28 @@ fn elementwise_is_valid_for_each_pair_of_dtypes() {
     let mut checker = Checker::new();
     for from in DType::ALL {
         for to in DType::ALL {
-            let (x, y) = (checker.buffer(from, 5), checker.buffer(to, 5));
-            let args = Value::record([("min", x), ("select", y), ("on", true.into()), ("uniform", 2.0.into())]);
-            let statements = "if (on && f32(min) > uniform) { return; } select += 1;".into();
-            checker.check("elementwise", [&statements, &args, &Value::Nothing]);
+            let (x, y) = (Given::Buffer(checker.buffer(from, 5)), Given::Buffer(checker.buffer(to, 5)));
+            let args = [("x", x), ("y", y), ("on", Given::Bool(true)), ("a", NUMBER)];
+            checker.check(|| elementwise("if (on && f32(x) > a) { return; } y += 1;", &args));
         }
     }
+}
+
+#[test]
+fn an_argument_of_elementwise_may_have_any_name_that_its_kernel_uses() {
+    let mut checker = Checker::new();
+    let [x, y, z] = [DType::F16, DType::I8, DType::F32].map(|dtype| Given::Buffer(checker.buffer(dtype, 4)));
+    let mut args = vec![("x_", x), ("y_", y), ("z_", z), ("on_", Given::Bool(true)), ("a_", NUMBER)];
+    let first = "if on_ { x_ = z_; y_++; z_ = a_; }";
+    checker.check(|| elementwise(first, &args));
+
+    let kernel = checker.texts.first().unwrap().clone();
+    let is_free = |word: &&str| is_identifier(word) && *word != "i" && !word.ends_with('_');
+    let words: BTreeSet<&str> = kernel.split(|c| !is_word_char(c)).filter(is_free).collect();
+    assert!(words.contains("select") && words.contains("sluice_main"));
+    args.extend(words.iter().map(|&word| (word, NUMBER)));
+    let statements = words.iter().fold(first.to_string(), |text, word| format!("{text} z_ += {word};"));
+    checker.check(|| elementwise(&statements, &args));
 }
 
 #[test]
@@ -72,11 +99,11 @@ fn reduce_and_scan_are_valid_for_each_dtype() {
     let mut checker = Checker::new();
     for dtype in [DType::F32, DType::I32, DType::U32] {
         let x = checker.buffer(dtype, 100_000);
-        for op in ["sum", "min", "argmax"] {
-            checker.check("reduce", [&x, &op.into(), &Value::Nothing]);
+        for op in [Operation::Sum, Operation::Min, Operation::Argmax] {
+            checker.check(|| Reduce { x, op, options: Default::default() });
         }
-        for out in [Value::Nothing, x.clone()] {
-            checker.check("scan", [&x, &Value::record([("out", out)]), &Value::Nothing]);
+        for out in [None, Some(x)] {
+            checker.check(|| Scan { x, options: scan::Options { out, exclusive: false } });
         }
     }
 }
@@ -86,8 +113,8 @@ fn sort_is_valid_at_each_size_with_and_without_values() {
     let mut checker = Checker::new();
     for length in [100, 1_000_000] {
         let keys = checker.buffer(DType::F32, length);
-        for values in [Value::Nothing, checker.buffer(DType::U32, length)] {
-            checker.check("sort", [&keys, &Value::record([("values", values)]), &Value::Nothing]);
+        for values in [None, Some(checker.buffer(DType::U32, length))] {
+            checker.check(|| Sort { keys, options: sort::Options { values, descending: false } });
         }
     }
 }

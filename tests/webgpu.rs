@@ -137,9 +137,9 @@ async fn a_small_gemm_matches_the_reference() {
     // Small integers keep every sum exact.
     let mut random = fastrand::Rng::with_seed(1);
     let [a, b] = [m * k, k * n].map(|length| (0..length).map(|_| f64::from(random.i8(-8..8))).collect::<Vec<_>>());
-    let sizes = Value::record([("m", m), ("n", n), ("k", k)].map(|(name, size)| (name, (size as u64).into())));
-    let args = [&gpu.upload(&a).into(), &gpu.upload(&b).into(), &sizes];
-    let c = ops::call(&Tuner::new(gpu.0.clone()), "gemm", args).unwrap().unwrap();
+    let options = ops::gemm::Options { m: m as u64, n: n as u64, k: k as u64, ..Default::default() };
+    let call = ops::gemm::Gemm { a: gpu.upload(&a), b: gpu.upload(&b), options };
+    let c = ops::run(&Tuner::new(gpu.0.clone()), call).unwrap()[0];
     let expected = (0..m * n).map(|at| (0..k).map(|i| a[at / n * k + i] * b[i * n + at % n]).sum());
     assert_eq!(gpu.read(c).await, expected.collect::<Vec<f64>>());
 }

@@ -13,6 +13,8 @@ use std::rc::Rc;
 
 /// serde's data model has no buffers, so one travels as a newtype of this name around its four numbers.
 const BUFFER: &str = "DeviceBuffer";
+/// A struct of this name is read from an object of arguments. Unlike an option, one that is `undefined` is not absent.
+pub const NAMED_ARGUMENTS: &str = "named arguments";
 
 impl de::Error for Error {
     #[cold]
@@ -125,11 +127,11 @@ impl<'de> Deserializer<'de> for &'de Value {
 
     /// `Nothing` has no fields, so that options may be left out.
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_map(FieldsOf(self.fields()?))
+        visitor.visit_map(FieldsOf { rest: self.fields()?, are_arguments: false })
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value> {
-        self.deserialize_map(visitor)
+    fn deserialize_struct<V: Visitor<'de>>(self, name: &str, _: &[&str], visitor: V) -> Result<V::Value> {
+        visitor.visit_map(FieldsOf { rest: self.fields()?, are_arguments: name == NAMED_ARGUMENTS })
     }
 
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, choices: &[&str], visitor: V) -> Result<V::Value> {
@@ -189,22 +191,30 @@ impl<'de> Deserializer<'de> for Number {
     }
 }
 
-/// The fields that are still to be read.
-struct FieldsOf<'de>(&'de [(Rc<str>, Value)]);
+struct FieldsOf<'de> {
+    /// The fields that are still to be read.
+    rest: &'de [(Rc<str>, Value)],
+    are_arguments: bool,
+}
 
 impl<'de> MapAccess<'de> for FieldsOf<'de> {
     type Error = Error;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
-        while let [(_, Value::Nothing), rest @ ..] = self.0 {
-            self.0 = rest;
+        while let [(_, Value::Nothing), rest @ ..] = self.rest
+            && !self.are_arguments
+        {
+            self.rest = rest;
         }
-        self.0.first().map(|(name, _)| seed.deserialize(BorrowedStrDeserializer::new(name))).transpose()
+        self.rest.first().map(|(name, _)| seed.deserialize(BorrowedStrDeserializer::new(name))).transpose()
     }
 
     fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value> {
-        let (name, value) = self.0.split_off_first().expect("serde asks for a key before its value");
-        seed.deserialize(value).map_err(|error| error.within(name))
+        let (name, value) = self.rest.split_off_first().expect("serde asks for a key before its value");
+        seed.deserialize(value).map_err(|error| match self.are_arguments {
+            true => error.within(format_args!("argument \"{name}\"")),
+            false => error.within(name),
+        })
     }
 }
 

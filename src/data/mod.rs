@@ -11,7 +11,7 @@ mod value;
 
 pub use app_objects::{AppBuffer, AppTexture, TextureInfo};
 pub use bytes::{Bytes, HostArray, HostMemory};
-pub use deserialize::Positional;
+pub use deserialize::{NAMED_ARGUMENTS, Positional};
 pub use dtype::DType;
 pub use fields::{Ceiling, Lenient};
 pub use heap::grow_heap;

@@ -25,8 +25,6 @@ pub enum Value {
     Numbers(Vec<f64>),
     /// A large typed array, left where it is.
     Array(HostArray),
-    /// SHIM
-    Packed(Vec<u8>),
     List(Vec<Value>),
     Record(Fields),
     Buffer(Slice),
@@ -39,15 +37,6 @@ pub enum Value {
 impl Value {
     pub fn record<const N: usize>(fields: [(&str, Value); N]) -> Value {
         Value::Record(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
-    }
-
-    /// A struct of 4-byte members, padded as one with a `vec4` would be.
-    pub fn packed(words: &[u32]) -> Value {
-        let (bytes, size) = (bytemuck::cast_slice(words), words.len().next_multiple_of(4) * 4);
-        let mut packed = Vec::with_capacity(size);
-        packed.extend_from_slice(bytes);
-        packed.extend_from_slice(&[0; 12][..size - bytes.len()]);
-        Value::Packed(packed)
     }
 
     /// A record's field. Whatever is absent is `Nothing`.
@@ -167,7 +156,6 @@ impl fmt::Display for Value {
             Value::Text(text) => write!(f, "the string \"{text:.40}\""),
             Value::Numbers(numbers) => write!(f, "an array of {} numbers", numbers.len()),
             Value::Array(array) => write!(f, "an array of {} numbers", array.bytes.byte_length() / array.dtype.size()),
-            Value::Packed(_) => f.write_str("packed bytes"),
             Value::List(items) => write!(f, "an array of {} items", items.len()),
             Value::Record(_) => f.write_str("an object"),
             Value::Buffer(slice) => slice.fmt(f),

@@ -1,7 +1,7 @@
 //! Calls on the built-ins. Their table is in `ops/`.
 
 use super::Core;
-use crate::data::Value;
+use crate::data::Positional;
 use crate::ops;
 use js_sys::Function;
 use serde::Deserialize;
@@ -16,8 +16,7 @@ impl Core {
         self.host.answer_buffers(|| {
             let (name, mut results) = (<&str>::deserialize(name)?, Default::default());
             self.in_place_of(stand_in, buffers, || {
-                let arguments = [0, 1, 2].map(|place| arguments.get(place).unwrap_or(&Value::Nothing));
-                results = ops::call(&self.tuner, name, arguments)?.into_iter().collect::<Vec<_>>();
+                results = ops::call(&self.tuner, name, Positional(arguments))?;
                 Ok(())
             })?;
             Ok(results)

@@ -1,40 +1,86 @@
-//! Built-in operations. They are clients of the runtime and the tuner, as an app's own kernels are.
+//! Built-in operations. They are clients of the runtime and the tuner, as an app's own kernels are, and reach both
+//! through `Context`. Each is a folder here, and a row of `table`.
 
-mod builtin;
-mod elementwise;
-mod gemm;
+mod context;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod layout_test;
+mod preprocessor;
 mod primitive;
-mod reduce;
-mod scan;
-mod sort;
-mod template;
+mod tuned;
 
-use crate::data::{Slice, Value};
-use crate::error::Result;
+pub mod elementwise;
+pub mod gemm;
+pub mod reduce;
+pub mod scan;
+pub mod sort;
+
+pub use context::Context;
+
+use crate::data::Slice;
+use crate::error::{Error, Result};
 use crate::fail;
 use crate::tune::Tuner;
+use serde::de::value::UnitDeserializer;
+use serde::{Deserialize, Deserializer};
+use smallvec::SmallVec;
 
-/// Runs a built-in on the arguments of its method in the public API. Gives its result buffer, if it has one.
-pub fn call(tuner: &Tuner, name: &str, [first, second, third]: [&Value; 3]) -> Result<Option<Slice>> {
-    tuner.runtime.epoch()?;
-    let result = tuner.runtime.scope(&mut || match name {
-        "gemm" => gemm::gemm(tuner, first, second, third).map(Some),
-        "elementwise" => elementwise::elementwise(&tuner.runtime, first, second, third).map(|()| None),
-        "reduce" => reduce::reduce(tuner, first, second, third).map(Some),
-        "scan" => scan::scan(tuner, first, second).map(Some),
-        "sort" => sort::sort(tuner, first, second).map(Some),
-        _ => fail!(InvalidArgument, "there is no such built-in"),
-    });
-    result.map_err(|error| error.within(format_args!("{name}")))
+/// The buffers that a built-in returns, whether it made them or was given them.
+pub type Results = SmallVec<[Slice; 2]>;
+
+/// The arguments of one call of a built-in, in the order of its method in the public API.
+pub trait Builtin {
+    const NAME: &'static str;
+
+    /// Checks the arguments and records the work. Buffers that it makes and does not return are disposed.
+    fn run(self, context: &Context) -> Result<Results>;
+
+    /// The configurations that tuning chooses from, as JSON.
+    fn configs() -> Vec<String> {
+        Vec::new()
+    }
+}
+
+fn table<'de, D: Deserializer<'de, Error = Error>>() -> [Row<D>; 5] {
+    [
+        Row::of::<elementwise::Elementwise>(),
+        Row::of::<gemm::Gemm>(),
+        Row::of::<reduce::Reduce>(),
+        Row::of::<scan::Scan>(),
+        Row::of::<sort::Sort>(),
+    ]
+}
+
+/// A built-in whose arguments come from a `D`.
+struct Row<D> {
+    name: &'static str,
+    call: fn(&Tuner, D) -> Result<Results>,
+    configs: fn() -> Vec<String>,
+}
+
+impl<'de, D: Deserializer<'de, Error = Error>> Row<D> {
+    fn of<B: Builtin + Deserialize<'de>>() -> Row<D> {
+        let call = |tuner: &Tuner, arguments| {
+            Context::with(tuner, |context| B::deserialize(arguments)?.run(context)).map_err(|it| it.within(B::NAME))
+        };
+        Row { name: B::NAME, call, configs: B::configs }
+    }
+}
+
+/// Runs a built-in by its name.
+pub fn call<'de>(tuner: &Tuner, name: &str, arguments: impl Deserializer<'de, Error = Error>) -> Result<Results> {
+    match table().into_iter().find(|row| row.name == name) {
+        Some(row) => (row.call)(tuner, arguments),
+        None => fail!(InvalidArgument, "there is no built-in \"{name}\""),
+    }
+}
+
+/// Runs a built-in on arguments that are already typed.
+pub fn run<B: Builtin>(tuner: &Tuner, builtin: B) -> Result<Results> {
+    Context::with(tuner, |context| builtin.run(context)).map_err(|error| error.within(B::NAME))
 }
 
 /// A built-in's configurations, as JSON.
 pub fn configs(name: &str) -> Vec<String> {
-    match name {
-        "gemm" => builtin::describe_all::<gemm::Gemm>(),
-        "reduce" => builtin::describe_all::<reduce::Reduce>(),
-        "scan" => builtin::describe_all::<scan::Scan>(),
-        "sort" => builtin::describe_all::<sort::Sort>(),
-        _ => Vec::new(),
-    }
+    let row = table::<UnitDeserializer<Error>>().into_iter().find(|row| row.name == name);
+    row.map(|row| (row.configs)()).unwrap_or_default()
 }

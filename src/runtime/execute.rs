@@ -51,7 +51,6 @@ impl State {
                 self.overwritten(to, cause, source.map(|source| source.lineage.clone()).unwrap_or_default());
             }
             Op::Launch(launch) => self.dispatch(launch)?,
-            Op::Discard(region) => self.forget_contents(region),
             // This may run the app's code, so `Ops::commit` does it, with the state not borrowed.
             Op::ComputeOnHost(_) => {}
             Op::StoreFromHost(work) => self.store_from_host(work)?,

@@ -12,7 +12,6 @@ mod options;
 mod reading;
 mod recording;
 mod scope;
-mod shims;
 mod stats;
 
 pub use buffers::Private;

@@ -26,8 +26,6 @@ pub enum Op {
         to: Region,
     },
     Launch(Launch),
-    /// SHIM: what follows overwrites the region without reading it.
-    Discard(Region),
     /// Dry mode computes on the host before the launches that it stands for, and stores the results after them.
     ComputeOnHost(Rc<HostWork>),
     StoreFromHost(Rc<HostWork>),
@@ -37,7 +35,7 @@ impl Op {
     /// Visits each region, and says whether it is written.
     pub fn for_each_region(&self, visit: &mut dyn FnMut(&Region, bool)) {
         match self {
-            Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } | Op::Discard(to) => visit(to, true),
+            Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } => visit(to, true),
             Op::Copy { from, to } => {
                 visit(from, false);
                 visit(to, true);
@@ -51,7 +49,7 @@ impl Op {
     /// For replaying on other memory. Host work is never replayed.
     pub fn redirect(&mut self, change: &mut dyn FnMut(&mut Region)) {
         match self {
-            Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } | Op::Discard(to) => change(to),
+            Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } => change(to),
             Op::Copy { from, to } => {
                 change(from);
                 change(to);

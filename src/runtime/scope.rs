@@ -1,7 +1,7 @@
 //! Scopes: handles that end with a block of code.
 
 use super::Runtime;
-use crate::data::{HandleId, Slice};
+use crate::data::HandleId;
 use crate::error::{Error, Result};
 use smallvec::SmallVec;
 
@@ -57,14 +57,6 @@ impl Runtime {
         }
         let Scopes { made, starts } = &mut state.scopes;
         made.truncate(if starts.is_empty() { 0 } else { kept });
-    }
-
-    /// Only the buffer that `body` returns outlives it.
-    pub fn scope(&self, body: &mut dyn FnMut() -> Result<Option<Slice>>) -> Result<Option<Slice>> {
-        self.begin_scope();
-        let result = body();
-        self.end_scope(result.as_ref().ok().and_then(|kept| kept.map(|slice| slice.handle)).as_slice());
-        result
     }
 
     pub fn keep(&self, id: HandleId) {

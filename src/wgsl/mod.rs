@@ -10,7 +10,6 @@ mod evaluator;
 mod expression;
 mod fault;
 mod grid_offset;
-mod include;
 mod layout;
 mod lexer;
 mod module;
@@ -20,6 +19,7 @@ mod reflect;
 mod resource;
 mod scalar;
 mod scope;
+mod statement_checks;
 mod statements;
 mod syntax;
 mod tokens;
@@ -28,14 +28,14 @@ mod words;
 
 pub use fault::is_line_break;
 pub use grid_offset::GridOffsetVariant;
-pub(crate) use include::{include_wgsl, strip};
 pub use layout::Layout;
 pub use module::Module;
 pub use overrides::{Override, Overrides};
 pub use reflect::{Binding, EntryPoint};
 pub use resource::{Access, Dimension, Resource, SampleType};
+pub use statement_checks::check_statements;
 pub use statements::{NameUse, scan_statements};
-pub use words::{is_identifier, is_listed, is_word_char};
+pub use words::{is_identifier, is_word_char};
 
 use crate::error::{Error, Result};
 

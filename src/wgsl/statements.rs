@@ -4,7 +4,6 @@ use super::lexer::Lexer;
 use super::scope::free_names_of_statements;
 use super::tokens::{Tokens, kind::*};
 use super::words::is_keyword;
-use crate::collect::Collect;
 use crate::error::Result;
 use rustc_hash::FxHashMap;
 
@@ -31,10 +30,11 @@ pub fn scan_statements(statements: &str, names: &[&str]) -> Result<Vec<NameUse>>
             *known = (*known).max(if may_write(&tokens, index) { NameUse::Written } else { NameUse::Read });
         }
     });
-    Ok(names.iter().map(|name| slots.get(name).map_or(NameUse::Unused, |&slot| uses[slot as usize])).collect_vec())
+    Ok(names.iter().map(|name| slots.get(name).map_or(NameUse::Unused, |&slot| uses[slot as usize])).collect())
 }
 
-fn may_write(tokens: &Tokens, name: usize) -> bool {
+/// Whether the name at this index is assigned, in whole or in part, or has its address taken.
+pub(super) fn may_write(tokens: &Tokens, name: usize) -> bool {
     // Grow the range over members, indices and parentheses: `(y.x)[0]` is still part of `y`.
     let (mut start, mut end) = (name, name + 1);
     loop {

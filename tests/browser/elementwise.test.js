@@ -1,7 +1,7 @@
 import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertContents, assertRejects, assertThrows } from "../support/index.js";
-import { assertSame, sample } from "../support/primitives.js";
+import { MISTAKEN_STATEMENTS, assertSame, resultOf, sample } from "../support/primitives.js";
 
 const SMALL_ARRAYS = { i16: Int16Array, u16: Uint16Array, i8: Int8Array, u8: Uint8Array };
 /** Long enough for a thread to take several elements. */
@@ -62,7 +62,29 @@ describe("elementwise", () => {
     await assertContents(x, [-3, -6, -9]);
   });
 
-  it("takes views at any offset, also of one buffer", async () => {
+  it("takes views at any offset with no copy", async () => {
+    for (const [start, length] of [
+      [1, 100_000],
+      [63, 4],
+      [70, LONG + 4],
+    ]) {
+      const [floats, bytes] = [sample("f32", length, "whole"), new Uint8Array(sample("u32", length))];
+      const [sums, doubled] = await resultOf(gpu, start, (upload) => {
+        const [x, y, small] = [upload(floats), upload(floats), upload(bytes)];
+        gpu.elementwise("y += x + f32(small) + f32(i); small *= 2;", { x, y, small });
+        return [y, small];
+      });
+      const expected = floats.map((element, index) => 2 * element + bytes[index] + index);
+      assertSame(sums, expected, `sums from ${start}`);
+      assertSame(
+        doubled,
+        bytes.map((byte) => 2 * byte),
+        `bytes from ${start}`,
+      );
+    }
+  });
+
+  it("reads one view of a buffer and writes another", async () => {
     const all = gpu.from([0, 1, 2, 3, 4, 5]);
     gpu.elementwise("y = x * 10.0;", { x: all.view(1, 2), y: all.view(3, 2) });
     await assertContents(all, [0, 1, 2, 10, 20, 5]);
@@ -114,6 +136,32 @@ describe("elementwise", () => {
     const args = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`x${index}`, gpu.from([index])]));
     gpu.elementwise("x0 = x19; // x1 = x2", args);
     await assertContents(args.x0, [19]);
+  });
+
+  it("refuses statements that would quietly leave a buffer as it was", () => {
+    const [x, y, z] = [gpu.from([1]), gpu.zeros("f32", 1), gpu.zeros("f32", 1)];
+    for (const [statements, code, message] of MISTAKEN_STATEMENTS) {
+      assertThrows(() => gpu.elementwise(statements, { x, y, z }), code, message);
+    }
+  });
+
+  it("takes every form of statement", async () => {
+    const [x, y] = [gpu.from([1], "i32"), gpu.zeros("i32", 1)];
+    const statements = `const n: i32 = 2; const_assert n > 1; var v: vec2<i32> = vec2(x); var a = array(1, 2);;
+      v.x += 1; a[v.y]--; (v).y = 3; *&(y) = v.x + v.y + a[1]; _ = x;
+      if y < 0 { return; } else if (y > 100) { y = 0; } else { y <<= 1u; }
+      switch y { case 1, 2: { y = 0; } case 3 { break; } default { y++; } }
+      for (;;) { break; } for (v.x = 0; v.x < n; v.x++) { continue; } while y < 15 { y += 1; }
+      loop { { let x = 10; y += x; } continuing { break if y > 30; } }`;
+    gpu.elementwise(statements, { x, y });
+    for (const nothing of ["", " ; // y = 0;"]) gpu.elementwise(nothing, { x, y });
+    await assertContents(y, [35]);
+  });
+
+  it("takes a number that overflows f32 as infinity", async () => {
+    const y = gpu.zeros("f32", 1);
+    gpu.elementwise("y = a;", { a: 1e40, y });
+    await assertContents(y, [Infinity]);
   });
 
   it("points into the statements when they do not compile", async () => {

@@ -12,22 +12,24 @@ const TRANSPOSES = [
   { transposeA: true, transposeB: true },
 ];
 
-/** Whole tiles and edges, aligned rows and not, k whole, partial and split, and NaN in c at beta 0. */
+/** Whole tiles and edges, aligned rows and not, k whole, partial and split, views, and NaN in c at beta 0. */
 function problemsFor({ family, tile: [rows, columns] = [] }) {
   if (family === "vector") {
     return [
       { m: 1, n: 140, k: 4400 },
-      { m: 133, n: 1, k: 531, alpha: 2, beta: 0.5 },
+      { m: 133, n: 1, k: 531, alpha: 2, beta: 0.5, starts: [2, 70, 6] },
       { m: 3, n: 37, k: 260, batch: 2, gap: 3 },
-      { m: 72, n: 4, k: 1028, batch: 2, gap: 4, sharesB: true },
+      { m: 72, n: 4, k: 1028, batch: 2, gap: 4, sharesB: true, starts: [4, 12, 2] },
     ];
   }
   return [
     { m: rows + 4, n: columns + 8, k: 140 },
+    { m: rows + 4, n: columns + 4, k: 68, starts: [4, 140, 2] },
     { m: rows + 1, n: columns + 3, k: 67, alpha: 2, beta: 0.5 },
-    { m: 5, n: 3, k: 257, batch: 2, gap: 3 },
+    { m: 5, n: 3, k: 257, batch: 2, gap: 3, starts: [6, 2, 70] },
     { m: 8, n: 12, k: 64, batch: 2, gap: 4, sharesB: true },
-    { m: 2, n: 3, k: 0 },
+    { m: 8, n: 12, k: 64, starts: [2, 4, 0] },
+    { m: 2, n: 3, k: 0, starts: [2, 2, 2] },
   ];
 }
 

@@ -73,6 +73,14 @@ describe("gemm", () => {
     assert.deepEqual(await readNumbers(halves), [2048, 2052, 65504, Infinity, -Infinity, 2 ** -24, 0]);
   });
 
+  it("takes views at any offset with no copy", async () => {
+    for (const start of [1, 2, 3, 4, 63, 68]) {
+      await checkGemm(gpu, { m: 36, n: 40, k: 44, starts: [start, start, start] });
+      await checkGemm(gpu, { m: 9, n: 6, k: 2100, beta: 1, starts: [start, 0, start] });
+      await checkGemm(gpu, { m: 7, n: 9, k: 36, dtypes: ["f16", "f16", "f16"], starts: [2 * start, 0, 2 * start] });
+    }
+  });
+
   it("works on views of one buffer at any offset", async () => {
     const all = gpu.from([9, 1, 2, 3, 4, 5, 6, 7, 8, 0, 0, 0, 0, 9]);
     gpu.gemm(all.view(1, 4), all.view(5, 4), { m: 2, n: 2, k: 2, c: all.view(9, 4) });

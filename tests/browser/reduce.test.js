@@ -76,8 +76,12 @@ describe("reduce", () => {
     for (const op of OPS.slice(1)) assertThrows(() => gpu.reduce(none, op), "invalid-argument", /empty/);
   });
 
-  it("takes a view at any offset", async () => {
-    await assertContents(gpu.reduce(gpu.from([100, 1, 2, 3, 100]).view(1, 3), "sum"), [6]);
+  it("takes a view at any offset with no copy", async () => {
+    const [floats, integers] = [sample("f32", 20_000, "whole"), sample("i32", 20_000)];
+    await withEachConfig(gpu, "reduce", async () => {
+      await checkReduce(gpu, floats, "sum", 100, 1);
+      for (const op of ["max", "argmin"]) await checkReduce(gpu, integers, op, 10_000, 127);
+    });
   });
 
   it("compiles nothing for a new length, and leaves no scratch behind", async () => {

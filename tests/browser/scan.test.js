@@ -48,6 +48,12 @@ describe("scan", () => {
     assertSame(second, first, "the second run");
   });
 
+  it("takes views at any offset with no copy", async () => {
+    const data = sample("u32", 9000);
+    await withEachConfig(gpu, "scan", () => checkScan(gpu, data, { start: 1 }));
+    await checkScan(gpu, data, { start: 127, inPlace: true });
+  });
+
   it("writes to a view of its input: disjoint, shifted either way, or the same", async () => {
     for (const [from, to] of [
       [0, 5001],

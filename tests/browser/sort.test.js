@@ -36,7 +36,11 @@ describe("sort", () => {
       const lengths = [tile - 1, tile, tile + 1, ...(isSoftware ? longer.slice(2) : longer)];
       for (const length of lengths) await checkSort(gpu, sample("f32", length, "special"));
       if (large) await checkSort(gpu, large);
-      if (large) await checkSort(gpu, sample("i32", 3 * tile, "few"), { withValues: false });
+      // Without values the kernels are other text, which a driver may compile differently.
+      for (const length of isSoftware ? [] : [tile, 3 * tile, 32 * tile + 1]) {
+        await checkSort(gpu, sample("i32", length, "few"), { withValues: false });
+        await checkSort(gpu, sample("u32", length), { withValues: false, start: 1 });
+      }
     });
   });
 
@@ -45,6 +49,13 @@ describe("sort", () => {
     using keys = gpu.from(ascending.toReversed());
     gpu.sort(keys);
     assertSame(await keys.read(), ascending, "keys");
+  });
+
+  it("takes views at any offset with no copy", async () => {
+    for (const data of [sample("f32", 300, "special"), sample("i32", 5000)]) {
+      await checkSort(gpu, data, { start: 1 });
+      await checkSort(gpu, data, { start: 127, withValues: false });
+    }
   });
 
   it("sorts views, with keys and values in one buffer, and leaves the rest alone", async () => {

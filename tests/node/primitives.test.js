@@ -1,8 +1,18 @@
 import { assert } from "chai";
 import { after, before, describe, it } from "node:test";
 import { createRuntime } from "sluice-gpu";
+import { checkGemm } from "../support/gemm.js";
 import { assertContents, assertRejects, assertThrows } from "../support/index.js";
-import { OPS, checkReduce, checkScan, checkSort, footprint, sample } from "../support/primitives.js";
+import {
+  MISTAKEN_STATEMENTS,
+  OPS,
+  checkReduce,
+  checkScan,
+  checkSort,
+  footprint,
+  resultOf,
+  sample,
+} from "../support/primitives.js";
 
 const DTYPES = ["f32", "i32", "u32"];
 
@@ -42,6 +52,73 @@ describe("built-ins on the host", () => {
         await checkSort(gpu, sample(dtype, length, "special"), { withValues: false });
       }
     }
+  });
+
+  it("multiplies as the reference does", async () => {
+    await checkGemm(gpu, { m: 3, n: 1030, k: 5, transposeA: true, alpha: 2, beta: -1, batch: 2, gap: 3 });
+    await checkGemm(gpu, { m: 7, n: 9, k: 35, transposeB: true, beta: 1, dtypes: ["f16", "f32", "f16"] });
+  });
+
+  it("multiplies an f16 matrix that would not fit the host's memory as f64", async () => {
+    const profile = { maxBufferSize: 2 ** 30, maxStorageBufferBindingSize: 2 ** 30 };
+    const roomy = await createRuntime({ backend: "dry", builtins: "cpu", profile });
+    const lda = 2 ** 28;
+    const a = roomy.zeros("f16", lda + 2);
+    a.view(lda).write([2, 3]);
+    await assertContents(roomy.gemm(a, roomy.from([10, 100]), { m: 2, n: 1, k: 2, lda }), [0, 320]);
+    roomy.dispose();
+  });
+
+  it("sees and changes exactly a view, at any offset and with no copy", async () => {
+    for (const start of [1, 127]) {
+      const data = sample("i32", 9000);
+      await checkReduce(gpu, data, "argmax", undefined, start);
+      for (const inPlace of [false, true]) await checkScan(gpu, data, { start, inPlace });
+      await checkSort(gpu, data, { start });
+      await checkGemm(gpu, { m: 4, n: 8, k: 12, starts: [start, start + 1, start + 2] });
+    }
+  });
+
+  it("gives a stand-in for elementwise exactly the views", async () => {
+    const dry = await createRuntime({ backend: "dry", standIns: { elementwise: ({ x, y }) => y.set(x) } });
+    const [copied] = await resultOf(dry, 1, (upload) => {
+      const [x, y] = [upload(Float32Array.of(1, 2, 3)), upload(new Float32Array(3))];
+      dry.elementwise("y = x;", { x, y });
+      return [y];
+    });
+    assert.deepEqual([...copied], [1, 2, 3]);
+    dry.dispose();
+  });
+
+  it("copies a view only where it could not otherwise be bound", async () => {
+    const dry = await createRuntime({ backend: "dry" });
+    const copiesOf = (call) => {
+      const { viewCopies } = dry.stats();
+      call();
+      return dry.stats().viewCopies - viewCopies;
+    };
+    const x = dry.empty("u32", 2 ** 25 + 1);
+    assert.equal(
+      copiesOf(() => dry.reduce(x.view(1, 2 ** 25 - 1), "sum")),
+      0,
+    );
+    assert.equal(
+      copiesOf(() => dry.reduce(x.view(1), "sum")),
+      1,
+    );
+    assert.equal(
+      copiesOf(() => dry.elementwise("a++; b++;", { a: x.view(1, 9), b: x.view(65, 9) })),
+      0,
+    );
+    assert.equal(
+      copiesOf(() => dry.elementwise("a++; b++;", { a: x.view(1, 9), b: x.view(10, 9) })),
+      1,
+    );
+    assert.equal(
+      copiesOf(() => dry.elementwise("a = b;", { a: x.view(1, 9), b: x.view(65, 9) })),
+      1,
+    );
+    dry.dispose();
   });
 
   it("computes nothing from what a skipped kernel would have written", async () => {
@@ -95,12 +172,21 @@ describe("the arguments of built-ins", () => {
       [() => gpu.elementwise("", { a: 1 }), /a DeviceBuffer among/],
       [() => gpu.elementwise("x = y;", { x, y: x.view(1) }), /"y": expected 4 elements, as in "x"/],
       [() => gpu.elementwise("x = a;", { x, a: "1" }), /"a": expected a DeviceBuffer, a number/],
+      [() => gpu.elementwise("x = a;", { x, a: undefined }), /"a": expected a DeviceBuffer, .*got nothing/],
+      [() => gpu.elementwise("x = a;", { x, a: { f32: 1, u32: 1 } }), /"a": expected a DeviceBuffer, /],
       [() => gpu.elementwise("sum += x;", { x, sum: 0 }), /"sum": .*because it is assigned/],
       [() => gpu.elementwise("x = f32(a);", { x, a: { u32: -1 } }), /"a": .*fits u32, got -1/],
       [() => gpu.elementwise("x = f32(a);", { x, a: { i32: 0.5 } }), /"a": .*fits i32/],
       [() => gpu.elementwise("y = 1u;", { y: x.as("u8").view(0, 3) }), /"y": .*split/],
       ...["i", "a b", "let", "2x", "", "__a"].map((name) => [() => gpu.elementwise("", { [name]: x }), /identifier/]),
     ]));
+
+  it("are refused when statements would quietly leave a buffer as it was", async () => {
+    const [y, z] = [gpu.zeros("f32", 4), gpu.zeros("f32", 4)];
+    for (const [statements, code, message] of MISTAKEN_STATEMENTS) {
+      await assertRefused(code, [[() => gpu.elementwise(statements, { x, y, z }), message]]);
+    }
+  });
 
   it("are refused when they overlap", () =>
     assertRefused("aliasing", [

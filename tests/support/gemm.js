@@ -14,12 +14,12 @@ export async function readNumbers(buffer) {
   return buffer.dtype === "f16" ? Array.from(await buffer.as("u16").read(), fromHalf) : [...(await buffer.read())];
 }
 
-/** A matrix with NaN in every gap, so that reading one shows. Its values are exact in f16. */
-function matrix(random, [rows, columns], { gap, batch, isShared }) {
+/** A matrix with NaN in every gap and before its start, so that reading one shows. Its values are exact in f16. */
+function matrix(random, [rows, columns], { gap, batch, isShared, start }) {
   const leading = columns + gap;
   const stride = isShared ? 0 : rows * leading + gap;
-  const numbers = new Array((batch - 1) * stride + rows * leading).fill(NaN);
-  const at = (index, row, column) => index * stride + row * leading + column;
+  const numbers = new Array(start + (batch - 1) * stride + rows * leading).fill(NaN);
+  const at = (index, row, column) => start + index * stride + row * leading + column;
   for (let index = 0; index < batch; index++) {
     for (let cell = 0; cell < rows * columns; cell++) {
       numbers[at(index, Math.floor(cell / columns), cell % columns)] = Math.round(random() * 512 - 256) / 256;
@@ -28,13 +28,15 @@ function matrix(random, [rows, columns], { gap, batch, isShared }) {
   return { numbers, leading, stride, at };
 }
 
+/** `starts` are the elements at which the views of a, b and c begin in their buffers. */
 export async function checkGemm(gpu, problem) {
   const { m, n, k, transposeA = false, transposeB = false, alpha = 1, beta = 0, batch = 1, gap = 0, sharesB } = problem;
   const [aType, bType, cType] = problem.dtypes ?? ["f32", "f32", "f32"];
+  const [aStart, bStart, cStart] = problem.starts ?? [0, 0, 0];
   const random = seededRandom(m * 31 + n * 17 + k);
-  const a = matrix(random, transposeA ? [k, m] : [m, k], { gap, batch });
-  const b = matrix(random, transposeB ? [n, k] : [k, n], { gap, batch, isShared: sharesB });
-  const c = matrix(random, [m, n], { gap, batch });
+  const a = matrix(random, transposeA ? [k, m] : [m, k], { gap, batch, start: aStart });
+  const b = matrix(random, transposeB ? [n, k] : [k, n], { gap, batch, isShared: sharesB, start: bStart });
+  const c = matrix(random, [m, n], { gap, batch, start: cStart });
   if (beta === 0) c.numbers.fill(NaN);
 
   const layout = {
@@ -46,11 +48,13 @@ export async function checkGemm(gpu, problem) {
     strideC: c.stride,
   };
   const options = { m, n, k, transposeA, transposeB, alpha, beta, batch, ...layout };
-  const actual = await gpu.scope(() =>
-    readNumbers(
-      gpu.gemm(gpu.from(a.numbers, aType), gpu.from(b.numbers, bType), { ...options, c: gpu.from(c.numbers, cType) }),
-    ),
-  );
+  const { viewCopies } = gpu.stats();
+  const actual = await gpu.scope(() => {
+    const [left, right, result] = [gpu.from(a.numbers, aType), gpu.from(b.numbers, bType), gpu.from(c.numbers, cType)];
+    gpu.gemm(left.view(aStart), right.view(bStart), { ...options, c: result.view(cStart) });
+    return readNumbers(result);
+  });
+  assert.equal(gpu.stats().viewCopies, viewCopies);
 
   const expected = [...c.numbers];
   for (let index = 0; index < batch; index++) {

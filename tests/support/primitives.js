@@ -65,10 +65,32 @@ function reduceOnHost(data, op) {
   return op.startsWith("arg") ? data.findIndex((it) => it === extreme || Number.isNaN(it)) : extreme;
 }
 
-/** Reads a result, and disposes the buffers that `body` made. */
-async function resultOf(gpu, body) {
-  const [reads] = gpu.scope(() => [body().map((buffer) => buffer.read())]);
-  return Promise.all(reads);
+/** What lies around a view. No input has it, and it is not what a dry run or a fresh buffer would hold. */
+const FENCE = 0x4b1d4b1d;
+
+/**
+ * Reads the buffers that `body` returns, and disposes all that it made. `body` gets a function that uploads an array.
+ * With a `start`, that gives a view from that word on; nothing around it may change, and nothing may be copied.
+ */
+export async function resultOf(gpu, start, body) {
+  const { viewCopies } = gpu.stats();
+  const fences = [];
+  const upload = (data) => {
+    const buffer = gpu.from(data);
+    if (start === undefined) return buffer;
+    // Each further buffer starts elsewhere, so that a kernel cannot get by with the wrong one's offset.
+    const [before, words] = [start + fences.length / 2, Math.ceil(data.byteLength / 4)];
+    const whole = gpu.from(new Uint32Array(before + words + 70).fill(FENCE));
+    fences.push(whole.view(0, before), whole.view(before + words));
+    const view = whole.view(before, words).as(buffer.dtype);
+    view.copyFrom(buffer);
+    return view;
+  };
+  const read = (buffers) => Promise.all(buffers.map((buffer) => buffer.read()));
+  const [results, around] = await Promise.all(gpu.scope(() => [read(body(upload)), read(fences)]));
+  for (const fence of around) assertSame(fence, new Uint32Array(fence.length).fill(FENCE), "around a view");
+  assert.equal(gpu.stats().viewCopies, viewCopies);
+  return results;
 }
 
 const references = new WeakMap();
@@ -79,8 +101,8 @@ function once(data, what, compute) {
   return known.get(what) ?? known.set(what, compute()).get(what);
 }
 
-export async function checkReduce(gpu, data, op, segment) {
-  const [actual] = await resultOf(gpu, () => [gpu.reduce(gpu.from(data), op, { segment })]);
+export async function checkReduce(gpu, data, op, segment, start) {
+  const [actual] = await resultOf(gpu, start, (upload) => [gpu.reduce(upload(data), op, { segment })]);
   const span = segment ?? data.length;
   const what = `${op} of ${data.length} in a ${data.constructor.name}, by ${span}`;
   const results = new (op.startsWith("arg") ? Uint32Array : data.constructor)(data.length / span);
@@ -99,10 +121,11 @@ export function scanOnHost(data, exclusive) {
   });
 }
 
-export async function checkScan(gpu, data, { exclusive = false, inPlace = false } = {}) {
-  const [actual] = await resultOf(gpu, () => {
-    const x = gpu.from(data);
-    return [gpu.scan(x, { exclusive, out: inPlace ? x : undefined })];
+export async function checkScan(gpu, data, { exclusive = false, inPlace = false, start } = {}) {
+  const [actual] = await resultOf(gpu, start, (upload) => {
+    const x = upload(data);
+    const separate = start === undefined ? undefined : upload(data.toReversed());
+    return [gpu.scan(x, { exclusive, out: inPlace ? x : separate })];
   });
   const what = `scan of ${data.length} in a ${data.constructor.name}, ${JSON.stringify({ exclusive, inPlace })}`;
   const expected = once(data, what, () => scanOnHost(data, exclusive));
@@ -110,10 +133,10 @@ export async function checkScan(gpu, data, { exclusive = false, inPlace = false 
 }
 
 /** Compares bits, so NaNs must keep their payloads, and their order. */
-export async function checkSort(gpu, data, { descending = false, withValues = true } = {}) {
+export async function checkSort(gpu, data, { descending = false, withValues = true, start } = {}) {
   const places = once(data, "places", () => new Uint32Array(data.length).map((_, index) => index));
-  const [keys, values] = await resultOf(gpu, () => {
-    const [keys, values] = [gpu.from(data), gpu.from(places)];
+  const [keys, values] = await resultOf(gpu, start, (upload) => {
+    const [keys, values] = [upload(data), upload(places)];
     gpu.sort(keys, { descending, values: withValues ? values : undefined });
     return [keys, values];
   });
@@ -126,3 +149,25 @@ export async function checkSort(gpu, data, { descending = false, withValues = tr
   assertSame(wordsOf(keys), sortedBits, `${what}: keys`);
   assertSame(values, withValues ? order : places, `${what}: values`);
 }
+
+/** Statements on `{ x, y, z }` that would leave `y` as it was, each with the code and the message of its error. */
+export const MISTAKEN_STATEMENTS = [
+  ["yy = 2 * x;", "compile", /column 1: `yy` is assigned, but is neither an argument/],
+  ["z = x; if (i > 0u) { Y += x; }", "compile", /column 22: `Y` is assigned/],
+  ["z = x; let to = &yy; *to = x;", "compile", /`yy` is assigned/],
+  ["z = x; i++;", "compile", /`i` is assigned/],
+  ["y == 2 * x;", "compile", /expected an assignment, found `==`/],
+  ["z = x; y == 2 * x;", "compile", /column 10: expected an assignment/],
+  ["z = x; y + 1 = x;", "compile", /expected an assignment, found `\+`/],
+  ["z = x; y := x;", "compile", /expected an assignment/],
+  ["z = x; store(y, x);", "compile", /expected an assignment/],
+  ["z = x; for (var n = 0; n < 2; y + 1) {}", "compile", /expected an assignment/],
+  ["2 * x", "compile", /expected a statement, found `2`/],
+  ["y = 2 * x", "compile", /expected `;`/],
+  ["if (x > 0) y = x;", "compile", /expected `\{`/],
+  ["let y = 2 * x;", "compile", /`let y` declares a local that is never used/],
+  ["z = x; var y = 2 * x;", "compile", /`var y` declares/],
+  ["var y = x; y *= 2;", "invalid-argument", /assign none of the buffers: x, y, z/],
+  ["let twice = 2 * x;", "invalid-argument", /assign none/],
+  ["y = f32(sluice_words[0].x);", "compile", /`sluice_words` is neither an argument/],
+];

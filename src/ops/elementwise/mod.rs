@@ -1,184 +1,145 @@
-//! The user's statements, run once for each index. The kernel depends on the statements and on the names and types
-//! of the arguments; lengths and numbers are uniforms.
+//! The app's statements, run once for each index. The kernel depends on the statements and on the names and types of
+//! the arguments. Lengths, offsets and numbers are uniforms.
 
+mod arguments;
 mod source;
 
+pub use arguments::{Arguments, Given, Number};
+
+use super::context::{Argument, Kernel, view};
 use super::primitive::THREADS;
-use crate::collect::Collect;
-use crate::data::{DType, Slice, Value};
+use super::{Builtin, Context, Results};
+use crate::data::Slice;
 use crate::error::Result;
 use crate::fail;
-use crate::kernel::Generated;
-use crate::memory::Region;
-use crate::runtime::Runtime;
-use crate::wgsl::{Access, NameUse, Resource, is_identifier, scan_statements};
-use std::rc::Rc;
+use crate::wgsl::{Access, Resource};
+use serde::Deserialize;
+use smallvec::{SmallVec, smallvec};
 
-/// The uniform's name. No argument can have it.
-const NUMBERS: &str = "(numbers)";
-/// The uniform begins with the length, and the elements for each workgroup.
+/// The uniform begins with the length, and the elements for each workgroup. A word for each argument follows.
 const HEADER_WORDS: usize = 2;
 /// From here on a thread takes several runs, to keep memory busy. Below, the statements may be what takes the time.
 const LONG: u64 = 1 << 19;
 
-struct Argument<'a> {
-    name: &'a Rc<str>,
-    kind: Kind,
+/// Something for each argument, on the stack for all but the longest calls.
+type PerArgument<T> = SmallVec<[T; 8]>;
+
+#[derive(Deserialize)]
+pub struct Elementwise<'a> {
+    pub statements: &'a str,
+    #[serde(borrow)]
+    pub args: Arguments<'a>,
+    #[serde(borrow)]
+    pub options: Options<'a>,
 }
 
-enum Kind {
-    /// `first` is the place of the first argument with the same memory.
-    Buffer { slice: Slice, region: Region, first: usize },
-    /// `word` is its place in the uniform.
-    Number { ty: &'static str, word: usize },
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Options<'a> {
+    #[serde(borrow)]
+    pub label: Option<&'a str>,
 }
 
-impl Argument<'_> {
-    fn slice(&self) -> Option<Slice> {
-        if let Kind::Buffer { slice, .. } = self.kind { Some(slice) } else { None }
-    }
-}
+impl Builtin for Elementwise<'_> {
+    const NAME: &'static str = "elementwise";
 
-fn uniform_words(arguments: &[Argument]) -> usize {
-    HEADER_WORDS + arguments.iter().filter(|argument| argument.slice().is_none()).count()
-}
-
-/// The most elements in one word of any buffer.
-fn lanes(arguments: &[Argument]) -> u64 {
-    arguments.iter().filter_map(Argument::slice).fold(1, |lanes, slice| lanes.max(4 / slice.dtype.size()))
-}
-
-/// The most elements that a thread takes.
-fn items(arguments: &[Argument]) -> u64 {
-    if lanes(arguments) == 1 { 4 } else { 8 }
-}
-
-/// A plain value's WGSL type, and its bits.
-fn number(given: &Value) -> Result<(&'static str, u32)> {
-    const EXPECTED: &str = "a DeviceBuffer, a number, a boolean, { u32: n }, { i32: n } or { f32: n }";
-    let (dtype, value) = match (given, given.fields().unwrap_or(&[])) {
-        (Value::Bool(flag), _) => return Ok(("bool", (*flag).into())),
-        (Value::Number(_), _) => (DType::F32, given),
-        (_, [(ty, value)]) if &**ty == "f32" => (DType::F32, value),
-        (_, [(ty, value)]) if &**ty == "i32" => (DType::I32, value),
-        (_, [(ty, value)]) if &**ty == "u32" => (DType::U32, value),
-        _ => return Err(given.mismatch(EXPECTED)),
-    };
-    let number = value.number()?;
-    if dtype != DType::F32 && dtype.decode(dtype.encode(number)) != number {
-        fail!(InvalidArgument, "expected an integer that fits {}, got {value}", dtype.name());
-    }
-    Ok((dtype.name(), dtype.encode(number)))
-}
-
-fn read_argument(runtime: &Runtime, given: &Value, earlier: &[Argument], numbers: &mut Vec<u32>) -> Result<Kind> {
-    let Value::Buffer(slice) = *given else {
-        let (ty, bits) = number(given)?;
-        numbers.push(bits);
-        return Ok(Kind::Number { ty, word: numbers.len() - 1 });
-    };
-    let (region, mut first) = (runtime.region(&slice)?, earlier.len());
-    for (place, other) in earlier.iter().enumerate() {
-        if let Kind::Buffer { slice: Slice { length, .. }, region: other_region, .. } = &other.kind {
-            if *length != slice.length {
-                fail!(InvalidArgument, "expected {length} elements, as in \"{}\", got {given}", other.name);
-            }
-            if region.is_same_range(other_region) && region.bytes > 0 {
-                first = first.min(place);
-            }
+    fn run(self, context: &Context) -> Result<Results> {
+        let Elementwise { statements, args, options } = &self;
+        let (first_names, length) = (args.first_names(context)?, args.length()?);
+        let key = key(statements, args, &first_names);
+        let mut kernel =
+            context.kernel_around_snippet(&key[..], || source::generate(statements, args, &first_names))?;
+        if let Some(label) = options.label {
+            kernel.label = label.into();
         }
+        launch(context, &kernel, args, length).map(|()| Results::new())
     }
-    Ok(Kind::Buffer { slice, region, first })
 }
 
-pub fn elementwise(runtime: &Runtime, statements: &Value, args: &Value, options: &Value) -> Result<()> {
-    let statements = statements.text().map_err(|error| error.within(format_args!("statements")))?;
-    options.allow_only(&["label"])?;
-    let label = options.optional("label", Value::text)?;
-    let fields = args.fields().map_err(|error| error.within(format_args!("args")))?;
-    let (mut arguments, mut numbers) = (Vec::with_capacity(fields.len()), vec![0; HEADER_WORDS]);
-    for (name, given) in fields {
-        let kind = read_argument(runtime, given, &arguments, &mut numbers)
-            .map_err(|error| error.within(format_args!("argument \"{name}\"")))?;
-        arguments.push(Argument { name, kind });
+/// All that the kernel's text depends on. The names and statements are only borrowed, so the key is their bytes.
+fn key(statements: &str, args: &Arguments, first_names: &[usize]) -> SmallVec<[u8; 512]> {
+    let mut key = SmallVec::new();
+    key.extend_from_slice(&args.0.len().to_le_bytes());
+    for ((name, given), first_name) in args.0.iter().zip(first_names) {
+        key.extend_from_slice(&match given {
+            Given::Buffer(slice) => [0, slice.dtype as u8],
+            Given::Number(Number { dtype, .. }) => [1, *dtype as u8],
+            Given::Bool(_) => [2, 0],
+        });
+        key.extend_from_slice(&first_name.to_le_bytes());
+        key.extend_from_slice(&name.len().to_le_bytes());
+        key.extend_from_slice(name.as_bytes());
     }
-    let Some(Slice { length, .. }) = arguments.iter().find_map(Argument::slice) else {
-        fail!(InvalidArgument, "expected a DeviceBuffer among the arguments, to give the length");
-    };
-    let key = key(statements, &arguments);
-    let mut kernel = runtime.generated_kernel(key.as_str(), || kernel(statements, &arguments))?;
-    if let Some(label) = label {
-        kernel.label = label.into();
-    }
+    key.extend_from_slice(statements.as_bytes());
+    key
+}
 
-    let span = THREADS * if length < LONG { lanes(&arguments) } else { items(&arguments) };
-    // A length past u32 is also past every binding limit.
-    (numbers[0], numbers[1]) = (length.min(u32::MAX.into()) as u32, span as u32);
-    let mut bound = Vec::with_capacity(fields.len() + 1);
-    bound.push((NUMBERS, Value::packed(&numbers)));
+fn launch(context: &Context, kernel: &Kernel, args: &Arguments, length: u64) -> Result<()> {
+    check_assigned_ends(context, kernel, args)?;
+    let span = THREADS * if length < LONG { args.run_length() } else { args.most_per_thread() };
+    // A length past u32 is also past every limit on bindings, which the launch checks.
+    let mut words: SmallVec<[u32; 16]> = smallvec![length.min(u32::MAX.into()) as u32, span as u32];
+    words.extend(args.0.iter().map(|(_, given)| match given {
+        Given::Buffer(slice) => context.start_of(&slice.words()),
+        Given::Number(number) => number.bits,
+        Given::Bool(flag) => (*flag).into(),
+    }));
+    let mut bound: PerArgument<Argument> = smallvec![Argument::Bytes(bytemuck::cast_slice(&words))];
+    bound.extend(args.0.iter().map(|(_, given)| given.buffer().map_or(Argument::Unused, |slice| view(slice.words()))));
+    context.launch(kernel, &bound, [length.div_ceil(span), 1, 1])
+}
+
+/// The launch sees only whole words, so it cannot tell that a view of small elements ends inside one.
+fn check_assigned_ends(context: &Context, kernel: &Kernel, args: &Arguments) -> Result<()> {
     for binding in &kernel.program.entry.bindings {
-        let Value::Buffer(slice) = args.get(&binding.name) else { continue };
-        if matches!(binding.resource, Resource::Buffer { access: Access::ReadWrite, .. }) {
-            runtime
-                .writable_region(slice)
-                .map_err(|error| error.within(format_args!("argument \"{}\"", binding.name)))?;
+        if let Resource::Buffer { access: Access::ReadWrite, .. } = binding.resource
+            && let (name, Given::Buffer(slice)) = &args.0[binding.binding as usize - 1]
+            && !slice.byte_length().is_multiple_of(4)
+        {
+            context.writable_region(slice).map_err(|error| error.within(format_args!("argument \"{name}\"")))?;
         }
-        bound.push((&binding.name, slice.words().into()));
     }
-    runtime.launch_with(&kernel, &bound, [length.div_ceil(span), 1, 1])
+    Ok(())
 }
 
-/// All that the kernel's text depends on. Every call makes it, so it avoids formatting.
-fn key(statements: &str, arguments: &[Argument]) -> String {
-    let mut key = String::with_capacity(statements.len() + 32 * arguments.len());
-    for (place, Argument { name, kind }) in arguments.iter().enumerate() {
-        let [mark, ty, twin] = match *kind {
-            Kind::Buffer { slice, first, .. } if first < place => ["=", slice.dtype.name(), arguments[first].name],
-            Kind::Buffer { slice, .. } => ["*", slice.dtype.name(), ""],
-            Kind::Number { ty, .. } => [":", ty, ""],
+impl Arguments<'_> {
+    fn buffers(&self) -> impl Iterator<Item = (usize, &str, Slice)> {
+        self.0.iter().enumerate().filter_map(|(place, (name, given))| Some((place, *name, given.buffer()?)))
+    }
+
+    fn length(&self) -> Result<u64> {
+        let Some((_, first, Slice { length, .. })) = self.buffers().next() else {
+            fail!(InvalidArgument, "expected a DeviceBuffer among the arguments, to give the length");
         };
-        key.push(char::from(name.len() as u8));
-        key.extend([name, mark, ty, twin, ","]);
-    }
-    key + ";" + statements
-}
-
-fn kernel<'a>(statements: &'a str, arguments: &[Argument]) -> Result<Generated<'a>> {
-    let names: Vec<&str> = arguments.iter().map(|argument| &**argument.name).collect_vec();
-    if let Some(name) = names.iter().find(|name| **name == "i" || !is_identifier(name)) {
-        fail!(InvalidArgument, "argument \"{name}\": a name must be a WGSL identifier other than the index \"i\"");
-    }
-    let statements = statements.strip_prefix("\u{feff}").unwrap_or(statements);
-    let uses = scan_statements(statements, &names)?;
-    let is_assigned_number = |place: &usize| uses[*place] == NameUse::Written && arguments[*place].slice().is_none();
-    if let Some(place) = (0..names.len()).find(is_assigned_number) {
-        fail!(InvalidArgument, "argument \"{}\": expected a DeviceBuffer, because it is assigned", names[place]);
-    }
-    let (text, user_text) = source::wgsl(statements, arguments, &uses, &owners(arguments, &uses)?);
-    let binding_names = [NUMBERS.into()].into_iter().chain(arguments.iter().map(|it| it.name.clone())).collect();
-    Ok(Generated {
-        label: "elementwise",
-        text,
-        entry_point: None,
-        snippet: Some((statements, user_text)),
-        binding_names,
-    })
-}
-
-/// The names of one buffer share a binding: that of the name which is assigned, or else of the first that is used.
-fn owners(arguments: &[Argument], uses: &[NameUse]) -> Result<Vec<usize>> {
-    let first = |place: usize| if let Kind::Buffer { first, .. } = arguments[place].kind { first } else { place };
-    let mut owners = Vec::new();
-    for place in 0..arguments.len() {
-        let mut owner = first(place);
-        for twin in (owner + 1..arguments.len()).filter(|&twin| first(twin) == first(place)) {
-            if (uses[owner], uses[twin]) == (NameUse::Written, NameUse::Written) {
-                let (one, other) = (arguments[owner].name, arguments[twin].name);
-                fail!(Aliasing, "\"{one}\" and \"{other}\" are the same buffer, and both are assigned");
-            }
-            owner = if uses[twin] > uses[owner] { twin } else { owner };
+        if let Some((_, name, slice)) = self.buffers().find(|(.., slice)| slice.length != length) {
+            fail!(InvalidArgument, "argument \"{name}\": expected {length} elements, as in \"{first}\", got {slice}");
         }
-        owners.push(owner);
+        Ok(length)
     }
-    Ok(owners)
+
+    /// For each argument, the place of the first that names the same memory. Mostly that is its own.
+    fn first_names(&self, context: &Context) -> Result<PerArgument<usize>> {
+        let mut ranges = PerArgument::new();
+        for (place, name, slice) in self.buffers() {
+            let region = context.region(&slice).map_err(|error| error.within(format_args!("argument \"{name}\"")))?;
+            if region.bytes > 0 {
+                ranges.push(([region.allocation.0, region.offset, region.bytes], place));
+            }
+        }
+        ranges.sort_unstable();
+        let mut first_names: PerArgument<usize> = (0..self.0.len()).collect();
+        for names in ranges.chunk_by(|one, other| one.0 == other.0) {
+            names.iter().for_each(|&(_, place)| first_names[place] = names[0].1);
+        }
+        Ok(first_names)
+    }
+
+    /// The fewest elements that fill whole words of every buffer.
+    fn run_length(&self) -> u64 {
+        self.buffers().map(|(.., slice)| 4 / slice.dtype.size()).max().unwrap_or(1)
+    }
+
+    fn most_per_thread(&self) -> u64 {
+        if self.run_length() == 1 { 4 } else { 8 }
+    }
 }

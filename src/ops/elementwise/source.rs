@@ -1,130 +1,169 @@
-//! Writes the kernel around the user's statements.
+//! Checks the app's statements against its arguments, and fills in `elementwise.wgsl` around them.
 
-use super::{Argument, Kind};
-use crate::cache::fingerprint;
+use super::{Arguments, Given, HEADER_WORDS};
 use crate::command::UserText;
 use crate::data::DType;
-use crate::ops::template::expand;
-use crate::text::{find, replace};
-use crate::wgsl::{NameUse, include_wgsl, is_line_break, is_listed, is_word_char};
+use crate::error::Result;
+use crate::fail;
+use crate::ops::context::Generated;
+use crate::ops::preprocessor::Definitions;
+use crate::wgsl::{NameUse, check_statements, is_identifier, is_line_break, is_word_char, scan_statements};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// What `elementwise.wgsl` and the lines below take from the language. An argument must not shadow these.
-const NEEDED_NAMES: &str =
-    "array bitcast bool extractBits f32 i32 max min private read_write select storage u32 uniform vec3u vec4u";
+const TEMPLATE: &str = include_str!("elementwise.wgsl");
+/// The line of the template after which the statements begin.
+const LINE_BEFORE_STATEMENTS: &str = "fn sluice_statements(";
+/// The template's own names at module scope begin with this.
+const PREFIX: &str = "sluice_";
+/// What the template takes from the language. An argument of the same name would hide it.
+const PREDECLARED_NAMES: [&str; 16] = [
+    "array",
+    "bitcast",
+    "bool",
+    "extractBits",
+    "f32",
+    "i32",
+    "max",
+    "min",
+    "private",
+    "read_write",
+    "select",
+    "storage",
+    "u32",
+    "uniform",
+    "vec3u",
+    "vec4u",
+];
 
-/// The pieces of `elementwise.wgsl` that depend on the arguments. `#` is which of its elements a thread is at.
-#[derive(Default)]
-struct Pieces {
-    declarations: String,
-    loads: String,
-    words: String,
-    inputs: String,
-    stores: String,
+/// `first_names` has, for each argument, the place of the first that names the same memory.
+pub fn generate<'a>(statements: &'a str, args: &Arguments, first_names: &[usize]) -> Result<Generated<'a>> {
+    let statements = statements.strip_prefix('\u{feff}').unwrap_or(statements);
+    let names: Vec<&str> = args.0.iter().map(|(name, _)| *name).collect();
+    let uses = check(statements, args, &names)?;
+    let bindings = bindings(&names, &uses, first_names)?;
+
+    let new_names = new_names(statements, &names);
+    let wgsl_names: Vec<&str> = names.iter().map(|name| new_names.get(name).map_or(*name, |new| new)).collect();
+    let text = definitions(args, &wgsl_names, &uses, &bindings)
+        .with("statements", rename(statements, &new_names).as_str())
+        .expand(TEMPLATE)?;
+
+    let before = text.split(LINE_BEFORE_STATEMENTS).next().unwrap_or_default();
+    let place = UserText { lines_before: line_breaks(before) + 1, lines: line_breaks(statements) + 1 };
+    // The argument at `place` has the binding `place + 1`. No argument can have the uniform's name.
+    let binding_names = ["(numbers)"].iter().chain(&names).map(|&name| name.into()).collect();
+    Ok(Generated { label: "elementwise", text, snippet: Some((statements, place)), binding_names, entry_point: None })
 }
 
-impl Pieces {
-    /// The buffer of the argument at `place` has the binding `place + 1`.
-    fn bind(&mut self, place: usize, dtype: DType, is_written: bool) {
-        let (access, lanes) = (if is_written { ", read_write" } else { "" }, 4 / dtype.size());
-        self.declarations +=
-            &format!("@group(0) @binding({}) var<storage{access}> $b{place}: array<u32>;\n", place + 1);
-        self.loads += &format!(
-            "let $word{place}_# = min($run# * ($RUN / {lanes}u) + #u % $RUN / {lanes}u, $last / {lanes}u);
-            let $b{place}_# = $b{place}[$word{place}_#];\n"
-        );
+/// Gives how the statements use each argument.
+fn check(statements: &str, args: &Arguments, names: &[&str]) -> Result<Vec<NameUse>> {
+    if let Some(name) = names.iter().find(|name| **name == "i" || !is_identifier(name)) {
+        fail!(InvalidArgument, "argument \"{name}\": a name must be a WGSL identifier other than the index \"i\"");
     }
-
-    fn declare(&mut self, name: &str, ty: &str, value: &str) {
-        self.declarations += &format!("var<private> {name}: {ty};\n");
-        let convert = if ty == "bool" { "bool" } else { &format!("bitcast<{ty}>") };
-        self.inputs += &format!("{name} = {convert}({value});\n");
+    let uses = scan_statements(statements, names)?;
+    let mut assigned = args.0.iter().zip(&uses).filter(|(_, used)| **used == NameUse::Written);
+    if let Some(((name, _), _)) = assigned.find(|((_, given), _)| given.buffer().is_none()) {
+        fail!(InvalidArgument, "argument \"{name}\": expected a DeviceBuffer, because it is assigned");
     }
-
-    fn store(&mut self, place: usize, dtype: DType, name: &str) {
-        let (lanes, width) = (4 / dtype.size(), dtype.size() * 8);
-        let convert = if dtype == DType::F16 { "$to_f16" } else { "" };
-        self.words += &format!("var $w{place} = 0u;\n");
-        self.stores += &format!(
-            "$w{place} = select($w{place}, 0u, #u % {lanes}u == 0u);
-            $w{place} |= extractBits({convert}(bitcast<u32>({name})), 0u, {width}u) << (#u % {lanes}u * {width}u);
-            if (#u % {lanes}u + 1u == {lanes}u || $at# + 1u == $count) {{ $b{place}[$word{place}_#] = $w{place}; }}\n"
-        );
+    let has_statements = check_statements(statements, names, PREFIX)?;
+    if has_statements && !uses.contains(&NameUse::Written) {
+        let buffers: Vec<&str> = args.buffers().map(|(_, name, _)| name).take(16).collect();
+        fail!(InvalidArgument, "the statements do nothing, as they assign none of the buffers: {}", buffers.join(", "));
     }
+    Ok(uses)
 }
 
-/// The type of an element in the statements, and its value there.
-fn element(place: usize, dtype: DType) -> (&'static str, String) {
-    let (lanes, width) = (4 / dtype.size(), dtype.size() * 8);
-    let (ty, convert, word) = match dtype {
-        DType::F32 => ("f32", "", "u32"),
-        DType::F16 => ("f32", "$from_f16", "u32"),
-        DType::I32 | DType::I16 | DType::I8 => ("i32", "", "i32"),
-        DType::U32 | DType::U16 | DType::U8 => ("u32", "", "u32"),
-    };
-    (ty, format!("{convert}(extractBits({word}($b{place}_#), #u % {lanes}u * {width}u, {width}u))"))
-}
-
-/// Gives `name` another first letter throughout the statements, so that positions stay as they are.
-fn rename(statements: &mut String, name: &str) -> String {
-    let mut letters = ('A'..='Z').chain('一'..='龥');
-    let renamed = loop {
-        let candidate = format!("{}{}", letters.next().unwrap_or('_'), &name[1..]);
-        if candidate.starts_with("_") || find(statements, &candidate).is_none() {
-            break candidate;
+/// For each argument, the place of the one whose binding holds its memory. The names of one buffer share a binding:
+/// that of the name which is assigned, or else of the first that is read.
+fn bindings(names: &[&str], uses: &[NameUse], first_names: &[usize]) -> Result<Vec<usize>> {
+    let mut by_first_name: Vec<usize> = (0..names.len()).collect();
+    for (place, &first) in first_names.iter().enumerate().filter(|(place, first)| place != *first) {
+        let holder = &mut by_first_name[first];
+        if (uses[*holder], uses[place]) == (NameUse::Written, NameUse::Written) {
+            fail!(
+                Aliasing,
+                "\"{}\" and \"{}\" are the same buffer, and both are assigned",
+                names[*holder],
+                names[place]
+            );
         }
-    };
-    let mut text = String::new();
-    for piece in statements.split_inclusive(|c| !is_word_char(c)) {
-        match piece.strip_prefix(name).filter(|rest| !rest.starts_with(is_word_char)) {
-            Some(rest) => text = text + &renamed + rest,
-            None => text += piece,
+        if uses[place] > uses[*holder] {
+            *holder = place;
         }
     }
-    *statements = text;
-    renamed
+    Ok(first_names.iter().map(|&first| by_first_name[first]).collect())
 }
 
-fn line_breaks(text: &str) -> u32 {
-    let (mut count, mut previous) = (0, ' ');
-    for c in text.chars() {
-        count += u32::from(is_line_break(c) && (previous, c) != ('\r', '\n'));
-        previous = c;
-    }
-    count
-}
-
-/// `owners` has, for each buffer that is used, the place of the argument whose binding holds it.
-pub fn wgsl(statements: &str, arguments: &[Argument], uses: &[NameUse], owners: &[usize]) -> (String, UserText) {
-    let (mut statements, mut pieces) = (String::from(statements), Pieces::default());
-    for (place, argument) in arguments.iter().enumerate().filter(|(place, _)| uses[*place] != NameUse::Unused) {
-        let is_needed = is_listed(NEEDED_NAMES, argument.name);
-        let name = if is_needed { &rename(&mut statements, argument.name) } else { &**argument.name };
-        match argument.kind {
-            Kind::Number { ty, word } => pieces.declare(name, ty, &format!("$numbers[{}][{}]", word / 4, word % 4)),
-            Kind::Buffer { slice, .. } => {
-                let (is_written, (ty, value)) = (uses[place] == NameUse::Written, element(owners[place], slice.dtype));
-                if owners[place] == place {
-                    pieces.bind(place, slice.dtype, is_written);
+/// An item of each list is the argument's place. Those that the statements never mention are left out.
+fn definitions(args: &Arguments, names: &[&str], uses: &[NameUse], bindings: &[usize]) -> Definitions {
+    let (mut bound, mut numbers, mut elements) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, (_, given)) in args.0.iter().enumerate().filter(|(place, _)| uses[*place] != NameUse::Unused) {
+        let (item, named) = (place.to_string(), Definitions::new().with("name", names[place]));
+        match given {
+            Given::Bool(_) => numbers.push((item, named.with("type", "bool").with("is_bool", true))),
+            Given::Number(number) => {
+                numbers.push((item, named.with("type", number.dtype.name()).with("is_bool", false)))
+            }
+            Given::Buffer(slice) => {
+                let per_word = 4 / slice.dtype.size();
+                if bindings[place] == place {
+                    let fields = Definitions::new().with("is_assigned", uses[place] == NameUse::Written);
+                    bound.push((item.clone(), fields.with("per_word", per_word)));
                 }
-                pieces.declare(name, ty, &value);
-                if is_written {
-                    pieces.store(place, slice.dtype, name);
-                }
+                let fields = named
+                    .with("type", widened(slice.dtype).name())
+                    .with("binding", bindings[place] as u64)
+                    .with("bits", 32 / per_word)
+                    .with("per_word", per_word)
+                    .with("fills_word", per_word == 1)
+                    .with("is_half", slice.dtype == DType::F16);
+                elements.push((item, fields));
             }
         }
     }
-    let values: [(&str, &dyn ToString); 8] = [
-        ("quads", &super::uniform_words(arguments).div_ceil(4)),
-        ("lanes", &super::lanes(arguments)),
-        ("items", &super::items(arguments)),
-        ("declarations", &pieces.declarations),
-        ("loads", &pieces.loads),
-        ("words", &pieces.words),
-        ("inputs", &pieces.inputs),
-        ("stores", &pieces.stores),
-    ];
-    let prefix = format!("sluice_{:016x}_", fingerprint(statements.as_bytes()));
-    let before = replace(&expand(include_wgsl!("elementwise.wgsl"), &values), "$", &prefix);
-    let user_text = UserText { lines_before: line_breaks(&before), lines: line_breaks(&statements) + 1 };
-    ([&before, &statements, "\n}}\n"].concat(), user_text)
+    Definitions::new()
+        .with("uniform_quads", (HEADER_WORDS + args.0.len()).div_ceil(4) as u64)
+        .with("run", args.run_length())
+        .with("items", args.most_per_thread())
+        .with("bindings", bound)
+        .with("numbers", numbers)
+        .with("elements", elements)
+}
+
+/// The type that an element has in the statements.
+fn widened(dtype: DType) -> DType {
+    match dtype {
+        DType::F32 | DType::F16 => DType::F32,
+        DType::I32 | DType::I16 | DType::I8 => DType::I32,
+        DType::U32 | DType::U16 | DType::U8 => DType::U32,
+    }
+}
+
+/// Other names for the arguments whose own would clash with the template's. Only the first letter changes, so that
+/// the columns in the browser's diagnostics stay right.
+fn new_names<'a>(statements: &str, names: &[&'a str]) -> FxHashMap<&'a str, String> {
+    let taken: FxHashSet<&str> = statements.split(|c| !is_word_char(c)).collect();
+    let clashing = names.iter().filter(|name| name.starts_with(PREFIX) || PREDECLARED_NAMES.contains(name));
+    let mut new_names = FxHashMap::<&str, String>::default();
+    let mut given_out = FxHashSet::default();
+    for name in clashing {
+        let mut candidates = ('A'..='Z').chain('一'..='龥').map(|letter| format!("{letter}{}", &name[1..]));
+        if let Some(new) = candidates.find(|new| !taken.contains(new.as_str()) && !given_out.contains(new)) {
+            given_out.insert(new.clone());
+            new_names.insert(name, new);
+        }
+    }
+    new_names
+}
+
+fn rename(statements: &str, new_names: &FxHashMap<&str, String>) -> String {
+    let pieces = statements.split_inclusive(|c| !is_word_char(c)).flat_map(|piece| {
+        let word = piece.trim_end_matches(|c| !is_word_char(c));
+        [new_names.get(word).map_or(word, |new| new), &piece[word.len()..]]
+    });
+    pieces.collect()
+}
+
+fn line_breaks(text: &str) -> u32 {
+    (text.matches(is_line_break).count() - text.matches("\r\n").count()) as u32
 }

@@ -6,7 +6,7 @@ use super::tiled::Tile;
 use super::vector;
 use crate::device::Properties;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Family {
     Tiled(Tile),
     Matrix(MatrixTile),
@@ -35,7 +35,7 @@ const fn vector(lanes: u32, split_to: u32) -> Config {
     Config { family: Family::Vector { lanes }, split_to }
 }
 
-/// The places of those that the rule picks from. They fit WebGPU's default limits.
+/// The places in `CONFIGS` of those that the rule picks from. They fit WebGPU's default limits.
 const SMALL: usize = 0;
 const SMALL_SPLIT: usize = 1;
 const MEDIUM: usize = 2;
@@ -83,7 +83,9 @@ const LEAST_SPLIT_DEPTH: u64 = 64;
 
 /// How a configuration covers a problem.
 pub struct Plan {
+    /// Workgroups along x and y.
     pub tiles: [u64; 2],
+    /// The parts that k is split into, and the steps of k in each.
     pub splits: u64,
     pub split_depth: u64,
 }
@@ -128,8 +130,9 @@ impl Config {
             (size[0] > 32 && u64::from(size[0]) >= 2 * problem.m)
                 || (size[1] > 64 && u64::from(size[1]) >= 2 * problem.n)
         };
-        let is_its_unsplit_twin = self.split_to > 0 && plan.splits == 1;
-        !is_its_unsplit_twin
+        // One that would split k, and does not at this size, only repeats another configuration.
+        let is_redundant = self.split_to > 0 && plan.splits == 1;
+        !is_redundant
             && match self.family {
                 Family::Tiled(tile) => thinnest > 2 && !is_mostly_padding(tile.size),
                 Family::Matrix(_) => thinnest > 2 && matrix::applies(problem, device),

@@ -1,120 +1,185 @@
-//! GEMM's kernels, put together from the parts that all families share, and their launches.
+//! GEMM's launches, and what all its kernels' texts have in common.
 
-use super::configs::{CONFIGS, Config, Family, Plan};
+use super::configs::{Family, Plan};
 use super::problem::{Matrix, Problem};
-use super::{matrix, vector};
-use crate::data::{DType, Slice, Value};
+use super::vector;
+use crate::data::{DType, Slice};
 use crate::error::Result;
-use crate::ops::template::fill;
-use crate::runtime::Runtime;
-use crate::text::Key;
-use crate::wgsl::include_wgsl;
+use crate::ops::Context;
+use crate::ops::context::{Argument, output, uniform, view};
+use crate::ops::preprocessor::Definitions;
+use bytemuck::{Pod, Zeroable};
 
-/// Ends a key with all that a kernel's text takes from the problem.
-pub fn with_variant(key: Key, Problem { a, b, c, .. }: &Problem) -> String {
-    let name = |matrix: &Matrix| {
-        let names = if matrix.slice.dtype == DType::F16 { [" f16", " f16t"] } else { [" f32", " f32t"] };
-        names[usize::from(matrix.is_transposed)]
-    };
-    key.text(name(a)).text(name(b)).text(name(c)).0
-}
+/// The outputs of one workgroup of `sum_splits.wgsl`.
+const SUMMED_OUTPUTS: u64 = 32;
 
-fn prelude(problem: &Problem) -> String {
-    let is_half = problem.c.slice.dtype == DType::F16;
-    let output = if is_half { include_wgsl!("output_f16.wgsl") } else { include_wgsl!("output_f32.wgsl") };
-    [include_wgsl!("common.wgsl"), output].concat()
-}
-
-const AS_FLOATS: &str = "alias Element = f32; alias Quad = vec4f;
-fn to_quad(elements: vec4f) -> Quad { return elements; }\n";
-const AS_HALF_BITS: &str = "alias Element = u32; alias Quad = vec2u;
-fn to_quad(bits: vec4u) -> Quad { return bits.xz | (bits.yw << vec2(16u)); }\n";
-
-fn operand(name: &str, binding: u32, matrix: &Matrix, keeps_bits: bool) -> String {
-    let [word, quad_word, per_word, element, quad] = match matrix.slice.dtype {
-        DType::F16 if keeps_bits => ["u32", "vec2u", "2u", "extractBits(word, index % 2u * 16u, 16u)", "words"],
-        DType::F16 => [
-            "u32",
-            "vec2u",
-            "2u",
-            "unpack2x16float(extractBits(word, index % 2u * 16u, 16u)).x",
-            "vec4f(unpack2x16float(words.x), unpack2x16float(words.y))",
-        ],
-        _ => ["f32", "vec4f", "1u", "word", "words"],
-    };
-    fill(
-        include_wgsl!("operand.wgsl"),
-        &[
-            ("binding", &binding),
-            ("word", &word),
-            ("quad_word", &quad_word),
-            ("per_word", &per_word),
-            ("element", &element),
-            ("quad", &quad),
-            ("x", &name),
-        ],
-    )
-}
-
-fn product_wgsl(problem: &Problem, family: Family) -> String {
-    let (directives, types, main) = match family {
-        Family::Tiled(tile) => ("", AS_FLOATS, tile.wgsl(problem)),
-        Family::Vector { lanes } => ("", AS_FLOATS, vector::wgsl(problem, lanes)),
-        Family::Matrix(tile) => (matrix::DIRECTIVES, AS_HALF_BITS, tile.wgsl(problem)),
-    };
-    let keeps_bits = matches!(family, Family::Matrix(_));
-    let (a, b) = (operand("a", 2, &problem.a, keeps_bits), operand("b", 4, &problem.b, keeps_bits));
-    [directives, types, &prelude(problem), &a, &b, &main].concat()
-}
-
-/// f16 travels as words, so that no device needs `shader-f16`. Nothing empty can be bound, so zeros stand in.
-fn argument(slice: Slice, least_elements: u64) -> Value {
-    match slice.dtype {
-        _ if slice.length < least_elements => Value::Packed(vec![0; 16]),
-        DType::F16 => slice.words().into(),
-        _ => slice.into(),
-    }
-}
-
-/// The struct in `common.wgsl`.
-fn uniform(problem: &Problem, plan: &Plan) -> Value {
-    let Problem { m, n, k, alpha, beta, a, b, c, .. } = problem;
-    let sizes =
-        [*m, *n, *k, a.leading, b.leading, c.leading, a.stride, b.stride, c.stride, plan.splits, plan.split_depth];
-    let mut words = [0; 15];
-    for place in 0..sizes.len() {
-        words[place] = sizes[place] as u32;
-    }
-    [words[11], words[12]] = [a.quads.is_some().into(), b.quads.is_some().into()];
-    [words[13], words[14]] = [DType::F32.encode(*alpha), DType::F32.encode(*beta)];
-    Value::packed(&words)
-}
-
-pub fn multiply(runtime: &Runtime, problem: &Problem, config: &Config, plan: &Plan) -> Result<()> {
+pub fn multiply(context: &Context, problem: &Problem, family: Family, plan: &Plan) -> Result<()> {
     let Problem { a, b, c, .. } = problem;
-    let place = CONFIGS.iter().position(|listed| listed.family == config.family).unwrap_or(0);
-    let form = match config.family {
-        Family::Tiled(_) => false,
-        Family::Vector { .. } => vector::matrix_is_a(problem),
-        Family::Matrix(_) => problem.has_quads(),
-    };
-    let key = with_variant(Key::new("gemm").number(2 * place as u64 + u64::from(form)), problem);
-    let kernel = runtime.kernel_of_text("gemm", &key, &|| product_wgsl(problem, config.family))?;
-    let args = [
-        ("p", uniform(problem, plan)),
-        ("c", argument(c.slice, 1)),
-        ("a", argument(a.slice, 1)),
-        ("a_quads", argument(a.quads.unwrap_or(a.slice), 4)),
-        ("b", argument(b.slice, 1)),
-        ("b_quads", argument(b.quads.unwrap_or(b.slice), 4)),
+    let variant = Variant::of(problem, family);
+    let kernel = context.kernel("gemm", &variant, || variant.wgsl())?;
+    let parameters = Parameters::of(problem, plan);
+    let arguments = [
+        uniform(&parameters),
+        output(as_bound(c.slice), problem.overwrites_result()),
+        operand(a.slice, 1),
+        operand(a.quads.unwrap_or(a.slice), 4),
+        operand(b.slice, 1),
+        operand(b.quads.unwrap_or(b.slice), 4),
     ];
-    runtime.launch_with(&kernel, &args, [plan.tiles[0], plan.tiles[1], problem.batch * plan.splits])
+    context.launch(&kernel, &arguments, [plan.tiles[0], plan.tiles[1], problem.batch * plan.splits])
 }
 
-pub fn sum_splits(runtime: &Runtime, problem: &Problem, plan: &Plan, parts: Slice) -> Result<()> {
-    let key = Key::new("gemm sum ").text(problem.c.slice.dtype.name()).0;
-    let kernel = runtime.kernel_of_text("gemm sum", &key, &|| prelude(problem) + include_wgsl!("sum_splits.wgsl"))?;
-    let args = [("p", uniform(problem, plan)), ("c", argument(problem.c.slice, 1)), ("parts", parts.into())];
-    let outputs = u64::from(kernel.program.entry.workgroup_size[0]);
-    runtime.launch_with(&kernel, &args, [(problem.m * problem.n).div_ceil(outputs), 1, problem.batch])
+pub fn sum_splits(context: &Context, problem: &Problem, plan: &Plan, parts: Slice) -> Result<()> {
+    let variant = SumVariant { c_is_half: problem.c.slice.dtype == DType::F16 };
+    let kernel = context.kernel("gemm sum", &variant, || variant.wgsl())?;
+    let parameters = Parameters::of(problem, plan);
+    let arguments = [uniform(&parameters), output(as_bound(problem.c.slice), problem.overwrites_result()), view(parts)];
+    context.launch(&kernel, &arguments, [(problem.m * problem.n).div_ceil(SUMMED_OUTPUTS), 1, problem.batch])
+}
+
+/// f16 is bound as words, so that no device needs `shader-f16`.
+fn as_bound(slice: Slice) -> Slice {
+    if slice.dtype == DType::F16 { slice.words() } else { slice }
+}
+
+/// A binding must hold one element of its array. Where the slice is shorter it is not needed, and zeros take its place.
+fn operand(slice: Slice, least_length: u64) -> Argument<'static> {
+    if slice.length < least_length { Argument::Bytes(&[0; 16]) } else { view(as_bound(slice)) }
+}
+
+/// All that the text of a product's kernel depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Variant {
+    family: Family,
+    pub a: Operand,
+    pub b: Operand,
+    c_is_half: bool,
+    /// Only the vector family has a text for each case.
+    pub matrix_is_a: bool,
+    /// Whether both operands are aligned. Only the matrix family has a text for each case.
+    pub has_quads: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Operand {
+    is_half: bool,
+    is_transposed: bool,
+    /// Whether k runs along the lines that the buffer stores.
+    pub is_along_k: bool,
+}
+
+impl Variant {
+    fn of(problem @ Problem { a, b, c, .. }: &Problem, family: Family) -> Variant {
+        let is_half = |matrix: &Matrix| matrix.slice.dtype == DType::F16;
+        Variant {
+            family,
+            a: Operand { is_half: is_half(a), is_transposed: a.is_transposed, is_along_k: !a.is_transposed },
+            b: Operand { is_half: is_half(b), is_transposed: b.is_transposed, is_along_k: b.is_transposed },
+            c_is_half: is_half(c),
+            matrix_is_a: matches!(family, Family::Vector { .. }) && vector::matrix_is_a(problem),
+            has_quads: matches!(family, Family::Matrix(_)) && a.quads.is_some() && b.quads.is_some(),
+        }
+    }
+
+    fn wgsl(&self) -> Result<String> {
+        match self.family {
+            Family::Tiled(tile) => tile.wgsl(self),
+            Family::Matrix(tile) => tile.wgsl(self),
+            Family::Vector { lanes } => vector::wgsl(self, lanes),
+        }
+    }
+
+    /// What `result.wgsl` and `operands.wgsl` need. `fields` are the family's own, for a and for b.
+    pub fn definitions(&self, [a_fields, b_fields]: [Definitions; 2]) -> Definitions {
+        let item = |name: &str, binding: u32, operand: Operand, fields: Definitions| {
+            let fields = fields.with("binding", binding).with("is_half", operand.is_half);
+            (name.into(), fields.with("is_transposed", operand.is_transposed).with("is_along_k", operand.is_along_k))
+        };
+        result_definitions(self.c_is_half)
+            .with("keeps_half_bits", matches!(self.family, Family::Matrix(_)))
+            .with("operands", vec![item("a", 2, self.a, a_fields), item("b", 4, self.b, b_fields)])
+            .with_file("operands.wgsl", include_str!("operands.wgsl"))
+    }
+
+    /// The same, and what `tiles.wgsl` needs.
+    pub fn tile_definitions(&self, size: [u32; 3], threads: u32, [a, b]: [Definitions; 2]) -> Definitions {
+        let [rows, columns, depth] = size;
+        let quads_per_thread = |width: u32| width * depth / 4 / threads;
+        self.definitions([a.with("loads", quads_per_thread(rows)), b.with("loads", quads_per_thread(columns))])
+            .with("rows", rows)
+            .with("columns", columns)
+            .with("depth", depth)
+            .with("threads", threads)
+            .with_file("tiles.wgsl", include_str!("tiles.wgsl"))
+    }
+}
+
+fn result_definitions(c_is_half: bool) -> Definitions {
+    Definitions::new().with("c_is_half", c_is_half).with_file("result.wgsl", include_str!("result.wgsl"))
+}
+
+/// All that the text of `sum_splits.wgsl` depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct SumVariant {
+    c_is_half: bool,
+}
+
+impl SumVariant {
+    fn wgsl(&self) -> Result<String> {
+        result_definitions(self.c_is_half).with("outputs", SUMMED_OUTPUTS).expand(include_str!("sum_splits.wgsl"))
+    }
+}
+
+/// As in `result.wgsl`, which explains the fields.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Parameters {
+    a: Placement,
+    b: Placement,
+    c: Placement,
+    m: u32,
+    n: u32,
+    k: u32,
+    splits: u32,
+    split_depth: u32,
+    alpha: f32,
+    beta: f32,
+}
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Placement {
+    start: u32,
+    leading: u32,
+    stride: u32,
+    has_quads: u32,
+}
+
+impl Parameters {
+    fn of(problem: &Problem, plan: &Plan) -> Parameters {
+        let placement = |matrix: &Matrix| Placement {
+            start: matrix.start,
+            leading: matrix.leading as u32,
+            stride: matrix.stride as u32,
+            has_quads: matrix.quads.is_some().into(),
+        };
+        Parameters {
+            a: placement(&problem.a),
+            b: placement(&problem.b),
+            c: placement(&problem.c),
+            m: problem.m as u32,
+            n: problem.n as u32,
+            k: problem.k as u32,
+            splits: plan.splits as u32,
+            split_depth: plan.split_depth as u32,
+            alpha: problem.alpha as f32,
+            beta: problem.beta as f32,
+        }
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+#[test]
+fn parameters_match_the_wgsl() {
+    crate::ops::layout_test::assert_matches::<Parameters>(&SumVariant { c_is_half: false }.wgsl().unwrap());
 }

@@ -5,44 +5,73 @@ mod host;
 mod kernels;
 mod matrix;
 mod problem;
-mod side;
 mod tiled;
 mod vector;
 
-use super::builtin::{Builtin, run_tuned};
-use crate::data::{DType, Slice, Value};
+use super::tuned::Tuned;
+use super::{Builtin, Context, Results};
+use crate::data::{DType, Slice};
 use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
-use crate::runtime::Runtime;
-use crate::text::Key;
-use crate::tune::{Tolerance, Tuner, bucket};
+use crate::tune::{Tolerance, bucket};
 use configs::{Config, Family};
-use kernels::{multiply, sum_splits, with_variant};
+use kernels::{multiply, sum_splits};
 use problem::{Matrix, Problem};
-use std::rc::Rc;
+use serde::Deserialize;
+use smallvec::smallvec;
 
+#[derive(Clone, Copy, Deserialize)]
 pub struct Gemm {
-    problem: Problem,
-    device: Rc<Properties>,
+    pub a: Slice,
+    pub b: Slice,
+    pub options: Options,
 }
 
-pub fn gemm(tuner: &Tuner, a: &Value, b: &Value, options: &Value) -> Result<Slice> {
-    let runtime = &tuner.runtime;
-    let problem = Problem::read(runtime, a, b, options)?;
-    if problem.outputs() > 0 {
-        let inputs = [problem.a.slice, problem.b.slice, problem.result];
-        let inputs = &inputs[..if problem.overwrites_result() { 2 } else { 3 }];
-        let on_host = move |bytes| Ok(vec![host::gemm(&problem, bytes)]);
-        runtime.with_host_version(inputs, &[problem.result], on_host, &mut || {
-            run_tuned(tuner, &Gemm { problem, device: runtime.properties() })
-        })?;
-    }
-    Ok(problem.result)
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Options {
+    pub m: u64,
+    pub n: u64,
+    pub k: u64,
+    #[serde(default)]
+    pub transpose_a: bool,
+    #[serde(default)]
+    pub transpose_b: bool,
+    pub alpha: Option<f64>,
+    pub beta: Option<f64>,
+    pub lda: Option<u64>,
+    pub ldb: Option<u64>,
+    pub ldc: Option<u64>,
+    pub batch: Option<u64>,
+    pub stride_a: Option<u64>,
+    pub stride_b: Option<u64>,
+    pub stride_c: Option<u64>,
+    pub c: Option<Slice>,
+    pub dtype: Option<DType>,
 }
 
 impl Builtin for Gemm {
     const NAME: &'static str = "gemm";
+
+    fn run(self, context: &Context) -> Result<Results> {
+        let problem = Problem::check(context, &self)?;
+        if problem.outputs() > 0 {
+            let inputs = [problem.a.slice, problem.b.slice, problem.result];
+            let inputs = &inputs[..if problem.overwrites_result() { 2 } else { 3 }];
+            let on_host = move |bytes| Ok(vec![host::gemm(&problem, bytes)?]);
+            context.with_host_version(inputs, &[problem.result], on_host, || context.run_tuned(&problem))?;
+        }
+        Ok(smallvec![problem.result])
+    }
+
+    fn configs() -> Vec<String> {
+        Problem::describe_all()
+    }
+}
+
+impl Tuned for Problem {
+    const NAME: &'static str = Gemm::NAME;
     type Config = Config;
     const CONFIGS: &'static [Config] = configs::CONFIGS;
 
@@ -51,39 +80,41 @@ impl Builtin for Gemm {
     }
 
     fn key(&self) -> String {
-        let Problem { m, n, k, batch, .. } = self.problem;
-        let sizes = Key::new("").number(bucket(batch)).number(bucket(m)).number(bucket(n)).number(bucket(k));
-        with_variant(sizes, &self.problem)
+        let [batch, m, n, k] = [self.batch, self.m, self.n, self.k].map(bucket);
+        let [a, b, c] = [&self.a, &self.b, &self.c].map(|matrix| match (matrix.slice.dtype, matrix.is_transposed) {
+            (DType::F16, true) => "f16t",
+            (_, true) => "f32t",
+            (dtype, false) => dtype.name(),
+        });
+        format!("{batch} {m} {n} {k} {a} {b} {c}")
     }
 
-    fn preferred(&self, _runtime: &Runtime) -> usize {
-        configs::rule(&self.problem, &self.device)
+    fn preferred(&self, device: &Properties) -> usize {
+        configs::rule(self, device)
     }
 
     fn is_promising(&self, config: &Config, device: &Properties) -> bool {
-        config.is_promising(&self.problem, device)
+        config.is_promising(self, device)
     }
 
-    fn launch(&self, runtime: &Runtime, config: &Config) -> Result<()> {
-        let (problem, plan) = (&self.problem, config.plan(&self.problem));
-        if matches!(config.family, Family::Matrix(_)) && !matrix::applies(problem, &self.device) {
+    fn launch(&self, context: &Context, config: &Config) -> Result<()> {
+        if matches!(config.family, Family::Matrix(_)) && !matrix::applies(self, context.device()) {
             fail!(Unsupported, "it needs f16 inputs, and 16×16×16 subgroup matrices on subgroups of 32");
         }
-        if problem.overwrites_result() {
-            runtime.discard(&problem.result)?;
-        }
+        let plan = config.plan(self);
         if plan.splits == 1 {
-            return multiply(runtime, problem, config, &plan);
+            return multiply(context, self, config.family, &plan);
         }
-        let parts = runtime.allocate(DType::F32, problem.outputs() * plan.splits, false)?;
-        let c = Matrix { slice: parts, leading: problem.n, stride: problem.m * problem.n, ..problem.c };
-        multiply(runtime, &Problem { c, alpha: 1.0, beta: 0.0, ..*problem }, config, &plan)?;
-        sum_splits(runtime, problem, &plan, parts)
+        // Each part of k gives a whole product of its own, and a second launch adds those up.
+        let parts = context.empty(DType::F32, self.outputs() * plan.splits)?;
+        let c = Matrix { slice: parts, start: 0, leading: self.n, stride: self.m * self.n, ..self.c };
+        multiply(context, &Problem { c, result: parts, alpha: 1.0, beta: 0.0, ..*self }, config.family, &plan)?;
+        sum_splits(context, self, &plan, parts)
     }
 
     fn tolerance(&self) -> Tolerance {
         // A long sum in another order drifts further than the default allows.
-        let drift = 1e-4 * (self.problem.k as f64 / 16384.0).sqrt().max(1.0);
-        if self.problem.result.dtype == DType::F32 { Tolerance::Relative(drift) } else { Tolerance::Default }
+        let drift = 1e-4 * (self.k as f64 / 16384.0).sqrt().max(1.0);
+        if self.result.dtype == DType::F32 { Tolerance::Relative(drift) } else { Tolerance::Default }
     }
 }

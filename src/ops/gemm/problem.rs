@@ -1,17 +1,21 @@
 //! A GEMM's arguments, checked.
 
-use crate::data::{DType, Slice, Value};
+use super::{Gemm, Options};
+use crate::data::{DType, Slice};
 use crate::error::{Error, Result};
 use crate::fail;
-use crate::runtime::Runtime;
+use crate::memory::Region;
+use crate::ops::Context;
 
 /// Kernels index with u32, and add a tile's size to a dimension.
-const MAX_DIMENSION: u64 = 1 << 31;
+const MAX_DIMENSION: u64 = (1 << 31) - 1;
 
 #[derive(Clone, Copy)]
 pub struct Matrix {
     /// Cut to the elements that are used.
     pub slice: Slice,
+    /// The element at which the slice begins in its binding.
+    pub start: u32,
     pub leading: u64,
     pub stride: u64,
     pub is_transposed: bool,
@@ -34,45 +38,101 @@ pub struct Problem {
     pub result: Slice,
 }
 
-const OPTIONS: [&str; 16] = [
-    "m",
-    "n",
-    "k",
-    "transposeA",
-    "transposeB",
-    "alpha",
-    "beta",
-    "lda",
-    "ldb",
-    "ldc",
-    "batch",
-    "strideA",
-    "strideB",
-    "strideC",
-    "c",
-    "dtype",
-];
+impl Problem {
+    /// Allocates the result, unless the app gave one.
+    pub fn check(context: &Context, Gemm { a, b, options }: &Gemm) -> Result<Problem> {
+        check_numbers(options)?;
+        let (Options { m, n, k, .. }, batch) = (*options, options.batch.unwrap_or(1));
+        let a_region = check_floats(a).and_then(|()| context.region(a)).map_err(|error| error.within("a"))?;
+        let b_region = check_floats(b).and_then(|()| context.region(b)).map_err(|error| error.within("b"))?;
+        let a =
+            Shape::new("a", [m, k], options.transpose_a, options.lda, options.stride_a, batch)?.place(context, a)?;
+        let b =
+            Shape::new("b", [k, n], options.transpose_b, options.ldb, options.stride_b, batch)?.place(context, b)?;
 
-fn dimension(value: &Value) -> Result<u64> {
-    match value.count()? {
-        size if size >= MAX_DIMENSION => {
-            Err(Error::limit("the size", size, "on a GEMM's dimensions", MAX_DIMENSION - 1))
+        let shape = Shape::new("c", [m, n], false, options.ldc, options.stride_c, batch)?;
+        if shape.extent() > 0 && !shape.has_disjoint_batches() {
+            fail!(InvalidArgument, "strideC is {}, so the batches of c would overlap", shape.stride);
         }
-        size => Ok(size),
+        let (result, beta) = match options.c {
+            Some(c) => {
+                check_given_result(context, &c, options.dtype, [("a", &a, a_region), ("b", &b, b_region)])?;
+                (c, options.beta.unwrap_or(0.0))
+            }
+            // A new c counts as zeros, of which beta adds nothing.
+            None => (shape.allocate(context, options.dtype.unwrap_or(DType::F32))?, 0.0),
+        };
+        let (alpha, c) = (options.alpha.unwrap_or(1.0), shape.place(context, &result)?);
+        Ok(Problem { m, n, k, batch, alpha, beta, a, b, c, result })
+    }
+
+    pub fn outputs(&self) -> u64 {
+        (self.m * self.n).saturating_mul(self.batch)
+    }
+
+    /// Whether the result's earlier contents play no part.
+    pub fn overwrites_result(&self) -> bool {
+        self.beta == 0.0 && self.outputs() == self.result.length
     }
 }
 
-fn factor(value: &Value) -> Result<f64> {
-    value.number().ok().filter(|&it| (it as f32).is_finite()).ok_or_else(|| value.mismatch("a finite number"))
+fn check_numbers(options: &Options) -> Result<()> {
+    let sizes = [
+        ("m", Some(options.m)),
+        ("n", Some(options.n)),
+        ("k", Some(options.k)),
+        ("batch", options.batch),
+        ("lda", options.lda),
+        ("ldb", options.ldb),
+        ("ldc", options.ldc),
+        ("strideA", options.stride_a),
+        ("strideB", options.stride_b),
+        ("strideC", options.stride_c),
+    ];
+    if let Some((name, Some(size))) = sizes.into_iter().find(|(_, size)| *size > Some(MAX_DIMENSION)) {
+        return Err(Error::limit("the size", size, "on a GEMM's dimensions", MAX_DIMENSION).within(name));
+    }
+    for (name, factor) in [("alpha", options.alpha), ("beta", options.beta)] {
+        if let Some(factor) = factor.filter(|&factor| !(factor as f32).is_finite()) {
+            fail!(InvalidArgument, "{name}: expected a finite number that fits f32, got {factor:e}");
+        }
+    }
+    if let Some(dtype) = options.dtype.filter(|dtype| !dtype.is_float()) {
+        fail!(InvalidArgument, "dtype: expected \"f32\" or \"f16\", got \"{}\"", dtype.name());
+    }
+    Ok(())
 }
 
-fn float_buffer(value: &Value) -> Result<Slice> {
-    value.buffer().ok().filter(|slice| slice.dtype.is_float()).ok_or_else(|| value.mismatch("a buffer of f32 or f16"))
+fn check_floats(slice: &Slice) -> Result<()> {
+    if !slice.dtype.is_float() {
+        fail!(InvalidArgument, "expected a buffer of f32 or f16, got {slice}");
+    }
+    Ok(())
 }
 
-/// How a matrix lies in its buffer.
+/// Each input comes with the region of its whole buffer.
+fn check_given_result(
+    context: &Context,
+    c: &Slice,
+    dtype: Option<DType>,
+    inputs: [(&str, &Matrix, Region); 2],
+) -> Result<()> {
+    let written = check_floats(c).and_then(|()| context.writable_region(c)).map_err(|error| error.within("c"))?;
+    if let Some(dtype) = dtype.filter(|&dtype| dtype != c.dtype) {
+        fail!(InvalidArgument, "dtype is {}, but c holds {}", dtype.name(), c.dtype.name());
+    }
+    for (name, input, buffer) in inputs {
+        let read = Region { bytes: input.quads.unwrap_or(input.slice).byte_length(), ..buffer };
+        if read.overlaps(&written) {
+            fail!(Aliasing, "c is written and overlaps {name}");
+        }
+    }
+    Ok(())
+}
+
+/// How a batch of matrices lies in a buffer. Rows and columns are as stored.
 #[derive(Clone, Copy)]
-struct Arrangement {
+struct Shape {
     name: &'static str,
     rows: u64,
     columns: u64,
@@ -82,32 +142,30 @@ struct Arrangement {
     is_transposed: bool,
 }
 
-impl Arrangement {
-    fn read(options: &Value, names: [&'static str; 4], mut shape: [u64; 2], batch: u64) -> Result<Arrangement> {
-        let [name, transpose, leading_name, stride_name] = names;
-        let is_transposed = options.optional(transpose, Value::flag)? == Some(true);
-        shape.rotate_left(is_transposed.into());
-        let [rows, columns] = shape;
-        let leading = options.optional(leading_name, dimension)?.unwrap_or(columns);
+impl Shape {
+    fn new(
+        name: &'static str,
+        [rows, columns]: [u64; 2],
+        is_transposed: bool,
+        leading: Option<u64>,
+        stride: Option<u64>,
+        batch: u64,
+    ) -> Result<Shape> {
+        let (rows, columns) = if is_transposed { (columns, rows) } else { (rows, columns) };
+        let leading = leading.unwrap_or(columns);
         if leading < columns {
-            fail!(InvalidArgument, "{leading_name} is {leading}, but a stored row of {name} has {columns} elements");
+            fail!(InvalidArgument, "ld{name} is {leading}, but a stored row of {name} has {columns} elements");
         }
-        let stride = options.optional(stride_name, dimension)?.unwrap_or(rows * leading);
-        Ok(Arrangement {
-            name,
-            rows,
-            columns,
-            leading,
-            stride: if batch > 1 { stride } else { 0 },
-            batch,
-            is_transposed,
-        })
+        let stride = if batch > 1 { stride.unwrap_or(rows * leading) } else { 0 };
+        Ok(Shape { name, rows, columns, leading, stride, batch, is_transposed })
     }
 
+    /// The elements from the first of one matrix to its last.
     fn extent_of_one(&self) -> u64 {
         if self.rows == 0 || self.columns == 0 { 0 } else { (self.rows - 1) * self.leading + self.columns }
     }
 
+    /// The same for the whole batch.
     fn extent(&self) -> u64 {
         match self.extent_of_one() {
             one if one > 0 && self.batch > 0 => (self.batch - 1).saturating_mul(self.stride).saturating_add(one),
@@ -122,74 +180,29 @@ impl Arrangement {
         self.batch < 2 || self.stride >= self.extent_of_one() || side_by_side
     }
 
-    fn within(&self, buffer: Slice) -> Result<Matrix> {
-        let (Arrangement { name, rows, columns, leading, stride, batch, is_transposed }, extent) =
-            (*self, self.extent());
+    /// A buffer for a result of this shape, with its last row whole. Any gaps between rows or matrices hold zeros.
+    fn allocate(&self, context: &Context, dtype: DType) -> Result<Slice> {
+        let length = match self.extent() {
+            0 => 0,
+            extent => extent.saturating_add(self.leading - self.columns),
+        };
+        let has_gaps = length != (self.rows * self.columns).saturating_mul(self.batch);
+        if has_gaps { context.zeros(dtype, length) } else { context.empty(dtype, length) }
+    }
+
+    fn place(&self, context: &Context, buffer: &Slice) -> Result<Matrix> {
+        let (Shape { name, rows, columns, leading, stride, batch, is_transposed }, extent) = (*self, self.extent());
         if extent > buffer.length {
             let shape = format!("{batch} × {rows} × {columns}, with rows {leading} apart");
             fail!(InvalidArgument, "{name} needs {extent} elements ({shape}), but its buffer has {}", buffer.length);
         }
-        let first = |length| Slice { length, ..buffer };
-        let is_aligned = (leading.is_multiple_of(4) || rows == 1) && stride.is_multiple_of(4);
-        let quads = Some(extent.next_multiple_of(4)).filter(|&length| is_aligned && length <= buffer.length).map(first);
-        Ok(Matrix { slice: first(extent), leading, stride, is_transposed, quads })
-    }
-}
-
-impl Problem {
-    /// Allocates the result, unless the app gave one.
-    pub fn read(runtime: &Runtime, a: &Value, b: &Value, options: &Value) -> Result<Problem> {
-        options.allow_only(&OPTIONS)?;
-        let size = |name| options.required(name, dimension);
-        let (m, n, k, batch) = (size("m")?, size("n")?, size("k")?, options.optional("batch", dimension)?.unwrap_or(1));
-        let input = |given, names: [&'static str; 4], shape| {
-            let buffer = float_buffer(given).and_then(|buffer| runtime.region(&buffer).map(|_| buffer));
-            let buffer = buffer.map_err(|error| error.within(format_args!("{}", names[0])))?;
-            Arrangement::read(options, names, shape, batch)?.within(buffer)
-        };
-        let a = input(a, ["a", "transposeA", "lda", "strideA"], [m, k])?;
-        let b = input(b, ["b", "transposeB", "ldb", "strideB"], [k, n])?;
-        let (alpha, beta) =
-            (options.optional("alpha", factor)?.unwrap_or(1.0), options.optional("beta", factor)?.unwrap_or(0.0));
-
-        let arrangement = Arrangement::read(options, ["c", "", "ldc", "strideC"], [m, n], batch)?;
-        if arrangement.extent() > 0 && !arrangement.has_disjoint_batches() {
-            fail!(InvalidArgument, "strideC is {}, so the batches of c would overlap", arrangement.stride);
-        }
-        let dtype = [DType::F32, DType::F16][options.choice("dtype", &["f32", "f16"])?];
-        let (result, beta) = match options.optional("c", float_buffer)? {
-            Some(c) if c.dtype != dtype && !options.get("dtype").is_nothing() => {
-                fail!(InvalidArgument, "dtype is {}, but c holds {}", dtype.name(), c.dtype.name())
-            }
-            Some(c) => (c, beta),
-            // A new c is zeros, of which beta adds nothing. Any gaps in it stay so.
-            None => {
-                let whole_rows =
-                    m * arrangement.leading + arrangement.extent().saturating_sub(arrangement.extent_of_one());
-                let length = if arrangement.extent() == 0 { 0 } else { whole_rows };
-                (runtime.allocate(dtype, length, length != (m * n).saturating_mul(batch))?, 0.0)
-            }
-        };
-        let written = runtime.writable_region(&result).map_err(|error| error.within(format_args!("c")))?;
-        let c = arrangement.within(result)?;
-        for (name, input) in [("a", a), ("b", b)] {
-            if runtime.region(&input.quads.unwrap_or(input.slice))?.overlaps(&written) {
-                fail!(Aliasing, "c is written and overlaps {name}");
-            }
-        }
-        Ok(Problem { m, n, k, batch, alpha, beta, a, b, c, result })
-    }
-
-    pub fn outputs(&self) -> u64 {
-        (self.m * self.n).saturating_mul(self.batch)
-    }
-
-    pub fn has_quads(&self) -> bool {
-        self.a.quads.is_some() && self.b.quads.is_some()
-    }
-
-    /// Whether the result's earlier contents play no part.
-    pub fn overwrites_result(&self) -> bool {
-        self.beta == 0.0 && self.outputs() == self.result.length
+        let slice = Slice { length: extent, ..*buffer };
+        let start = if extent == 0 { 0 } else { context.start_of(&slice) };
+        let is_aligned =
+            start.is_multiple_of(4) && (leading.is_multiple_of(4) || rows == 1) && stride.is_multiple_of(4);
+        // Right at the limit on a binding's size, the longer range could be bound from another start.
+        let quads = Some(Slice { length: extent.next_multiple_of(4), ..*buffer })
+            .filter(|quads| is_aligned && quads.length <= buffer.length && context.start_of(quads) == start);
+        Ok(Matrix { slice, start, leading, stride, is_transposed, quads })
     }
 }

@@ -1,8 +1,8 @@
-//! Fills in `vector.wgsl`. The longer side is the matrix, and the shorter a few vectors.
+//! The matrix-vector family: fills in `vector.wgsl`. The longer side is the matrix, and the shorter a few vectors.
 
+use super::kernels::Variant;
 use super::problem::Problem;
-use crate::ops::template::fill;
-use crate::wgsl::include_wgsl;
+use crate::error::Result;
 
 const THREADS: u32 = 256;
 
@@ -21,23 +21,15 @@ pub fn coverage(problem: &Problem, lanes: u32) -> ([u64; 2], u64) {
     ([problem.m.max(problem.n).div_ceil(outputs.into()), problem.m.min(problem.n)], depth.into())
 }
 
-pub fn wgsl(problem: &Problem, lanes: u32) -> String {
-    let (matrix, vector, outputs, c_index, vector_is_along_k) = match matrix_is_a(problem) {
-        true => ("a", "b", "p.m", "place * p.ldc + group.y", problem.b.is_transposed),
-        false => ("b", "a", "p.n", "group.y * p.ldc + place", !problem.a.is_transposed),
-    };
-    let (step, spacing) = if vector_is_along_k { ("1u", "p.ld{{vector}}") } else { ("p.ld{{vector}}", "1u") };
-    fill(
-        include_wgsl!("vector.wgsl"),
-        &[
-            ("is_along_k", &is_along_k(problem)),
-            ("lanes", &lanes),
-            ("vector_step", &step),
-            ("vector_spacing", &spacing),
-            ("matrix", &matrix),
-            ("vector", &vector),
-            ("outputs", &outputs),
-            ("c_index", &c_index),
-        ],
-    )
+pub fn wgsl(variant: &Variant, lanes: u32) -> Result<String> {
+    let (a, b) = (("a", variant.a), ("b", variant.b));
+    let ((matrix_name, matrix), (vector_name, vector)) = if variant.matrix_is_a { (a, b) } else { (b, a) };
+    (variant.definitions(Default::default()))
+        .with("lanes", lanes)
+        .with("matrix", matrix_name)
+        .with("vector", vector_name)
+        .with("matrix_is_a", variant.matrix_is_a)
+        .with("matrix_is_along_k", matrix.is_along_k)
+        .with("vector_is_along_k", vector.is_along_k)
+        .expand(include_str!("vector.wgsl"))
 }

@@ -2,34 +2,35 @@
 
 mod order;
 mod threads;
-mod tile;
+mod tiling;
 
-pub use order::{ORDER_WGSL, Order};
+pub use order::Order;
 pub use threads::Threads;
-pub use tile::Tiling;
+pub use tiling::Tiling;
 
-use crate::data::{DType, Slice, Value};
+use super::Context;
+use crate::data::{DType, Slice};
 use crate::device::Limit;
 use crate::error::Result;
-use crate::runtime::Runtime;
+use crate::fail;
+use crate::memory::Region;
 
 /// In every workgroup. WebGPU's default limit.
 pub const THREADS: u64 = 256;
 
-/// A live buffer of f32, i32 or u32 that can be bound whole.
-pub fn word_buffer(runtime: &Runtime, name: &str, given: &Value) -> Result<Slice> {
+/// Checks that the argument `name` is a live buffer of f32, i32 or u32 that can be bound whole.
+pub fn word_buffer(context: &Context, name: &str, slice: &Slice) -> Result<Region> {
     let check = || {
-        let slice = given.buffer()?;
-        let bytes = runtime.region(&slice)?.bytes;
+        let region = context.region(slice)?;
         if slice.dtype.size() != 4 {
-            return Err(given.mismatch("a buffer of f32, i32 or u32"));
+            fail!(InvalidArgument, "expected a buffer of f32, i32 or u32, got {slice}");
         }
-        runtime.properties().limits.check(Limit::StorageBindingSize, "the size in bytes", bytes).map(|()| slice)
+        context.device().limits.check(Limit::StorageBindingSize, "the size in bytes", region.bytes).map(|()| region)
     };
-    check().map_err(|error| error.within(format_args!("{name}")))
+    check().map_err(|error| error.within(name))
 }
 
-/// Sums wrap, so i32 shares the kernels of u32.
+/// The slice as a kernel that adds takes it. Sums wrap, so i32 shares the kernels of u32.
 pub fn summed(slice: Slice) -> Slice {
     if slice.dtype == DType::F32 { slice } else { slice.words() }
 }
@@ -50,16 +51,4 @@ impl HostSum {
     pub fn word(&self, dtype: DType) -> [u8; 4] {
         if dtype == DType::F32 { (self.float as f32).to_le_bytes() } else { self.integer.to_le_bytes() }
     }
-}
-
-/// A kernel's uniform `p`: up to eight numbers, as its `Parameters` list them, and perhaps an order at byte 32.
-pub fn parameters(numbers: &[u64], order: Option<Order>) -> (&'static str, Value) {
-    let mut words = [0; 12];
-    for place in 0..numbers.len() {
-        words[place] = numbers[place] as u32;
-    }
-    if let Some(order) = order {
-        words[8..].copy_from_slice(&order.words());
-    }
-    ("p", Value::packed(&words))
 }

@@ -1,17 +1,18 @@
-//! Keys of any dtype as unsigned ranks, in either direction. It is data, so that one kernel serves them all.
+//! Turns keys of any dtype into unsigned ranks, in either direction. The order is a uniform, so that one kernel serves
+//! every dtype and direction. `order.wgsl` has the same struct and the same function.
 
 use crate::data::DType;
-use crate::wgsl::include_wgsl;
-
-pub const ORDER_WGSL: &str = include_wgsl!("order.wgsl");
+use bytemuck::{Pod, Zeroable};
 
 const SIGN: u32 = 1 << 31;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Order {
+    /// The bits to invert in every key, and those to invert as well where its sign bit is set.
     flip: u32,
     flip_if_negative: u32,
-    /// Magnitudes above this are NaN.
+    /// A key whose magnitude is above this is a NaN, and gets `nan_rank`. No integer's is.
     infinity: u32,
     nan_rank: u32,
 }
@@ -32,9 +33,5 @@ impl Order {
     pub fn rank(&self, bits: u32) -> u32 {
         let rank = bits ^ self.flip ^ if bits >= SIGN { self.flip_if_negative } else { 0 };
         if bits & !SIGN > self.infinity { self.nan_rank } else { rank }
-    }
-
-    pub(super) fn words(&self) -> [u32; 4] {
-        [self.flip, self.flip_if_negative, self.infinity, self.nan_rank]
     }
 }

@@ -3,26 +3,86 @@
 mod host;
 mod pass;
 
-pub use pass::Pass;
+pub(super) use pass::Pass;
 
-use super::builtin::{Builtin, run_tuned};
 use super::primitive::Threads::{self, InSubgroups, Portable};
 use super::primitive::{Order, THREADS, summed, word_buffer};
-use crate::data::{DType, Slice, Value};
+use super::tuned::Tuned;
+use super::{Builtin, Context, Results};
+use crate::data::{DType, Slice};
 use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
-use crate::runtime::Runtime;
-use crate::text::Key;
-use crate::tune::{Tuner, bucket};
+use crate::tune::bucket;
 use pass::Pick;
+use serde::Deserialize;
+use smallvec::smallvec;
 
-const OPS: [&str; 5] = ["sum", "min", "max", "argmin", "argmax"];
 /// One workgroup gets through a segment this long in less time than a second launch takes.
 const LONGEST_UNCUT: u64 = 8192;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Deserialize)]
 pub struct Reduce {
+    pub x: Slice,
+    pub op: Operation,
+    pub options: Options,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Operation {
+    Sum,
+    Min,
+    Max,
+    Argmin,
+    Argmax,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Options {
+    pub segment: Option<u64>,
+}
+
+impl Builtin for Reduce {
+    const NAME: &'static str = "reduce";
+
+    fn run(self, context: &Context) -> Result<Results> {
+        let Reduce { x, op, options } = self;
+        word_buffer(context, "x", &x)?;
+        let segment = options.segment.unwrap_or(x.length);
+        if !x.length.is_multiple_of(segment) {
+            fail!(InvalidArgument, "segment: expected a divisor of the length {}, got {segment}", x.length);
+        }
+        let wants_index = matches!(op, Operation::Argmin | Operation::Argmax);
+        let pick = (op != Operation::Sum).then(|| Pick {
+            order: Order::new(x.dtype, matches!(op, Operation::Max | Operation::Argmax)).with_nan_first(),
+            wants_index,
+            // The two zeros are equal, so the first has the index. As a value, min prefers -0 and max +0.
+            same_as_zero: if wants_index && x.dtype == DType::F32 { (-0.0_f32).to_bits() } else { 0 },
+        });
+        if x.length == 0 {
+            if pick.is_some() {
+                fail!(InvalidArgument, "x: an empty buffer has no {}", format!("{op:?}").to_lowercase());
+            }
+            // With no `segment` there is one empty segment, whose sum is 0. With one, there are no segments.
+            return Ok(smallvec![context.zeros(x.dtype, (segment == 0).into())?]);
+        }
+        let result = context.empty(if wants_index { DType::U32 } else { x.dtype }, x.length / segment)?;
+        let problem = Problem { x, result, segment, pick };
+        let on_host = move |inputs: Vec<Vec<u8>>| Ok(vec![host::reduce(&problem, &inputs[0])?]);
+        context.with_host_version(&[x], &[result], on_host, || context.run_tuned(&problem))?;
+        Ok(smallvec![result])
+    }
+
+    fn configs() -> Vec<String> {
+        Problem::describe_all()
+    }
+}
+
+/// A call that has passed its checks.
+#[derive(Clone, Copy)]
+struct Problem {
     x: Slice,
     result: Slice,
     segment: u64,
@@ -30,42 +90,13 @@ pub struct Reduce {
     pick: Option<Pick>,
 }
 
-pub struct Config {
+struct Config {
     per_thread: u64,
     threads: Threads,
 }
 
-pub fn reduce(tuner: &Tuner, x: &Value, op: &Value, options: &Value) -> Result<Slice> {
-    let runtime = &tuner.runtime;
-    let x = word_buffer(runtime, "x", x)?;
-    let op = OPS[op.one_of(&OPS).map_err(|error| error.within(format_args!("op")))?];
-    options.allow_only(&["segment"])?;
-    let segment = options.optional("segment", Value::count)?.unwrap_or(x.length);
-    if !x.length.is_multiple_of(segment) {
-        fail!(InvalidArgument, "segment: expected a divisor of the length {}, got {segment}", x.length);
-    }
-    let wants_index = op.starts_with("arg");
-    let pick = (op != "sum").then(|| Pick {
-        order: Order::new(x.dtype, op.ends_with("max")).with_nan_first(),
-        wants_index,
-        // The two zeros are equal, so the first has the index. As a value, min prefers -0 and max +0.
-        same_as_zero: if wants_index && x.dtype == DType::F32 { (-0.0_f32).to_bits() } else { 0 },
-    });
-    if x.length == 0 {
-        if pick.is_some() {
-            fail!(InvalidArgument, "x: an empty buffer has no {op}");
-        }
-        return runtime.allocate(x.dtype, (segment == 0).into(), true);
-    }
-    let result = runtime.allocate(if wants_index { DType::U32 } else { x.dtype }, x.length / segment, false)?;
-    let call = Reduce { x, result, segment, pick };
-    let on_host = move |inputs: Vec<Vec<u8>>| Ok(vec![host::reduce(&call, &inputs[0])?]);
-    runtime.with_host_version(&[x], &[result], on_host, &mut || run_tuned(tuner, &call))?;
-    Ok(result)
-}
-
-impl Builtin for Reduce {
-    const NAME: &'static str = "reduce";
+impl Tuned for Problem {
+    const NAME: &'static str = Reduce::NAME;
     type Config = Config;
     const CONFIGS: &'static [Config] = &[
         Config { per_thread: 16, threads: Portable },
@@ -77,15 +108,15 @@ impl Builtin for Reduce {
     ];
 
     fn describe(Config { per_thread, threads }: &Config) -> String {
-        format!(r#"{{"perThread":{per_thread}{}"#, threads.describe())
+        format!(r#"{{"perThread":{per_thread}{}}}"#, threads.json_field())
     }
 
     fn key(&self) -> String {
         let kind = if self.pick.is_some() { "pick" } else { summed(self.x).dtype.name() };
-        Key::new(kind).number(bucket(self.result.length)).number(bucket(self.segment)).0
+        format!("{kind} {} {}", bucket(self.result.length), bucket(self.segment))
     }
 
-    fn preferred(&self, _runtime: &Runtime) -> usize {
+    fn preferred(&self, _: &Properties) -> usize {
         if self.x.length > 1 << 22 { 2 } else { 0 }
     }
 
@@ -93,17 +124,19 @@ impl Builtin for Reduce {
         config.threads.suit(device)
     }
 
-    fn launch(&self, runtime: &Runtime, &Config { per_thread, threads }: &Config) -> Result<()> {
+    fn launch(&self, context: &Context, &Config { per_thread, threads }: &Config) -> Result<()> {
         let bound = |slice: Slice| if self.pick.is_some() { slice.words() } else { summed(slice) };
+        // A pick passes on each winner's index as well as its value.
+        let words_per_partial = if self.pick.is_some() { 2 } else { 1 };
         let (mut x, mut segment) = (bound(self.x), self.segment);
         loop {
             let part = if segment <= LONGEST_UNCUT { segment } else { per_thread * THREADS };
             let pass = Pass { segments: self.result.length, segment, part, per_thread, threads };
             if pass.parts() == 1 {
-                return pass.launch(runtime, self.pick, x, bound(self.result));
+                return pass.launch(context, self.pick, x, bound(self.result));
             }
-            let partials = runtime.allocate(x.dtype, pass.outputs() << u32::from(self.pick.is_some()), false)?;
-            pass.launch(runtime, self.pick, x, partials)?;
+            let partials = context.empty(x.dtype, pass.outputs() * words_per_partial)?;
+            pass.launch(context, self.pick, x, partials)?;
             (x, segment) = (partials, pass.parts());
         }
     }

@@ -2,12 +2,11 @@
 
 use crate::data::{DType, Slice};
 use crate::error::Result;
-use crate::ops::primitive::{ORDER_WGSL, Order, THREADS, Threads, parameters};
-use crate::ops::template::fill;
-use crate::runtime::Runtime;
-use crate::text::Key;
+use crate::ops::Context;
+use crate::ops::context::{uniform, view};
+use crate::ops::primitive::{Order, THREADS, Threads};
 use crate::tune::bucket;
-use crate::wgsl::include_wgsl;
+use bytemuck::{Pod, Zeroable};
 
 /// With fewer threads than this in all, a large GPU waits on memory.
 const ENOUGH_THREADS: u64 = 1 << 17;
@@ -17,7 +16,7 @@ const COALESCED_LANES: u64 = 8;
 const LOADS: u64 = 8;
 
 /// How min, max and their indices choose.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Pick {
     pub order: Order,
     pub wants_index: bool,
@@ -28,6 +27,7 @@ pub struct Pick {
 #[derive(Clone, Copy)]
 pub struct Pass {
     pub segments: u64,
+    /// The lengths of a segment and of a part.
     pub segment: u64,
     pub part: u64,
     /// How many elements a thread should take, where there are enough.
@@ -44,6 +44,7 @@ impl Pass {
         self.segments * self.parts()
     }
 
+    /// The threads that share a part: a power of two.
     fn lanes(&self) -> u64 {
         let span = bucket(self.part.min(self.segment));
         let wanted = (span / self.per_thread).max(ENOUGH_THREADS / bucket(self.outputs())).max(COALESCED_LANES);
@@ -51,22 +52,63 @@ impl Pass {
     }
 
     /// Sums, unless there is a `pick`.
-    pub fn launch(&self, runtime: &Runtime, pick: Option<Pick>, x: Slice, out: Slice) -> Result<()> {
-        let (element, lanes) = (x.dtype.name(), self.lanes());
-        let (key, operation) = match (pick, x.dtype) {
-            (Some(_), _) => ("reduce pick", [include_wgsl!("pick.wgsl"), ORDER_WGSL]),
-            (None, DType::F32) => ("reduce f32", [include_wgsl!("sum.wgsl"), ""]),
-            (None, _) => ("reduce u32", [include_wgsl!("sum.wgsl"), ""]),
+    pub fn launch(&self, context: &Context, pick: Option<Pick>, x: Slice, out: Slice) -> Result<()> {
+        let variant = Variant { element: x.dtype, is_pick: pick.is_some(), threads: self.threads };
+        let kernel = context.kernel("reduce", &variant, || variant.wgsl())?;
+        let (pick, lanes) = (pick.unwrap_or_default(), self.lanes());
+        let parameters = Parameters {
+            order: pick.order,
+            x_start: context.start_of(&x),
+            out_start: context.start_of(&out),
+            segment: self.segment as u32,
+            part: self.part as u32,
+            parts: self.parts() as u32,
+            outputs: self.outputs() as u32,
+            lane_bits: lanes.trailing_zeros(),
+            wants_index: pick.wants_index.into(),
+            given_indices: (x.length - self.segments * self.segment) as u32,
+            same_as_zero: pick.same_as_zero,
         };
-        let generate = || {
-            self.threads.expand(&fill(&(operation.concat() + include_wgsl!("reduce.wgsl")), &[("element", &element)]))
-        };
-        let kernel = runtime.kernel_of_text("reduce", &Key::new(key).text(self.threads.describe()).0, &generate)?;
-        let (wants_index, same_as_zero) = pick.map_or((0, 0), |it| (it.wants_index.into(), it.same_as_zero.into()));
-        let (Pass { segment, part, .. }, outputs) = (*self, self.outputs());
-        let (lane_bits, given_indices) = (lanes.trailing_zeros().into(), x.length - self.segments * segment);
-        let numbers = [segment, part, self.parts(), outputs, lane_bits, wants_index, given_indices, same_as_zero];
-        let args = [parameters(&numbers, pick.map(|pick| pick.order)), ("x", x.into()), ("out", out.into())];
-        runtime.launch_with(&kernel, &args, [outputs.div_ceil(THREADS / lanes), 1, 1])
+        let workgroups = self.outputs().div_ceil(THREADS / lanes);
+        context.launch(&kernel, &[uniform(&parameters), view(x), view(out)], [workgroups, 1, 1])
     }
+}
+
+/// All that the kernel's text depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Variant {
+    element: DType,
+    is_pick: bool,
+    threads: Threads,
+}
+
+impl Variant {
+    fn wgsl(&self) -> Result<String> {
+        let definitions = self.threads.definitions().with("element", self.element.name()).with("is_pick", self.is_pick);
+        definitions.expand(include_str!("reduce.wgsl"))
+    }
+}
+
+/// As in `reduce.wgsl`, which explains the fields.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Parameters {
+    order: Order,
+    x_start: u32,
+    out_start: u32,
+    segment: u32,
+    part: u32,
+    parts: u32,
+    outputs: u32,
+    lane_bits: u32,
+    wants_index: u32,
+    given_indices: u32,
+    same_as_zero: u32,
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+#[test]
+fn parameters_match_the_wgsl() {
+    let variant = Variant { element: DType::U32, is_pick: true, threads: Threads::Portable };
+    crate::ops::layout_test::assert_matches::<Parameters>(&variant.wgsl().unwrap());
 }

@@ -1,48 +1,87 @@
 //! Prefix sums, as reduce-then-scan: two launches at any length. No workgroup waits for another, and floats are
 //! always added in the same order.
 
-use super::builtin::{Builtin, run_tuned};
+mod kernel;
+
 use super::primitive::Threads::{InSubgroups, Portable};
-use super::primitive::{HostSum, Tiling, parameters, summed, word_buffer};
+use super::primitive::{HostSum, Tiling, summed, word_buffer};
 use super::reduce::Pass;
-use crate::data::{Slice, Value};
+use super::tuned::Tuned;
+use super::{Builtin, Context, Results};
+use crate::data::Slice;
 use crate::device::Properties;
 use crate::error::Result;
-use crate::runtime::Runtime;
-use crate::text::Key;
-use crate::tune::{Tuner, bucket};
-use crate::wgsl::include_wgsl;
+use crate::fail;
+use crate::tune::bucket;
+use kernel::ScanBlocks;
+use serde::Deserialize;
+use smallvec::smallvec;
 
 /// One workgroup gets through this many elements in less time than a second launch takes.
 const LONGEST_UNCUT: u64 = 8192;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Deserialize)]
 pub struct Scan {
+    pub x: Slice,
+    pub options: Options,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Options {
+    pub exclusive: bool,
+    pub out: Option<Slice>,
+}
+
+impl Builtin for Scan {
+    const NAME: &'static str = "scan";
+
+    fn run(self, context: &Context) -> Result<Results> {
+        let Scan { x, options } = self;
+        let from = word_buffer(context, "x", &x)?;
+        let (out, overlap) = match options.out {
+            None => (context.empty(x.dtype, x.length)?, Overlap::None),
+            Some(out) => match word_buffer(context, "out", &out)? {
+                to if !to.overlaps(&from) => (out, Overlap::None),
+                to if to.is_same_range(&from) => (out, Overlap::Exact),
+                _ => (out, Overlap::Shifted),
+            },
+        };
+        if (out.dtype, out.length) != (x.dtype, x.length) {
+            fail!(InvalidArgument, "out: expected {x}, got {out}");
+        }
+        if x.length > 0 {
+            let problem = Problem { x, out, overlap, is_exclusive: options.exclusive };
+            let on_host = move |buffers| Ok(problem.on_host(buffers));
+            context.with_host_version(&[x], &[out], on_host, || context.run_tuned(&problem))?;
+        }
+        Ok(smallvec![out])
+    }
+
+    fn configs() -> Vec<String> {
+        Problem::describe_all()
+    }
+}
+
+/// A call that has passed its checks.
+#[derive(Clone, Copy)]
+struct Problem {
     x: Slice,
     out: Slice,
+    overlap: Overlap,
     is_exclusive: bool,
 }
 
-pub fn scan(tuner: &Tuner, x: &Value, options: &Value) -> Result<Slice> {
-    let runtime = &tuner.runtime;
-    let x = word_buffer(runtime, "x", x)?;
-    options.allow_only(&["exclusive", "out"])?;
-    let is_exclusive = options.optional("exclusive", Value::flag)?.unwrap_or(false);
-    let out = match options.get("out") {
-        Value::Nothing => runtime.allocate(x.dtype, x.length, false)?,
-        given => word_buffer(runtime, "out", given)?,
-    };
-    if (out.dtype, out.length) != (x.dtype, x.length) {
-        return Err(Value::from(out).mismatch(&Value::from(x).to_string()).within(format_args!("out")));
-    }
-    if x.length > 0 {
-        let call = Scan { x, out, is_exclusive };
-        runtime.with_host_version(&[x], &[out], move |x| Ok(call.on_host(x)), &mut || run_tuned(tuner, &call))?;
-    }
-    Ok(out)
+/// How `out` lies to `x`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Overlap {
+    None,
+    Exact,
+    Shifted,
 }
 
-impl Scan {
+impl Problem {
+    /// Turns the bytes of `x` into those of `out`.
     fn on_host(&self, mut buffers: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
         let mut sum = HostSum::default();
         for word in buffers[0].as_chunks_mut().0 {
@@ -54,10 +93,11 @@ impl Scan {
     }
 }
 
-impl Builtin for Scan {
-    const NAME: &'static str = "scan";
+impl Tuned for Problem {
+    const NAME: &'static str = Scan::NAME;
     type Config = Tiling;
-    /// Odd, for `scan.wgsl`. Each workgroup adds up the totals of all the blocks before its own, so those are few.
+    /// `scan.wgsl` wants an odd number of items. Each workgroup adds up the totals of all the blocks before its own,
+    /// so there must be few blocks.
     const CONFIGS: &'static [Tiling] = &[
         Tiling::new(13, 1024, Portable),
         Tiling::new(13, 256, Portable),
@@ -71,43 +111,29 @@ impl Builtin for Scan {
     }
 
     fn key(&self) -> String {
-        Key::new(summed(self.x).dtype.name()).number(bucket(self.x.length)).0
-    }
-
-    fn preferred(&self, _runtime: &Runtime) -> usize {
-        0
+        format!("{} {}", summed(self.x).dtype.name(), bucket(self.x.length))
     }
 
     fn is_promising(&self, tiling: &Tiling, device: &Properties) -> bool {
         tiling.threads.suit(device)
     }
 
-    fn launch(&self, runtime: &Runtime, tiling: &Tiling) -> Result<()> {
-        let (mut x, out, length) = (summed(self.x), summed(self.out), self.x.length);
-        let (from, to) = (runtime.region(&x)?, runtime.region(&out)?);
-        let is_in_place = from.overlaps(&to);
-        if is_in_place && !from.is_same_range(&to) {
-            runtime.copy(&x, &out, 0)?;
-            x = out;
-        } else if !is_in_place {
-            runtime.discard(&out)?;
+    fn launch(&self, context: &Context, tiling: &Tiling) -> Result<()> {
+        let (x, out, length) = (summed(self.x), summed(self.out), self.x.length);
+        if self.overlap == Overlap::Shifted {
+            // One workgroup would overwrite what another has yet to read, so move the input and scan it in place.
+            context.copy(&x, &out)?;
         }
-        let block = if length <= LONGEST_UNCUT {
-            length
-        } else {
-            length.div_ceil(tiling.blocks * tiling.tile()) * tiling.tile()
+        let separate_input = (self.overlap == Overlap::None).then_some(x);
+        let block = match length {
+            ..=LONGEST_UNCUT => length,
+            _ => length.div_ceil(tiling.blocks * tiling.tile()) * tiling.tile(),
         };
-        let pass = Pass { segments: 1, segment: length, part: block, per_thread: 1, threads: tiling.threads };
-        let (blocks, totals) = (pass.parts(), runtime.allocate(x.dtype, pass.parts(), false)?);
-        if blocks > 1 {
-            pass.launch(runtime, None, x, totals)?;
+        let sum_blocks = Pass { segments: 1, segment: length, part: block, per_thread: 1, threads: tiling.threads };
+        let totals = context.empty(x.dtype, sum_blocks.parts())?;
+        if totals.length > 1 {
+            sum_blocks.launch(context, None, separate_input.unwrap_or(out), totals)?;
         }
-        let kernel = tiling.kernel(runtime, "scan", &[include_wgsl!("scan.wgsl")], x.dtype.name(), is_in_place)?;
-        let p = parameters(&[length, block, blocks, self.is_exclusive.into()], None);
-        runtime.launch_with(
-            &kernel,
-            &[p, ("totals", totals.into()), ("out", out.into()), ("x", x.into())],
-            [blocks, 1, 1],
-        )
+        ScanBlocks { x: separate_input, out, totals, block, is_exclusive: self.is_exclusive }.launch(context, tiling)
     }
 }

@@ -1,26 +1,25 @@
-//! Sorting on the host, for dry mode. A radix sort is far less wasm than the standard library's.
+//! Sorting on the host, for dry mode.
 
 use crate::data::Bytes;
+use crate::error;
 use crate::error::Result;
 use crate::ops::primitive::Order;
 
-/// `buffers` are the keys, and perhaps values.
+/// `buffers` are the bytes of the keys, and perhaps of the values.
 pub fn sort(order: Order, mut buffers: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>> {
-    let mut spare = Bytes::zeroed_vec(buffers[0].len() as u64)?;
-    for shift in [0, 8, 16, 24] {
-        let digit = |key: &[u8; 4]| (order.rank(u32::from_le_bytes(*key)) >> shift & 255) as usize;
-        // The keys move last, because they say where the values go.
-        for moved in (0..buffers.len()).rev() {
-            let (keys, mut next) = (buffers[0].as_chunks().0, [0; 257]);
-            keys.iter().for_each(|key| next[digit(key) + 1] += 1);
-            (1..256).for_each(|digit| next[digit] += next[digit - 1]);
-            for (key, word) in keys.iter().zip(buffers[moved].as_chunks::<4>().0) {
-                let place = &mut next[digit(key)];
-                spare.as_chunks_mut().0[*place] = *word;
-                *place += 1;
-            }
-            std::mem::swap(&mut buffers[moved], &mut spare);
+    let keys = buffers[0].as_chunks().0;
+    let mut ranked: Vec<(u32, u32)> = Vec::new();
+    let no_room = |_| error!(OutOfMemory, "the host has no room to sort {} keys", keys.len());
+    ranked.try_reserve_exact(keys.len()).map_err(no_room)?;
+    ranked.extend(keys.iter().map(|&key| order.rank(u32::from_le_bytes(key))).zip(0..));
+    // The indices break ties. A stable sort would allocate, and abort if it could not.
+    ranked.sort_unstable();
+    for buffer in &mut buffers {
+        let mut sorted = Bytes::zeroed_vec(buffer.len() as u64)?;
+        for (word, &(_, index)) in sorted.as_chunks_mut::<4>().0.iter_mut().zip(&ranked) {
+            *word = buffer.as_chunks().0[index as usize];
         }
+        *buffer = sorted;
     }
     Ok(buffers)
 }

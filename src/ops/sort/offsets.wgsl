@@ -1,17 +1,35 @@
-// A workgroup for each digit: how many keys have it before each block, and in one more row, in all.
-@group(0) @binding(1) var<storage> counts: array<u32>;
-@group(0) @binding(2) var<storage, read_write> offsets: array<u32>;
+// The second launch of a pass, with a workgroup for each digit. It finds how many keys have that digit before each
+// block and, in one more row, in all. Each thread takes four blocks.
+#include "common.wgsl"
+
+@group(0) @binding(3) var<storage> counts: array<u32>;
+@group(0) @binding(4) var<storage, read_write> offsets: array<u32>;
 
 @compute @workgroup_size(256)
-fn main(@builtin(workgroup_id) group: vec3u, {{thread_inputs}}) {
-  {{thread_setup}}
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+#if in_subgroups
+  @builtin(subgroup_id) subgroup: u32, @builtin(num_subgroups) subgroups: u32, @builtin(subgroup_invocation_id) id: u32,
+) {
+  let local = number_threads(subgroup, subgroups, id);
+#else
+  @builtin(local_invocation_index) local: u32,
+) {
+#endif
+  // 1. Add up the thread's blocks. A block's count is that of its last tile.
+  let digit = group.x;
   var sum = 0u;
-  {{for 4}}
-  let block# = local * 4u + #u;
-  let before# = sum;
-  sum += select(0u, counts[(min((block# + 1u) * p.block_tiles, p.tiles) - 1u) * 256u + group.x], block# < p.blocks);
-  {{end}}
+  #for n in 4
+    let block{{n}} = local * 4u + {{n}}u;
+    let last_tile{{n}} = min((block{{n}} + 1u) * p.block_tiles, p.tiles) - 1u;
+    let before{{n}} = sum;
+    sum += select(0u, counts[last_tile{{n}} * 256u + digit], block{{n}} < p.blocks);
+  #endfor
+
+  // 2. Add the blocks of the threads before this one, and store.
   let sums = scan_threads(local, sum);
-  {{for 4}}if (block# < p.blocks) { offsets[block# * 256u + group.x] = sums.before + before#; }{{end}}
-  if (local == 0u) { offsets[p.blocks * 256u + group.x] = sums.all; }
+  #for n in 4
+    if (block{{n}} < p.blocks) { offsets[block{{n}} * 256u + digit] = sums.before + before{{n}}; }
+  #endfor
+  if (local == 0u) { offsets[p.blocks * 256u + digit] = sums.all; }
 }

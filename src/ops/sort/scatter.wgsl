@@ -1,59 +1,98 @@
-// Sorts a tile by one digit, so that each run of equal digits goes out in one piece.
-@group(0) @binding(1) var<storage> counts: array<u32>;
-@group(0) @binding(2) var<storage> offsets: array<u32>;
-@group(0) @binding(3) var<storage> keys: array<u32>;
-@group(0) @binding(4) var<storage, read_write> sorted_keys: array<u32>;
-@group(0) @binding(5) var<storage> values: array<u32>;
+// The last launch of a pass, with a workgroup for each tile. It sorts the tile by the pass's digit, so that each run of
+// equal digits goes out in one piece.
+#include "common.wgsl"
+#include "tags.wgsl"
+
+@group(0) @binding(1) var<storage> keys: array<u32>;
+@group(0) @binding(2) var<storage> values: array<u32>;
+@group(0) @binding(3) var<storage> counts: array<u32>;
+@group(0) @binding(4) var<storage> offsets: array<u32>;
+@group(0) @binding(5) var<storage, read_write> sorted_keys: array<u32>;
 @group(0) @binding(6) var<storage, read_write> sorted_values: array<u32>;
 
-// For the digit `local`: from a key's place in the sorted tile to its place in the output.
-fn displacement(local: u32, tile: u32) -> u32 {
-  let at = tile * 256u + local;
+// How far the keys with one digit move, from their places in the sorted tile to their places in the output. They go
+// after their digit's keys in earlier tiles, and after the lower digits of all other tiles. Each thread takes a digit.
+fn displacement(digit: u32, tile: u32) -> u32 {
+  let at = tile * 256u + digit;
   var before = 0u;
   if (tile % p.block_tiles > 0u) { before = counts[at - 256u]; }
   let here = counts[at] - before;
   var all = 0u;
   if (p.has_offsets == 1u) {
-    before += offsets[tile / p.block_tiles * 256u + local];
-    all = offsets[p.blocks * 256u + local];
+    before += offsets[tile / p.block_tiles * 256u + digit];
+    all = offsets[p.blocks * 256u + digit];
   } else {
     for (var other = 0u; other < p.tiles; other++) {
       before = select(before, all, other == tile);
-      all += counts[other * 256u + local];
+      all += counts[other * 256u + digit];
     }
   }
-  return before + scan_threads(local, all - here).before;
+  return before + scan_threads(digit, all - here).before;
 }
 
 @compute @workgroup_size(256)
-fn main(@builtin(workgroup_id) group: vec3u, {{thread_inputs}}) {
-  {{thread_setup}}
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+#if in_subgroups
+  @builtin(subgroup_id) subgroup: u32, @builtin(num_subgroups) subgroups: u32, @builtin(subgroup_invocation_id) id: u32,
+) {
+  let local = number_threads(subgroup, subgroups, id);
+#else
+  @builtin(local_invocation_index) local: u32,
+) {
+#endif
+  // 1. Fetch the tile, and meanwhile find where each digit goes. The last tiles go first, since the count has just
+  // left them in the cache.
   let tile = p.tiles - 1u - group.x;
   let start = tile * TILE;
   let count = min(p.length - start, TILE);
-  {{for {{items}}}}
-  let at# = #u * 256u + local;
-  let key# = keys[start + min(at#, count - 1u)];
-  {{end}}
+  let first_key = p.keys_start + start;
+  #for n in items
+    let at{{n}} = {{n}}u * 256u + local;
+    let key{{n}} = keys[first_key + min(at{{n}}, count - 1u)];
+  #endfor
   let moved_by = displacement(local, tile);
   workgroupBarrier();
-  {{for {{items}}}}cells[cell_of(at#)] = tag_of(digit_of(key#), at#, count);{{end}}
+
+  // 2. Rank: sort the tile's tags by the digit, four bits at a time, and take the result into registers. From here on
+  // the cells change their purpose with each phase, so each phase begins with a barrier.
+  #for n in items
+    cells[cell_of(at{{n}})] = tag_of(digit_of(key{{n}}), at{{n}}, count);
+  #endfor
   workgroupBarrier();
   for (var shift = 16u; shift < 24u; shift += 4u) { sort_tags(local, shift); }
+  #for n in items
+    let tag{{n}} = cells[cell_of(at{{n}})];
+  #endfor
 
-  {{for {{items}}}}let tag# = cells[cell_of(at#)];{{end}}
+  // 3. Place: the threads publish their digits' displacements, and each tag looks up its own.
   workgroupBarrier();
   cells[local] = moved_by;
   workgroupBarrier();
-  {{for {{items}}}}let to# = cells[(tag# >> 16u) & 255u] + at#;{{end}}
+  #for n in items
+    let to{{n}} = cells[(tag{{n}} >> 16u) & 255u] + at{{n}};
+  #endfor
+
+  // 4. Scatter the keys. They pass through the cells, so that both the reads and the writes are of neighbouring words.
   workgroupBarrier();
-  {{for {{items}}}}cells[at#] = keys[start + min(at#, count - 1u)];{{end}}
+  #for n in items
+    cells[at{{n}}] = keys[first_key + min(at{{n}}, count - 1u)];
+  #endfor
   workgroupBarrier();
-  {{for {{items}}}}if (at# < count) { sorted_keys[to#] = cells[tag# & (TILE - 1u)]; }{{end}}
-  {{if {{variant}}}}
-  workgroupBarrier();
-  {{for {{items}}}}cells[at#] = values[start + min(at#, count - 1u)];{{end}}
-  workgroupBarrier();
-  {{for {{items}}}}if (at# < count) { sorted_values[to#] = cells[tag# & (TILE - 1u)]; }{{end}}
-  {{end}}
+  #for n in items
+    if (at{{n}} < count) { sorted_keys[p.sorted_keys_start + to{{n}}] = cells[tag{{n}} & (TILE - 1u)]; }
+  #endfor
+
+  #if has_values
+    // 5. Scatter the values in the same way.
+    workgroupBarrier();
+    let first_value = p.values_start + start;
+    #for n in items
+      cells[at{{n}}] = values[first_value + min(at{{n}}, count - 1u)];
+    #endfor
+    workgroupBarrier();
+    #for n in items
+      if (at{{n}} < count) { sorted_values[p.sorted_values_start + to{{n}}] = cells[tag{{n}} & (TILE - 1u)]; }
+    #endfor
+  #endif
 }

@@ -1,0 +1,138 @@
+//! Refuses pasted statements that fail to assign what their author meant them to.
+//!
+//! A kernel's compile error travels with the buffers that it writes. After `yy = 2 * x;` or `y == 2 * x;` the buffer
+//! `y` is not among those, so reading it would quietly give its old contents. Such mistakes must therefore be found
+//! here, at the call. Expressions are left to the browser, because a mistake in one does not hide an assignment.
+
+use super::fault::{Outcome, fail_at};
+use super::lexer::Lexer;
+use super::scope::free_names_of_statements;
+use super::statements::may_write;
+use super::tokens::{Span, Tokens, kind::*};
+use crate::error::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Checks that each statement has the form of one, and that whatever they assign is a local or one of `names`. The
+/// code around them keeps the names that begin with `reserved_prefix` to itself. Gives whether there is any statement.
+pub fn check_statements(statements: &str, names: &[&str], reserved_prefix: &str) -> Result<bool> {
+    super::check_length(statements.len())?;
+    let check = || {
+        let tokens = Lexer::new(statements, 0).remainder()?;
+        let names = names.iter().copied().collect();
+        check_forms(&tokens)?;
+        check_free_names(&tokens, &names, reserved_prefix)?;
+        check_hiding_locals(&tokens, &names)?;
+        Ok((0..tokens.all().end).any(|at| !matches!(tokens.kind(at), b';' | b'{' | b'}')))
+    };
+    check().map_err(|fault: super::fault::Fault| fault.locate(statements))
+}
+
+/// Steps from one statement to the next. It walks into blocks as it meets them, so nesting costs no recursion.
+fn check_forms(tokens: &Tokens) -> Outcome<()> {
+    let mut at = 0;
+    while tokens.kind(at) != END {
+        at = match tokens.text(at) {
+            ";" | "{" | "}" => at + 1,
+            "@" => tokens.attribute_at(at).end,
+            "else" if tokens.text(at + 1) == "if" => at + 1,
+            "if" | "else" | "switch" | "case" | "default" | "loop" | "continuing" | "while" | "for" => {
+                if tokens.text(at) == "for" && tokens.kind(at + 1) == b'(' {
+                    check_for_header(tokens, tokens.inside(at + 1))?;
+                }
+                end_of_clause(tokens, at, b'{', "`{`")?
+            }
+            _ => {
+                let end = clause_from(tokens, at);
+                check_simple_statement(tokens, Span { start: at, end })?;
+                end_of_clause(tokens, end, b';', "`;`")?
+            }
+        };
+    }
+    Ok(())
+}
+
+/// The index of the next semicolon or brace, or of the end of the brackets that `start` is in.
+fn clause_from(tokens: &Tokens, start: usize) -> usize {
+    let mut at = start;
+    while !matches!(tokens.kind(at), b';' | b'{' | b'}' | b')' | END) {
+        at = tokens.after(at);
+    }
+    at
+}
+
+fn end_of_clause(tokens: &Tokens, start: usize, kind: u8, name: &str) -> Outcome<usize> {
+    let end = clause_from(tokens, start);
+    if tokens.kind(end) == kind { Ok(end) } else { Err(tokens.expected(end, name)) }
+}
+
+/// The first and the last of a header's three parts are statements.
+fn check_for_header(tokens: &Tokens, header: Span) -> Outcome<()> {
+    let first_end = end_of_clause(tokens, header.start, b';', "`;`")?;
+    let last_start = end_of_clause(tokens, first_end + 1, b';', "`;`")? + 1;
+    check_simple_statement(tokens, Span { start: header.start, end: first_end })?;
+    check_simple_statement(tokens, Span { start: last_start, end: header.end })
+}
+
+fn check_simple_statement(tokens: &Tokens, statement: Span) -> Outcome<()> {
+    let Span { start, end } = statement;
+    let first = tokens.text(start);
+    let has_keyword =
+        matches!(first, "let" | "var" | "const" | "const_assert" | "return" | "break" | "continue" | "discard");
+    // The statements have no functions of their own, and the only built-in ones that they can call for effect are
+    // barriers, which take no arguments.
+    let is_bare_call = tokens.kind(start) == WORD && tokens.kind(start + 1) == b'(' && end == start + 3;
+    if statement.is_empty() || has_keyword || is_bare_call {
+        return Ok(());
+    }
+    // Step over what is assigned: a name or parentheses, perhaps behind pointer operators, then members and indices.
+    let mut at = (start..end).find(|&at| !matches!(tokens.kind(at), b'*' | b'&')).unwrap_or(end);
+    if !matches!(tokens.kind(at), WORD | b'(') {
+        return Err(tokens.expected(at, "a statement"));
+    }
+    at = tokens.after(at);
+    loop {
+        at = match [tokens.kind(at), tokens.kind(at + 1)] {
+            [b'.', WORD] => at + 2,
+            [b'[', _] => tokens.after(at),
+            [b'=' | COMPOUND_ASSIGNMENT, _] => return Ok(()),
+            [b'+', b'+'] | [b'-', b'-'] if at + 2 == end => return Ok(()),
+            _ => return Err(tokens.expected(at, "an assignment")),
+        };
+    }
+}
+
+fn check_free_names(tokens: &Tokens, names: &FxHashSet<&str>, reserved_prefix: &str) -> Outcome<()> {
+    let mut free = Vec::new();
+    free_names_of_statements(tokens, &mut |at| free.push(at));
+    for at in free.into_iter().filter(|&at| !names.contains(tokens.text(at))) {
+        let name = tokens.text(at);
+        // In `let a: f32 = 1.0;` a type stands before the `=`.
+        if name != "_" && tokens.kind_before(at) != b':' && may_write(tokens, at) {
+            fail_at!(tokens, at, Compile, "`{name:.40}` is assigned, but is neither an argument nor a local variable");
+        }
+        if name.starts_with(reserved_prefix) {
+            fail_at!(tokens, at, Compile, "`{name:.40}` is neither an argument nor a local variable");
+        }
+    }
+    Ok(())
+}
+
+/// `let y = 2 * x;` is valid, but where `y` is an argument and is mentioned nowhere else, it was meant to be assigned.
+fn check_hiding_locals(tokens: &Tokens, names: &FxHashSet<&str>) -> Outcome<()> {
+    let mentions =
+        (0..tokens.all().end).filter(|&at| names.contains(tokens.text(at)) && tokens.kind_before(at) != b'.');
+    let mut counts = FxHashMap::<&str, u32>::default();
+    mentions.clone().for_each(|at| *counts.entry(tokens.text(at)).or_default() += 1);
+    for at in mentions.filter(|&at| at > 0 && counts[tokens.text(at)] == 1) {
+        if let keyword @ ("let" | "var" | "const") = tokens.text(at - 1) {
+            let name = tokens.text(at);
+            fail_at!(
+                tokens,
+                at,
+                Compile,
+                "`{keyword} {name:.40}` declares a local that is never used; to assign the argument, drop `{keyword}`"
+            );
+        }
+    }
+    Ok(())
+}
