@@ -118,3 +118,17 @@ impl Tuned for Problem {
         if self.result.dtype == DType::F32 { Tolerance::Relative(drift) } else { Tolerance::Default }
     }
 }
+
+#[test]
+fn keys_and_descriptions_are_as_stored_tuning_has_them() {
+    let result = Slice { handle: crate::data::HandleId(0), dtype: DType::F32, offset: 0, length: 0 };
+    let c = Matrix { slice: result, start: 0, leading: 0, stride: 0, is_transposed: false, quads: None };
+    let b = Matrix { is_transposed: true, ..c };
+    let a = Matrix { slice: Slice { dtype: DType::F16, ..result }, ..b };
+    let problem = Problem { m: 100, n: 30, k: 1000, batch: 3, alpha: 1.0, beta: 0.0, a, b, c, result };
+    assert_eq!(problem.key(), "4 128 32 1024 f16t f32t f32");
+    let configs = Gemm::configs();
+    assert_eq!(configs[1], r#"{"family":"tiled","tile":[32,32,16],"thread":[4,4],"stages":1,"splitTo":1024}"#);
+    assert_eq!(configs[4], r#"{"family":"vector","lanes":8,"splitTo":1024}"#);
+    assert_eq!(configs[29], r#"{"family":"matrix","tile":[128,256,32],"subgroups":[2,4],"splitTo":0}"#);
+}

@@ -141,3 +141,11 @@ impl Tuned for Problem {
         }
     }
 }
+
+#[test]
+fn keys_and_descriptions_are_as_stored_tuning_has_them() {
+    let x = Slice { handle: crate::data::HandleId(0), dtype: DType::I32, offset: 0, length: 3000 };
+    let sum = Problem { x, result: Slice { length: 3, ..x }, segment: 1000, pick: None };
+    assert_eq!([sum.key(), Problem { pick: Some(Pick::default()), ..sum }.key()], ["u32 4 1024", "pick 4 1024"]);
+    assert_eq!(Reduce::configs()[3..5], [r#"{"perThread":128}"#, r#"{"perThread":16,"subgroups":true}"#]);
+}

@@ -137,3 +137,13 @@ impl Tuned for Problem {
         ScanBlocks { x: separate_input, out, totals, block, is_exclusive: self.is_exclusive }.launch(context, tiling)
     }
 }
+
+#[test]
+fn keys_and_descriptions_are_as_stored_tuning_has_them() {
+    let x = Slice { handle: crate::data::HandleId(0), dtype: crate::data::DType::F32, offset: 0, length: 3000 };
+    assert_eq!(Problem { x, out: x, overlap: Overlap::Exact, is_exclusive: true }.key(), "f32 4096");
+    assert_eq!(
+        Scan::configs()[3..],
+        [r#"{"items":9,"blocks":1024}"#, r#"{"items":13,"blocks":1024,"subgroups":true}"#]
+    );
+}

@@ -122,3 +122,11 @@ impl Tuned for Problem {
         Ok(())
     }
 }
+
+#[test]
+fn keys_and_descriptions_are_as_stored_tuning_has_them() {
+    let keys = Slice { handle: crate::data::HandleId(0), dtype: DType::U32, offset: 0, length: 3000 };
+    let key = |values| Problem { pairs: Pairs { keys, values }, order: Order::default() }.key();
+    assert_eq!([key(None), key(Some(keys))], ["keys 4096", "pairs 4096"]);
+    assert_eq!(Sort::configs()[0], r#"{"items":16,"blocks":1024}"#);
+}
