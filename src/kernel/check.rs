@@ -5,7 +5,7 @@
 use super::program::size_limit;
 use super::{BufferUse, CheckedGrid, Grid, Kernel, Launch, Operand, Variant, alignment, lead_in, textures};
 use crate::command::{Sampler, round_to_word};
-use crate::data::{AppTexture, Bytes, Slice, Value};
+use crate::data::{AppTexture, Bytes, DType, Slice, Value};
 use crate::device::{Limit, Limits, Properties};
 use crate::error::{Error, Result};
 use crate::memory::{Memory, Region};
@@ -23,6 +23,9 @@ pub enum Argument<'a> {
     Buffer(Slice),
     /// A storage buffer for a kernel that can skip its lead-in, the bytes from the last aligned offset up to the
     /// slice. `Runtime::lead_in` counts them. The slice then needs no copy, whatever its offset.
+    ///
+    /// A binding of u32 takes any dtype, for the kernel to unpack. Give it the slice with its real dtype, because the
+    /// tuner seeds and compares it by that.
     View {
         slice: Slice,
         /// The kernel writes all of the slice and reads none of it, so an earlier failure there does not spoil it.
@@ -144,7 +147,9 @@ impl Launch {
         match given {
             Argument::Buffer(slice) => self.buffer(&slice, 0, access, layout, memory, limits).map(Operand::Buffer),
             Argument::View { slice, overwritten } => {
-                let used = self.buffer(&slice, lead_in(&slice, limits), access, layout, memory, limits)?;
+                let bound = if layout.dtype() == Some(DType::U32) { slice.words() } else { slice };
+                let mut used = self.buffer(&bound, lead_in(&slice, limits), access, layout, memory, limits)?;
+                used.region.dtype = slice.dtype;
                 Ok(Operand::Buffer(BufferUse { is_overwritten: overwritten, ..used }))
             }
             Argument::Texture(_) | Argument::Sampler(_) | Argument::Plain(Value::AppBuffer(_)) => {

@@ -1,5 +1,6 @@
 // No configuration wins unless its results were compared, more than once, with the very text that it then runs.
 import { assert } from "chai";
+import { withPatch } from "../support/faults.js";
 import { assertContents } from "../support/index.js";
 import { WEBGPU, onRuntime, range, until, withRuntime } from "../support/runtimes.js";
 import { FAST, SLOW, SPIN, spin, spinner, spinnerArgs } from "../support/spinner.js";
@@ -119,6 +120,14 @@ describe("what a configuration returns", () => {
     assert.match(report.results[1].reason, /no result to compare/);
     assert.strictEqual((await spinner(gpu, { name: "other", run, tolerance: "unchecked" }).tune()).best, FAST);
   });
+
+  test("is compared as floats when elementwise wrote it", async (gpu) => {
+    const args = spinnerArgs(gpu);
+    const run = (gain) => gpu.elementwise("y = gain * x;", { ...args, gain });
+    const tune = (name, configs, tolerance) => gpu.tunable({ name, configs, run, tolerance }).tune().then(statuses);
+    assert.deepEqual(await tune("tight", [2, 2.00001, 2.01]), ["ok", "ok", WRONG]);
+    assert.deepEqual(await tune("loose", [2, 2.01, 4], 0.05), ["ok", "ok", WRONG]);
+  });
 });
 
 describe("the fastest configuration", () => {
@@ -132,6 +141,24 @@ describe("the fastest configuration", () => {
     const onResults = (results) => results[2].status === "ok" && setGain(3);
     const report = await spinner(gpu, { configs: [{ spins: 400_000 }, SLOW, "lucky"], run }).tune({}, { onResults });
     assert.deepEqual([report.best, ...statuses(report)], [SLOW, "ok", "ok", WRONG]);
+  });
+
+  test("of a built-in does not win if it is right only on positive numbers", async (gpu) => {
+    const [a, b] = [gpu.zeros("f16", 512), gpu.zeros("f16", 512)];
+    const dot = () => gpu.gemm(a, b, { m: 1, n: 1, k: 512 });
+    // This compiles the default as it is. All kernels for halves that come after it lose their inputs' signs.
+    await gpu.rehearse(dot);
+    const losingSigns = (create, { code, ...rest }) => {
+      if (code.includes("count_differences")) return create({ code, ...rest });
+      const helper = "fn magnitudes_of(word: u32) -> vec2f { return abs(unpack2x16float(word)); }";
+      return create({ code: `${code.replaceAll("unpack2x16float", "magnitudes_of")}\n${helper}`, ...rest });
+    };
+    const tune = () => gpu.rehearse(dot, { tune: true });
+    const [{ best, results }] = (await withPatch(GPUDevice.prototype, "createShaderModule", losingSigns, tune)).tuned;
+    assert.equal(best.family, "tiled");
+    const caught = results.filter(({ status }) => status === WRONG);
+    assert.isNotEmpty(caught);
+    for (const { reason } of caught) assert.match(reason, /^on data with many ties/);
   });
 });
 
@@ -163,6 +190,17 @@ describe("a text that was not verified", () => {
       await until(() => choices(next, tunable)[0] === FAST);
       assert.deepEqual(choices(next, tunable), [FAST, FAST, SLOW]);
     });
+  });
+
+  test("of a built-in is verified by the next rehearsal, and the earlier text stays so", async (gpu) => {
+    // A scan in place has the key of any other, and a kernel of its own.
+    const x = gpu.zeros("f32", 100);
+    const sources = [];
+    for (const out of [undefined, x, undefined, x]) {
+      const { tuned } = await gpu.rehearse(() => gpu.scan(x, { out }), { tune: { budgetMs: 0 } });
+      sources.push(tuned[0].source);
+    }
+    assert.deepEqual(sources, ["measured", "measured", "cache", "cache"]);
   });
 
   test("is verified by a rehearsal that meets it under a key which it has met before", async (gpu) => {

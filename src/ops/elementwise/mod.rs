@@ -85,7 +85,7 @@ fn launch(context: &Context, kernel: &Kernel, args: &Arguments, length: u64) -> 
         Given::Bool(flag) => (*flag).into(),
     }));
     let mut bound: PerArgument<Argument> = smallvec![Argument::Bytes(bytemuck::cast_slice(&words))];
-    bound.extend(args.0.iter().map(|(_, given)| given.buffer().map_or(Argument::Unused, |slice| view(slice.words()))));
+    bound.extend(args.0.iter().map(|(_, given)| given.buffer().map_or(Argument::Unused, view)));
     context.launch(kernel, &bound, [length.div_ceil(span), 1, 1])
 }
 

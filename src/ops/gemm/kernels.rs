@@ -20,7 +20,7 @@ pub fn multiply(context: &Context, problem: &Problem, family: Family, plan: &Pla
     let parameters = Parameters::of(problem, plan);
     let arguments = [
         uniform(&parameters),
-        output(as_bound(c.slice), problem.overwrites_result()),
+        output(c.slice, problem.overwrites_result()),
         operand(a.slice, 1),
         operand(a.quads.unwrap_or(a.slice), 4),
         operand(b.slice, 1),
@@ -33,18 +33,13 @@ pub fn sum_splits(context: &Context, problem: &Problem, plan: &Plan, parts: Slic
     let variant = SumVariant { c_is_half: problem.c.slice.dtype == DType::F16 };
     let kernel = context.kernel("gemm sum", &variant, || variant.wgsl())?;
     let parameters = Parameters::of(problem, plan);
-    let arguments = [uniform(&parameters), output(as_bound(problem.c.slice), problem.overwrites_result()), view(parts)];
+    let arguments = [uniform(&parameters), output(problem.c.slice, problem.overwrites_result()), view(parts)];
     context.launch(&kernel, &arguments, [(problem.m * problem.n).div_ceil(SUMMED_OUTPUTS), 1, problem.batch])
-}
-
-/// f16 is bound as words, so that no device needs `shader-f16`.
-fn as_bound(slice: Slice) -> Slice {
-    if slice.dtype == DType::F16 { slice.words() } else { slice }
 }
 
 /// A binding must hold one element of its array. Where the slice is shorter it is not needed, and zeros take its place.
 fn operand(slice: Slice, least_length: u64) -> Argument<'static> {
-    if slice.length < least_length { Argument::Bytes(&[0; 16]) } else { view(as_bound(slice)) }
+    if slice.length < least_length { Argument::Bytes(&[0; 16]) } else { view(slice) }
 }
 
 /// All that the text of a product's kernel depends on.

@@ -12,31 +12,48 @@ function bucketCode(number: number): number {
 
 export const bucketText = (number: number): string => BUCKETS[bucketCode(number)];
 
-const LONG_LIST = 256;
-const longLists = new WeakMap<object, { codes: Uint8Array; text: string }>();
+/** A long list that holds no objects. */
+export interface LongList {
+  /** Its part of the key. */
+  text: string;
+  /** No list with another text has the same. */
+  serial: number;
+}
+
+const LEAST_LONG_LENGTH = 256;
+const longLists = new WeakMap<object, LongList & { codes: Uint8Array }>();
+let lastSerial = 0;
 
 /**
- * The part of a long list that holds no objects, and nothing for any other list. Every item must be looked at on every
- * call, since the app may have changed it. But the text, which takes far longer, is rebuilt only if a bucket changes.
+ * Every item must be looked at on every call, since the app may have changed it. But the text, which takes far longer,
+ * is built again only if a bucket has changed.
  */
-export function longFlatListPart(items: ArrayLike<unknown>): string | undefined {
-  if (items.length < LONG_LIST) return undefined;
+export function asLongList(items: ArrayLike<unknown>): LongList | undefined {
+  if (items.length < LEAST_LONG_LENGTH) return undefined;
   const earlier = longLists.get(items);
-  const codes = earlier?.codes.length === items.length ? earlier.codes : new Uint8Array(items.length);
-  let text = codes === earlier?.codes ? earlier.text : "";
-  let hasChanged = false;
-  // If the loop ends early, `codes` no longer match the text.
-  longLists.delete(items);
+  if (earlier && hasCodes(items, earlier.codes)) return earlier;
+
+  const codes = new Uint8Array(items.length);
   for (let index = 0; index < codes.length; index++) {
-    const item = items[index];
-    if (typeof item === "object" && item) return undefined;
-    const code = typeof item === "number" ? bucketCode(item) : 0;
-    if (codes[index] !== code) [codes[index], hasChanged] = [code, true];
+    const code = itemCode(items[index]);
+    if (code === OBJECT) return undefined;
+    codes[index] = code;
   }
-  if (hasChanged) {
-    const buckets = Array.from(codes.filter(Boolean), (code) => BUCKETS[code]).join();
-    text = buckets && `(${buckets})`;
-  }
-  longLists.set(items, { codes, text });
-  return text;
+  const buckets = Array.from(codes.filter(Boolean), (code) => BUCKETS[code]).join();
+  const list = { codes, text: buckets && `(${buckets})`, serial: ++lastSerial };
+  longLists.set(items, list);
+  return list;
+}
+
+const OBJECT = -1;
+
+function itemCode(item: unknown): number {
+  if (typeof item === "number") return bucketCode(item);
+  return typeof item === "object" && item ? OBJECT : 0;
+}
+
+function hasCodes(items: ArrayLike<unknown>, codes: Uint8Array): boolean {
+  if (items.length !== codes.length) return false;
+  for (let index = 0; index < codes.length; index++) if (itemCode(items[index]) !== codes[index]) return false;
+  return true;
 }

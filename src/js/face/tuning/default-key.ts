@@ -5,7 +5,7 @@ import { Handle } from "../buffers/handle.js";
 import { DTYPES } from "../values/arrays.js";
 import { namesWithGetters } from "../values/fields.js";
 import type { Session } from "../wasm/session.js";
-import { bucketText, longFlatListPart } from "./buckets.js";
+import { type LongList, asLongList, bucketText } from "./buckets.js";
 
 // `args` may lead to all of the app. What lies beyond these limits plays no part.
 const MAX_DEPTH = 160;
@@ -20,33 +20,38 @@ const SIZES = ["width", "height", "size"];
 /** Makes the default keys of one tunable. */
 export class DefaultKeys {
   readonly #session: Session;
-  /** Calls in a row mostly have the same outline, and hashing a long one takes far longer than comparing it. */
-  #last = { outline: "", key: "" };
+  /** Calls in a row mostly have the same key. A sketch shows that without going through the text of a long list. */
+  #last = { sketch: "", key: "" };
 
   constructor(session: Session) {
     this.#session = session;
   }
 
   of(args: unknown): string {
-    const outline = new Outliner(this.#session).part([args]);
-    if (outline !== this.#last.outline) {
-      this.#last = { outline, key: this.#session.call((core) => core.defaultKey(outline)) };
+    const session = this.#session;
+    let isAbridged = false;
+    const sketch = new Outliner(session, ({ serial }) => ((isAbridged = true), `(#${serial})`)).part([args]);
+    if (sketch !== this.#last.sketch) {
+      const outline = isAbridged ? new Outliner(session, ({ text }) => text).part([args]) : sketch;
+      this.#last = { sketch, key: session.call((core) => core.defaultKey(outline)) };
     }
     return this.#last.key;
   }
 }
 
-/** Writes the key in full, such as `((n=1024,x=f32[4096]))`. */
+/** Writes a key before any hashing, such as `((n=1024,x=f32[4096]))`. */
 class Outliner {
   readonly #session: Session;
+  readonly #writeLongList: (list: LongList) => string;
   readonly #ancestors: object[] = [];
   /** The containers that lead to a cycle. Following each of them again would take exponential time. */
   readonly #cyclic = new Set<object>();
   #containersLeft = MAX_CONTAINERS;
   #itemsLeft = MAX_ITEMS;
 
-  constructor(session: Session) {
+  constructor(session: Session, writeLongList: (list: LongList) => string) {
     this.#session = session;
+    this.#writeLongList = writeLongList;
   }
 
   /** The value's part of the key, which is empty if it has none. */
@@ -116,14 +121,14 @@ class Outliner {
   #list(items: ArrayLike<unknown>): string {
     if (items.length > this.#itemsLeft) return "";
     this.#itemsLeft -= items.length;
-    const flat = longFlatListPart(items);
-    return flat ?? group(Array.from({ length: items.length }, (_, index) => this.#field(items, index)));
+    const long = asLongList(items);
+    if (long) return this.#writeLongList(long);
+    return group(Array.from({ length: items.length }, (_, index) => this.#field(items, index)));
   }
 }
 
-/** Concatenation, unlike `join`, does not copy the text of a long list at each level above it. */
 function group(parts: readonly string[]): string {
-  const text = parts.reduce((text, part) => (text && part ? `${text},${part}` : text || part), "");
+  const text = parts.filter(Boolean).join();
   return text && `(${text})`;
 }
 
