@@ -4,7 +4,7 @@
 //! A call takes the short way, through `choose`. Tuning takes the long one:
 //!
 //! 1. `job` records every configuration as a `candidate`, and `inputs` copies what they work on.
-//! 2. `plan` decides how much of the question the stored winner answers already.
+//! 2. `plan` decides how much of the question the `stored` winner answers already.
 //! 3. `search` has each candidate checked by `verify` and timed by `stopwatch`, both on the `workbench`, and `race`
 //!    ranks them.
 //! 4. `winners` keeps the result, in the shape of `format`, with the `texts` that were verified.
@@ -23,6 +23,7 @@ mod scratch_textures;
 mod search;
 mod seed;
 mod stopwatch;
+mod stored;
 mod texts;
 mod texture_uses;
 mod tunable;

@@ -2,10 +2,11 @@
 //! stays responsive.
 
 use super::job::Job;
-use super::plan::{Progress, Stored};
+use super::plan::Progress;
 use super::race::{MARGINS, Race, Runner};
 use super::report::Status;
 use super::stopwatch::Stopwatch;
+use super::stored::Stored;
 use super::verify::{Objection, Verifier};
 use super::workbench::Workbench;
 use crate::error::{Code, Result};

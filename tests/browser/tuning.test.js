@@ -22,8 +22,13 @@ function assertWinnerIsFastest({ best, results }) {
 }
 
 describe("tuning", () => {
-  for (const [clock, profile] of Object.entries({ "the device's": undefined, no: { features: [] } })) {
-    test(`finds the fast one behind one 20 times slower, with ${clock} timestamps`, { profile }, async (gpu) => {
+  const clocks = {
+    "the device's timestamps": undefined,
+    "batches back to back, as on hardware": { isSoftware: false },
+    "no timestamps": { features: [] },
+  };
+  for (const [clock, profile] of Object.entries(clocks)) {
+    test(`finds the fast one behind one 20 times slower, with ${clock}`, { profile }, async (gpu) => {
       // Enough threads to stand out from the stalls of a busy machine.
       const [tunable, args] = [spinner(gpu), { x: gpu.from(range(192)), y: gpu.zeros("f32", 192) }];
       assert.strictEqual(tunable.run(args), SLOW);
@@ -227,12 +232,16 @@ describe("tuning", () => {
     assert.deepEqual([report.best, ...statuses(report)], [FAST, "ok", WRONG, "ok", "ok", "ok"]);
   });
 
-  test("gives the winner the least time, however close the others are", async (gpu) => {
-    const tunable = spinner(gpu, { configs: { spins: [3000, 3001, 3002, 3003, 3004, 3005] } });
-    for (let search = 0; search < 3; search++) {
-      assertWinnerIsFastest(await tunable.tune(spinnerArgs(gpu), { force: true }));
-    }
-  });
+  test(
+    "gives the winner the least time, however close the others are",
+    { profile: { isSoftware: false } },
+    async (gpu) => {
+      const tunable = spinner(gpu, { configs: { spins: [3000, 3001, 3002, 3003, 3004, 3005] } });
+      for (let search = 0; search < 3; search++) {
+        assertWinnerIsFastest(await tunable.tune(spinnerArgs(gpu), { force: true }));
+      }
+    },
+  );
 
   test("reports progress up to the total, lets timers run, and stays out of the app's trace", async (gpu) => {
     const [steps, x] = [[], gpu.zeros("f32", 1)];

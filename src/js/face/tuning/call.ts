@@ -47,7 +47,7 @@ export class Call<A, C, R> {
     }
   }
 
-  /** Gives where the buffers' tokens begin. They stay there until the next call, and the wasm reads them before that. */
+  /** Gives where the buffers' tokens begin. They stay until the next call, and the wasm reads them before that. */
   returned(callsGetters: boolean): number {
     const { session } = this.#definition;
     return session.call((_, at) => at, returnedBuffers(this.result, session, callsGetters));

@@ -38,7 +38,7 @@ export interface Tunable<A, C, R = void> {
 }
 
 export interface TuneOptions {
-  /** Configurations that have not had their turn by then are skipped, until a larger budget comes. Default: no limit. */
+  /** What has not had its turn by then is skipped, and measured when a larger budget comes. Default: no limit. */
   budgetMs?: number;
   /** Start afresh although a winner is known, and replace it. */
   force?: boolean;
