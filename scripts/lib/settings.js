@@ -14,6 +14,7 @@ export const settings = {
   outDir: inRoot(build["out-dir"]),
   outName: build["out-name"],
   wasmName: `${build["out-name"]}_bg.wasm`,
+  rustcFlags: build.rustc,
   wasmOptFlags: build["wasm-opt"],
   budgetKb: budget["gzipped-kb"],
   versions: {

@@ -4,9 +4,9 @@
 //! until the program runs.
 
 use super::fields::MAX_SAFE_INTEGER;
-use super::{AppBuffer, AppTexture, DType, HostArray, Slice};
+use super::{AppBuffer, AppTexture, HostArray, Slice};
 use crate::error::{Error, Result};
-use crate::{error, fail};
+use crate::error;
 use serde::{Serialize, Serializer};
 use std::fmt;
 use std::rc::Rc;
@@ -49,10 +49,6 @@ impl Value {
         matches!(self, Value::Nothing)
     }
 
-    pub fn is_function(&self) -> bool {
-        matches!(self, Value::Other(words) if &**words == "a function")
-    }
-
     /// An "invalid-argument" error that says what came and what was expected.
     #[cold]
     pub fn mismatch(&self, expected: &str) -> Error {
@@ -71,36 +67,6 @@ impl Value {
         }
     }
 
-    /// A count, or `Infinity` for none.
-    pub fn ceiling(&self) -> Result<u64> {
-        match *self {
-            Value::Number(n) if n > MAX_SAFE_INTEGER => Ok(u64::MAX),
-            _ => self.count(),
-        }
-    }
-
-    pub fn flag(&self) -> Result<bool> {
-        if let Value::Bool(flag) = self { Ok(*flag) } else { Err(self.mismatch("true or false")) }
-    }
-
-    pub fn text(&self) -> Result<&str> {
-        if let Value::Text(text) = self { Ok(text) } else { Err(self.mismatch("a string")) }
-    }
-
-    /// The place of this string among `choices`.
-    pub fn one_of(&self, choices: &[&str]) -> Result<usize> {
-        let place = choices.iter().position(|choice| self.text().is_ok_and(|text| text == *choice));
-        place.ok_or_else(|| self.mismatch(&format!("\"{}\"", choices.join("\" or \""))))
-    }
-
-    pub fn dtype(&self) -> Result<DType> {
-        self.one_of(&DType::ALL.map(DType::name)).map(|place| DType::ALL[place])
-    }
-
-    pub fn buffer(&self) -> Result<Slice> {
-        if let Value::Buffer(slice) = self { Ok(*slice) } else { Err(self.mismatch("a DeviceBuffer")) }
-    }
-
     pub fn list(&self) -> Result<&[Value]> {
         match self {
             Value::List(items) => Ok(items),
@@ -116,31 +82,6 @@ impl Value {
             Value::Nothing => Ok(&[]),
             _ => Err(self.mismatch("an object")),
         }
-    }
-
-    /// Refuses a field that is not in `known`, so that a misspelt option is never ignored.
-    pub fn allow_only(&self, known: &[&str]) -> Result<()> {
-        match self.fields()?.iter().find(|(name, value)| !known.contains(&&**name) && !value.is_nothing()) {
-            Some((name, _)) => fail!(InvalidArgument, "unknown option \"{name}\"; expected {}", known.join(", ")),
-            None => Ok(()),
-        }
-    }
-
-    /// Reads a field with one of the accessors above, and names it in an error.
-    pub fn required<'a, T>(&'a self, name: &str, read: fn(&'a Value) -> Result<T>) -> Result<T> {
-        read(self.get(name)).map_err(|error| error.within(name))
-    }
-
-    /// The place of a field's string among `choices`. The first is the default.
-    pub fn choice(&self, name: &str, choices: &[&str]) -> Result<usize> {
-        match self.get(name) {
-            Value::Nothing => Ok(0),
-            given => given.one_of(choices).map_err(|error| error.within(name)),
-        }
-    }
-
-    pub fn optional<'a, T>(&'a self, name: &str, read: fn(&'a Value) -> Result<T>) -> Result<Option<T>> {
-        if self.get(name).is_nothing() { Ok(None) } else { self.required(name, read).map(Some) }
     }
 }
 
@@ -170,14 +111,10 @@ impl fmt::Display for Value {
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Value::Bool(flag) => serializer.serialize_bool(*flag),
-            Value::Text(text) => serializer.serialize_str(text),
             Value::Number(number) => serializer.serialize_f64(*number),
             Value::Numbers(numbers) => serializer.collect_seq(numbers),
             Value::List(items) => serializer.collect_seq(items),
-            Value::Record(fields) => {
-                serializer.collect_map(fields.iter().filter(|it| !it.1.is_nothing()).map(|(name, field)| (name, field)))
-            }
+            Value::Record(fields) => serializer.collect_map(fields.iter().map(|(name, field)| (name, field))),
             _ => serializer.serialize_unit(),
         }
     }

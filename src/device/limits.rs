@@ -61,13 +61,18 @@ impl Limit {
         [Limit::WorkgroupMemory, Limit::Invocations, Limit::StorageBuffers, Limit::StorageBindingSize];
 }
 
-/// Every limit of a device, those that only a newer browser knows included. Begins with the `Limit`s, in order.
+/// Every limit of a device, those that only a newer browser knows included.
 #[derive(Clone, Debug)]
-pub struct Limits(Vec<(Rc<str>, u64)>);
+pub struct Limits {
+    /// In the order of `Limit`. Every launch looks at several of these.
+    consulted: [u64; CONSULTED.len()],
+    others: Vec<(Rc<str>, u64)>,
+}
 
 impl Default for Limits {
     fn default() -> Self {
-        Limits(CONSULTED.iter().chain(OTHERS).map(|&(name, value)| (name.into(), value)).collect())
+        let others = OTHERS.iter().map(|&(name, value)| (name.into(), value)).collect();
+        Limits { consulted: std::array::from_fn(|place| CONSULTED[place].1), others }
     }
 }
 
@@ -75,18 +80,26 @@ impl std::ops::Index<Limit> for Limits {
     type Output = u64;
 
     fn index(&self, limit: Limit) -> &u64 {
-        &self.0[limit as usize].1
+        &self.consulted[limit as usize]
     }
 }
 
 impl Limits {
     pub fn check(&self, limit: Limit, what: &str, request: u64) -> Result<()> {
-        let (name, allowed) = &self.0[limit as usize];
-        if request > *allowed { Err(Error::limit(what, request, name, *allowed)) } else { Ok(()) }
+        if request > self[limit] {
+            return Err(Error::limit(what, request, CONSULTED[limit as usize].0, self[limit]));
+        }
+        Ok(())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, u64)> {
-        self.0.iter().map(|(name, value)| (&**name, *value))
+        let consulted = CONSULTED.iter().zip(self.consulted).map(|((name, _), value)| (*name, value));
+        consulted.chain(self.others.iter().map(|(name, value)| (&**name, *value)))
+    }
+
+    fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut u64)> {
+        let consulted = CONSULTED.iter().zip(&mut self.consulted).map(|((name, _), value)| (*name, value));
+        consulted.chain(self.others.iter_mut().map(|(name, value)| (&**name, value)))
     }
 
     pub fn named(&self, name: &str) -> Option<u64> {
@@ -94,15 +107,16 @@ impl Limits {
     }
 
     pub(super) fn set(&mut self, name: &str, value: u64) {
-        match self.0.iter_mut().find(|(known, _)| &**known == name) {
-            Some(entry) => entry.1 = value,
-            None => self.0.push((name.into(), value)),
+        if let Some((_, known)) = self.iter_mut().find(|(known, _)| *known == name) {
+            *known = value;
+            return;
         }
+        self.others.push((name.into(), value));
     }
 
     /// For each limit, the weaker of the two.
     pub(super) fn weakened_to(mut self, other: &Limits) -> Limits {
-        for (name, value) in &mut self.0 {
+        for (name, value) in self.iter_mut() {
             let theirs = other.named(name).unwrap_or(*value);
             *value = if name.starts_with("min") { theirs.max(*value) } else { theirs.min(*value) };
         }

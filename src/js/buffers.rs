@@ -1,6 +1,7 @@
 //! Calls on buffers and scopes.
 
 use super::Core;
+use super::decode::slice_of;
 use crate::backend::webgpu::{BufferBinding, JsBytes, to_js};
 use crate::data::{DType, HandleId, HostArray, Slice, Value};
 use crate::error::Result;
@@ -14,11 +15,6 @@ struct Whole {
 }
 
 #[derive(Deserialize)]
-struct Allocate {
-    length: u64,
-}
-
-#[derive(Deserialize)]
 struct Destination {
     buffer: Slice,
     offset: Option<u64>,
@@ -28,13 +24,6 @@ struct Destination {
 struct Fill {
     buffer: Slice,
     value: f64,
-}
-
-#[derive(Deserialize)]
-struct View {
-    buffer: Slice,
-    start: u64,
-    length: Option<u64>,
 }
 
 #[derive(Deserialize)]
@@ -55,6 +44,10 @@ struct EndScope {
     survivors: Vec<u64>,
 }
 
+fn count(name: &str, number: f64) -> Result<u64> {
+    Value::Number(number).count().map_err(|error| error.within(name))
+}
+
 fn handle(id: f64) -> HandleId {
     HandleId(id as u64)
 }
@@ -66,11 +59,10 @@ fn host_array(dtype: usize, bytes: Uint8Array) -> HostArray {
 
 #[wasm_bindgen]
 impl Core {
-    pub fn allocate(&self, at: usize, dtype: usize, zeroed: bool) -> usize {
-        self.host.answer_buffers(|| {
-            let Allocate { length } = self.channel.arguments(at)?;
-            Ok([self.runtime.allocate(DType::ALL[dtype], length, zeroed)?])
-        })
+    /// Gives the handle's id.
+    pub fn allocate(&self, dtype: usize, length: f64, zeroed: bool) -> f64 {
+        self.host
+            .answer(|| Ok(self.runtime.allocate(DType::ALL[dtype], count("length", length)?, zeroed)?.handle.0 as f64))
     }
 
     pub fn upload(&self, dtype: usize, bytes: Uint8Array) -> usize {
@@ -108,11 +100,13 @@ impl Core {
         self.host.answer_later(|| self.runtime.read(&self.whole(at)?, &host_array(dtype, into)))
     }
 
-    pub fn view(&self, at: usize) -> usize {
-        self.host.answer_buffers(|| {
-            let View { buffer, start, length } = self.channel.arguments(at)?;
+    /// The first four numbers are the buffer's. Gives the view's length.
+    pub fn view(&self, id: f64, dtype: usize, offset: f64, whole: f64, start: f64, length: Option<f64>) -> f64 {
+        self.host.answer(|| {
+            let buffer = slice_of(id, dtype, offset, whole);
             self.runtime.region(&buffer)?;
-            Ok([buffer.view(start, length)?])
+            let (start, length) = (count("start", start)?, length.map(|length| count("length", length)).transpose()?);
+            Ok(buffer.view(start, length)?.length as f64)
         })
     }
 

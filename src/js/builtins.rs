@@ -9,14 +9,13 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 impl Core {
-    /// The values are the built-in's name, the buffers for the stand-in, and then the built-in's own arguments.
+    /// The values are the buffers for the stand-in if there is one, the built-in's name, and then its own arguments.
     pub fn builtin(&self, at: usize, stand_in: Option<Function>) -> usize {
-        let values = self.channel.values(at);
-        let [name, buffers, arguments @ ..] = &values[..] else { unreachable!("the face gives both") };
         self.host.answer_buffers(|| {
-            let (name, mut results) = (<&str>::deserialize(name)?, Default::default());
-            self.in_place_of(stand_in, buffers, || {
-                results = ops::call(&self.tuner, name, Positional(arguments))?;
+            let mut results = ops::Results::new();
+            self.in_place_of(stand_in, at, |decoder| {
+                let (name, arguments) = (decoder.value(), decoder.values());
+                results = ops::call(&self.tuner, <&str>::deserialize(&name)?, Positional(&arguments))?;
                 Ok(())
             })?;
             Ok(results)

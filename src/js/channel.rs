@@ -1,7 +1,7 @@
 //! The wasm memory into which the face writes the app's values, as tokens. `face/wasm/channel.ts` is the other end.
 
-use super::decode::{Decoder, Values};
-use crate::data::Positional;
+use super::decode::Decoder;
+use crate::data::{Positional, Value};
 use crate::error::Result;
 use js_sys::Array;
 use serde::de::DeserializeOwned;
@@ -52,9 +52,14 @@ impl Channel {
 }
 
 impl Channel {
-    /// The values of the call whose tokens begin at `at`. They borrow nothing, so a callback may use the channel.
-    pub(super) fn values(&self, at: usize) -> Values {
-        Decoder::new(&self.0.tokens.borrow()[at..], &self.0.texts.borrow(), &self.0.objects).call()
+    /// Reads the call whose tokens begin at `at`. The channel is borrowed meanwhile, so `read` must run no app code.
+    pub(super) fn read<T>(&self, at: usize, read: impl FnOnce(&mut Decoder) -> T) -> T {
+        read(&mut Decoder::new(&self.0.tokens.borrow()[at..], &self.0.texts.borrow(), &self.0.objects))
+    }
+
+    /// That call's values. They borrow nothing, so a callback may use the channel.
+    pub(super) fn values(&self, at: usize) -> Vec<Value> {
+        self.read(at, |decoder| decoder.values())
     }
 
     /// Those values as the fields of a struct, in order.

@@ -3,14 +3,12 @@
 use crate::backend::webgpu::JsBytes;
 use crate::data::{AppBuffer, AppTexture, DType, HandleId, HostArray, Slice, TextureInfo, Value, grow_heap};
 use js_sys::Array;
-use smallvec::SmallVec;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
-pub type Values = SmallVec<[Value; 12]>;
-
 /// The first token of each value, as `Tag` in `encode.ts` has them.
 mod tag {
+    pub const NOTHING: usize = 0;
     pub const BOOL: usize = 1;
     pub const NUMBER: usize = 2;
     pub const TEXT: usize = 3;
@@ -28,6 +26,13 @@ mod tag {
 /// About what a token takes once it is part of a `Value`.
 const BYTES_PER_TOKEN: usize = 16;
 
+const WHOLE_VALUES: &str = "the face writes whole values";
+
+/// `dtype` is a place in `DType::ALL`.
+pub fn slice_of(handle: f64, dtype: usize, offset: f64, length: f64) -> Slice {
+    Slice { handle: HandleId(handle as u64), dtype: DType::ALL[dtype], offset: offset as u64, length: length as u64 }
+}
+
 pub struct Decoder<'a> {
     tokens: &'a [f64],
     texts: &'a [Rc<str>],
@@ -35,24 +40,54 @@ pub struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(tokens: &'a [f64], texts: &'a [Rc<str>], objects: &'a Array) -> Self {
+    /// A call is the number of its tokens, and then its values.
+    pub fn new(call: &'a [f64], texts: &'a [Rc<str>], objects: &'a Array) -> Self {
+        let tokens = &call[1..][..call[0] as usize];
+        grow_heap(tokens.len() * BYTES_PER_TOKEN);
         Decoder { tokens, texts, objects }
     }
 
-    /// A call is the number of its tokens, and then its values.
-    pub fn call(mut self) -> Values {
-        let count = self.index();
-        self.tokens = &self.tokens[..count];
-        grow_heap(count * BYTES_PER_TOKEN);
-        let mut values = Values::new();
+    /// All the values that are left.
+    pub fn values(&mut self) -> Vec<Value> {
+        let mut values = Vec::with_capacity(6);
         while !self.tokens.is_empty() {
             values.push(self.value());
         }
         values
     }
 
+    /// Takes the tag if it is this one.
+    fn take_tag(&mut self, tag: usize) -> bool {
+        self.tokens[0] == tag as f64 && self.tokens.split_off_first().is_some()
+    }
+
+    /// Takes the next value if it is `Nothing`.
+    pub fn take_nothing(&mut self) -> bool {
+        self.take_tag(tag::NOTHING)
+    }
+
+    /// Takes the next value if it is a buffer.
+    pub fn take_buffer(&mut self) -> Option<Slice> {
+        self.take_tag(tag::BUFFER).then(|| self.slice())
+    }
+
+    /// If the next value is a record, this gives how many fields follow. Each is a `name` and then a value.
+    pub fn open_record(&mut self) -> Option<usize> {
+        self.take_tag(tag::RECORD).then(|| self.index())
+    }
+
+    pub fn name(&mut self) -> &'a str {
+        &self.texts[self.index()]
+    }
+
+    fn slice(&mut self) -> Slice {
+        let (&[handle, dtype, offset, length], rest) = self.tokens.split_first_chunk().expect(WHOLE_VALUES);
+        self.tokens = rest;
+        slice_of(handle, dtype as usize, offset, length)
+    }
+
     fn number(&mut self) -> f64 {
-        *self.tokens.split_off_first().expect("the face writes whole values")
+        *self.tokens.split_off_first().expect(WHOLE_VALUES)
     }
 
     fn index(&mut self) -> usize {
@@ -76,26 +111,21 @@ impl<'a> Decoder<'a> {
     }
 
     /// The encoder bounds the depth.
-    fn value(&mut self) -> Value {
+    pub fn value(&mut self) -> Value {
         match self.index() {
             tag::BOOL => Value::Bool(self.index() == 1),
             tag::NUMBER => Value::Number(self.number()),
             tag::TEXT => Value::Text(self.text()),
             tag::NUMBERS => {
                 let count = self.index();
-                Value::Numbers(self.tokens.split_off(..count).expect("the face writes whole arrays").to_vec())
+                Value::Numbers(self.tokens.split_off(..count).expect(WHOLE_VALUES).to_vec())
             }
             tag::BULK => {
                 Value::Array(HostArray { dtype: self.dtype(), bytes: JsBytes::wrap(self.object().unchecked_into()) })
             }
             tag::LIST => Value::List((0..self.index()).map(|_| self.value()).collect()),
             tag::RECORD => Value::Record((0..self.index()).map(|_| (self.text(), self.value())).collect()),
-            tag::BUFFER => Value::Buffer(Slice {
-                handle: HandleId(self.count()),
-                dtype: self.dtype(),
-                offset: self.count(),
-                length: self.count(),
-            }),
+            tag::BUFFER => Value::Buffer(self.slice()),
             tag::APP_BUFFER => Value::AppBuffer(Rc::new(AppBuffer {
                 raw: Box::new(self.object()),
                 size: self.count(),

@@ -1,11 +1,12 @@
 //! A launch of one of the app's kernels.
 
 use super::Core;
+use super::decode::Decoder;
 use crate::command::Sampler;
 use crate::data::Value;
 use crate::error::Result;
 use crate::fail;
-use crate::kernel::{Argument, Grid, Kernel};
+use crate::kernel::{Argument, Arguments, Grid, Kernel};
 use crate::wgsl::{Binding, Resource};
 use js_sys::Function;
 use serde::Deserialize;
@@ -14,67 +15,71 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 impl Core {
-    /// The values are the grid, the names of arguments that are for no binding, the buffers for the stand-in, and then
-    /// an argument for each binding. Returns false, with nothing done, if the kernel's id has lapsed.
+    /// The values are the buffers for the stand-in if there is one, the names of arguments that are for no binding, the
+    /// grid, and then an argument for each binding. Returns false, with nothing done, if the kernel's id has lapsed.
     pub fn launch(&self, at: usize, kernel: f64, stand_in: Option<Function>) -> bool {
         let Some(kernel) = self.lent_kernel(kernel) else { return false };
-        let values = self.channel.values(at);
-        let [grid, extra_names, buffers, arguments @ ..] = &values[..] else {
-            unreachable!("the face gives all three")
-        };
-        self.host.answer(|| {
-            self.in_place_of(stand_in, buffers, || self.launch_with(&kernel, arguments, extra_names, grid))?;
-            Ok(true)
-        })
+        self.host.answer(|| self.in_place_of(stand_in, at, |decoder| self.launch_from(&kernel, decoder)).map(|()| true))
     }
 }
 
 impl Core {
-    fn launch_with(&self, kernel: &Kernel, arguments: &[Value], extra_names: &Value, grid: &Value) -> Result<()> {
-        if let Value::List(names) = extra_names {
-            names.iter().try_for_each(|name| kernel.check_extra_argument(Deserialize::deserialize(name)?))?;
+    fn launch_from(&self, kernel: &Kernel, decoder: &mut Decoder) -> Result<()> {
+        if !decoder.take_nothing() {
+            let extra_names = decoder.value();
+            extra_names.list()?.iter().try_for_each(|name| kernel.check_extra_argument(<&str>::deserialize(name)?))?;
         }
-        let grid = read_grid(grid).map_err(|error| kernel.blame(error.within("grid")))?;
-        let samplers = read_samplers(kernel, arguments).map_err(|error| kernel.blame(error))?;
-        let argument_for = |place: usize, _: &Binding| match &arguments[place] {
-            Value::Buffer(slice) => Argument::Buffer(*slice),
-            Value::AppTexture(texture) => Argument::Texture(texture),
-            Value::Nothing => Argument::Unused,
-            value => match samplers.iter().find(|(of, _)| *of == place) {
-                Some((_, sampler)) => Argument::Sampler(sampler),
-                None => Argument::Plain(value),
-            },
-        };
-        self.runtime.launch_by(kernel, argument_for, grid)
+        let grid = read_grid(decoder).map_err(|error| kernel.blame(error.within("grid")))?;
+        self.runtime.launch_by(kernel, &mut AppArguments { decoder, value: Value::Nothing, sampler: None }, &grid)
     }
 }
 
-/// The descriptors that are given for sampler bindings, each with its place.
-fn read_samplers(kernel: &Kernel, arguments: &[Value]) -> Result<Vec<(usize, Rc<Sampler>)>> {
-    let mut samplers = Vec::new();
-    for (place, (Binding { name, resource, .. }, given)) in
-        kernel.program.entry.bindings.iter().zip(arguments).enumerate()
-    {
-        if let (Resource::Sampler { .. }, Value::Record(_)) = (resource, given) {
-            let sampler =
-                Sampler::deserialize(given).map_err(|error| error.within(format_args!("argument \"{name}\"")));
-            samplers.push((place, Rc::new(sampler?)));
-        }
-    }
-    Ok(samplers)
+/// Decodes each argument when the check asks for it.
+struct AppArguments<'a, 'b> {
+    decoder: &'a mut Decoder<'b>,
+    /// What the latest argument refers to.
+    value: Value,
+    sampler: Option<Rc<Sampler>>,
 }
 
-fn read_grid(grid: &Value) -> Result<Grid> {
-    let mut given = grid.fields()?.iter().filter(|(_, value)| !value.is_nothing());
-    let (Some((kind, value)), None) = (given.next(), given.next()) else {
-        fail!(InvalidArgument, "give exactly one of threads, workgroups and indirectWorkgroups");
+impl Arguments for AppArguments<'_, '_> {
+    fn next(&mut self, binding: &Binding) -> Result<Argument<'_>> {
+        if let Some(slice) = self.decoder.take_buffer() {
+            return Ok(Argument::Buffer(slice));
+        }
+        self.value = self.decoder.value();
+        Ok(match (&self.value, &binding.resource) {
+            (Value::Nothing, _) => Argument::Unused,
+            (Value::AppTexture(texture), _) => Argument::Texture(texture),
+            (descriptor @ Value::Record(_), Resource::Sampler { .. }) => {
+                Argument::Sampler(self.sampler.insert(Rc::new(Sampler::deserialize(descriptor)?)))
+            }
+            (plain, _) => Argument::Plain(plain),
+        })
+    }
+}
+
+fn read_grid(decoder: &mut Decoder) -> Result<Grid> {
+    const EXACTLY_ONE: &str = "exactly one of threads, workgroups and indirectWorkgroups";
+    let Some(fields) = decoder.open_record() else {
+        return Err(decoder.value().mismatch(&format!("an object with {EXACTLY_ONE}")));
     };
-    match &**kind {
-        "threads" => read_counts(value).map(Grid::Threads),
-        "workgroups" => read_counts(value).map(Grid::Workgroups),
-        "indirectWorkgroups" => Deserialize::deserialize(value).map(Grid::Indirect),
-        _ => fail!(InvalidArgument, "expected threads, workgroups or indirectWorkgroups, got \"{kind}\""),
+    let mut grid = None;
+    for _ in 0..fields {
+        let kind = decoder.name();
+        if decoder.take_nothing() {
+            continue;
+        }
+        let value = decoder.value();
+        grid = Some(match kind {
+            _ if grid.is_some() => fail!(InvalidArgument, "give {EXACTLY_ONE}"),
+            "threads" => Grid::Threads(read_counts(&value)?),
+            "workgroups" => Grid::Workgroups(read_counts(&value)?),
+            "indirectWorkgroups" => Grid::Indirect(Deserialize::deserialize(&value)?),
+            _ => fail!(InvalidArgument, "expected threads, workgroups or indirectWorkgroups, got \"{kind}\""),
+        });
     }
+    grid.ok_or_else(|| crate::error!(InvalidArgument, "give {EXACTLY_ONE}"))
 }
 
 /// A count that is left out is 1, but the first must be given.

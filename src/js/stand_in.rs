@@ -1,6 +1,7 @@
 //! Calling one of the app's stand-ins, in a kernel's place, in dry mode.
 
 use super::Core;
+use super::decode::Decoder;
 use super::host::caught;
 use crate::backend::webgpu::{JsBytes, to_js};
 use crate::data::{DType, HostArray, Value};
@@ -11,14 +12,22 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
 impl Core {
-    /// Runs `launch`. `buffers` is a record of the buffers among its arguments, which the stand-in gets as arrays.
+    /// Runs `launch` on the call at `at`. With a stand-in, the call's first value is a record of the buffers among its
+    /// arguments, which the stand-in gets as arrays, and `launch` reads on from there.
     pub(super) fn in_place_of(
         &self,
         stand_in: Option<Function>,
-        buffers: &Value,
-        mut launch: impl FnMut() -> Result<()>,
+        at: usize,
+        mut launch: impl FnMut(&mut Decoder) -> Result<()>,
     ) -> Result<()> {
-        let Some(stand_in) = stand_in else { return launch() };
+        let Some(stand_in) = stand_in else { return self.channel.read(at, launch) };
+        let buffers = self.channel.read(at, |decoder| decoder.value());
+        let mut launch = || {
+            self.channel.read(at, |decoder| {
+                decoder.value();
+                launch(decoder)
+            })
+        };
         let named = buffers.fields()?.iter().filter_map(|(name, value)| match value {
             Value::Buffer(slice) => Some((name.clone(), *slice)),
             _ => None,

@@ -3,7 +3,7 @@
 //! Every launch passes through here, so success allocates nothing, and only a failure formats text.
 
 use super::program::size_limit;
-use super::{BufferUse, CheckedGrid, Grid, Kernel, Launch, Operand, Variant, alignment, lead_in, textures};
+use super::{BufferUse, Grid, Kernel, Launch, Operand, Program, alignment, lead_in, textures};
 use crate::command::{Sampler, round_to_word};
 use crate::data::{AppTexture, Bytes, DType, Slice, Value};
 use crate::device::{Limit, Limits, Properties};
@@ -39,10 +39,18 @@ pub enum Argument<'a> {
     Sampler(&'a Rc<Sampler>),
 }
 
-/// Gives the argument for a binding, which has the given place among those of the entry point.
-pub trait ArgumentFor<'a>: Fn(usize, &Binding) -> Argument<'a> {}
+/// The arguments of one launch.
+pub trait Arguments {
+    /// This is called once for each of the entry point's bindings, in their order.
+    fn next(&mut self, binding: &Binding) -> Result<Argument<'_>>;
+}
 
-impl<'a, F: Fn(usize, &Binding) -> Argument<'a>> ArgumentFor<'a> for F {}
+/// By `@binding`.
+impl Arguments for &[Argument<'_>] {
+    fn next(&mut self, binding: &Binding) -> Result<Argument<'_>> {
+        Ok(self.get(binding.binding as usize).copied().unwrap_or(Argument::Unused))
+    }
+}
 
 impl Argument<'_> {
     #[cold]
@@ -64,55 +72,36 @@ impl fmt::Display for Argument<'_> {
     }
 }
 
-/// The memory of an earlier launch, for the next one to use again.
-#[derive(Default)]
-pub struct Spare {
-    operands: Vec<Operand>,
-    packed: Vec<u8>,
-}
-
-impl From<Launch> for Spare {
-    fn from(Launch { mut operands, mut packed, .. }: Launch) -> Spare {
-        operands.clear();
-        packed.clear();
-        packed.shrink_to(MAX_STAGED_BYTES as usize);
-        Spare { operands, packed }
-    }
-}
-
 impl Launch {
-    pub(crate) fn check<'a>(
-        kernel: &Kernel,
-        argument_for: impl ArgumentFor<'a>,
-        grid: Grid,
-        Spare { operands, packed }: Spare,
-        memory: &Memory,
-        device: &Properties,
-    ) -> Result<Launch> {
-        let (variant, empty) = (Variant::default(), CheckedGrid::Direct([0; 3]));
-        let mut launch = Launch { kernel: kernel.clone(), variant, operands, packed, grid: empty };
-        launch.fill(kernel, argument_for, grid, memory, device).map_err(|error| kernel.blame(error))?;
-        match kernel.program.known_failure(launch.variant) {
-            Some(failure) => Err(failure.reported()),
-            None => Ok(launch),
-        }
-    }
-
-    fn fill<'a>(
+    /// Makes this, which `Launch::new` or `Launch::clear` has left empty, the launch of `kernel` with these arguments.
+    pub(crate) fn check(
         &mut self,
         kernel: &Kernel,
-        argument_for: impl ArgumentFor<'a>,
-        grid: Grid,
+        arguments: &mut dyn Arguments,
+        grid: &Grid,
         memory: &Memory,
         device: &Properties,
     ) -> Result<()> {
-        let (program, limits) = (&kernel.program, &device.limits);
-        let counts = self.check_grid(grid, memory, limits).map_err(|error| error.within("grid"))?;
-        for (place, binding) in program.entry.bindings.iter().enumerate() {
-            let operand = self.operand(&binding.resource, argument_for(place, binding), memory, device);
-            self.operands.push(operand.map_err(|error| error.within(format_args!("argument \"{}\"", binding.name)))?);
+        self.kernel.clone_from(kernel);
+        self.fill(&kernel.program, arguments, grid, memory, device).map_err(|error| kernel.blame(error))?;
+        kernel.program.known_failure(self.variant).map_or(Ok(()), |failure| Err(failure.reported()))
+    }
+
+    fn fill(
+        &mut self,
+        program: &Program,
+        arguments: &mut dyn Arguments,
+        grid: &Grid,
+        memory: &Memory,
+        device: &Properties,
+    ) -> Result<()> {
+        self.check_grid(grid, &device.limits).map_err(|error| error.within("grid"))?;
+        for binding in &program.entry.bindings {
+            let added = arguments.next(binding).and_then(|given| self.add(&binding.resource, &given, memory, device));
+            added.map_err(|error| error.within(format_args!("argument \"{}\"", binding.name)))?;
         }
-        if let Some(region) = counts {
+        if let Grid::Indirect(counts) = grid {
+            let region = Region { bytes: 12, ..memory.resolve(counts).map_err(|error| error.within("grid"))? };
             let counts =
                 BufferUse { region, access: Access::Read, lead_in: 0, is_overwritten: false, needs_copy: false };
             self.operands.push(Operand::Buffer(counts));
@@ -122,8 +111,7 @@ impl Launch {
         Ok(())
     }
 
-    /// Gives where the counts of an indirect grid are.
-    fn check_grid(&mut self, grid: Grid, memory: &Memory, limits: &Limits) -> Result<Option<Region>> {
+    fn check_grid(&mut self, grid: &Grid, limits: &Limits) -> Result<()> {
         let program = &self.kernel.program;
         self.grid = grid.check(program.entry.workgroup_size, limits)?;
         self.variant.offsets_grid = self.grid.is_oversized(limits);
@@ -131,102 +119,88 @@ impl Launch {
             let uniforms = program.count(Limit::UniformBuffers) + 1;
             limits.check(Limit::UniformBuffers, "the number of uniforms, with one for a grid this large,", uniforms)?;
         }
-        let Grid::Indirect(counts) = grid else { return Ok(None) };
-        Ok(Some(Region { bytes: 12, ..memory.resolve(&counts)? }))
+        Ok(())
     }
 
-    fn operand(
-        &mut self,
-        resource: &Resource,
-        given: Argument,
-        memory: &Memory,
-        device: &Properties,
-    ) -> Result<Operand> {
-        let Resource::Buffer { access, layout } = resource else { return textures::operand(resource, given, device) };
-        let (access, limits, start) = (*access, &device.limits, self.packed.len());
-        match given {
-            Argument::Buffer(slice) => self.buffer(&slice, 0, access, layout, memory, limits).map(Operand::Buffer),
-            Argument::View { slice, overwritten } => {
-                let bound = if layout.dtype() == Some(DType::U32) { slice.words() } else { slice };
-                let mut used = self.buffer(&bound, lead_in(&slice, limits), access, layout, memory, limits)?;
-                used.region.dtype = slice.dtype;
-                Ok(Operand::Buffer(BufferUse { is_overwritten: overwritten, ..used }))
-            }
-            Argument::Texture(_) | Argument::Sampler(_) | Argument::Plain(Value::AppBuffer(_)) => {
-                Err(given.mismatch("a DeviceBuffer (`copyFrom` brings in a GPUBuffer)"))
-            }
-            _ if access == Access::ReadWrite => Err(given.mismatch("a DeviceBuffer, because the binding is writable")),
-            Argument::Unused => Err(given.mismatch("a DeviceBuffer or a plain value")),
-            Argument::Bytes(bytes) => {
-                self.packed.extend_from_slice(bytes);
-                // WGSL rounds a struct's size up to its alignment, where the Rust struct may end earlier.
-                self.packed.resize(self.packed.len().max(start + layout.min_bytes() as usize), 0);
-                self.packed_from(start, access, limits)
-            }
-            Argument::Plain(value) => match layout.as_packed(value) {
-                Some(bytes) if bytes.byte_length() > MAX_STAGED_BYTES => bulk(bytes.clone(), access, limits),
-                _ => layout.pack(value, &mut self.packed).and_then(|()| self.packed_from(start, access, limits)),
-            },
+    /// Checks one argument, and adds its operand.
+    fn add(&mut self, resource: &Resource, given: &Argument, memory: &Memory, device: &Properties) -> Result<()> {
+        let Resource::Buffer { access, layout } = resource else {
+            return textures::operand(resource, *given, device).map(|operand| self.operands.push(operand));
+        };
+        let (access, limits) = (*access, &device.limits);
+        let (slice, lead_in, is_overwritten) = match given {
+            Argument::Buffer(slice) => (slice, 0, false),
+            Argument::View { slice, overwritten } => (slice, lead_in(slice, limits), *overwritten),
+            _ => return self.add_plain(given, access, layout, limits),
+        };
+        let mut region = memory.resolve(slice)?;
+        if access == Access::ReadWrite {
+            memory.check_writable(slice, &region)?;
         }
-    }
-
-    fn buffer(
-        &self,
-        slice: &Slice,
-        lead_in: u64,
-        access: Access,
-        layout: &Layout,
-        memory: &Memory,
-        limits: &Limits,
-    ) -> Result<BufferUse> {
-        let mut region =
-            if access == Access::ReadWrite { memory.resolve_writable(slice) } else { memory.resolve(slice) }?;
-        if let Some(dtype) = layout.dtype().filter(|&dtype| dtype != slice.dtype) {
+        let unpacks = |dtype| dtype == DType::U32 && matches!(given, Argument::View { .. });
+        if let Some(dtype) = layout.dtype().filter(|&dtype| dtype != slice.dtype && !unpacks(dtype)) {
             let (name, given) = (memory.name(slice), slice.dtype.name());
             fail!(InvalidArgument, "expected {} elements, but {name} holds {given}; `as` reinterprets", dtype.name());
         }
         if lead_in + region.bytes < layout.min_bytes() && !self.grid.is_empty() {
             let (name, least) = (memory.name(slice), layout.min_bytes());
-            fail!(InvalidArgument, "expected at least {least} bytes, but {name} has {}", region.bytes);
+            fail!(InvalidArgument, "expected at least {least} bytes, but {name} has {}", slice.byte_length());
         }
         if access == Access::Uniform {
             region.bytes = region.bytes.min(layout.min_bytes());
         }
         limits.check(size_limit(access), "the size in bytes", region.padded_bytes())?;
         let needs_copy = (region.offset - lead_in) & (alignment(access, limits) - 1) != 0;
-        Ok(BufferUse { region, access, lead_in, is_overwritten: false, needs_copy })
+        self.operands.push(Operand::Buffer(BufferUse { region, access, lead_in, is_overwritten, needs_copy }));
+        Ok(())
     }
 
-    /// The operand for the value that was packed last.
-    fn packed_from(&mut self, start: usize, access: Access, limits: &Limits) -> Result<Operand> {
-        let size = (self.packed.len() - start) as u64;
-        if size <= MAX_STAGED_BYTES.min(limits[size_limit(access)]) {
-            return Ok(Operand::Packed(start..self.packed.len(), access));
+    fn add_plain(&mut self, given: &Argument, access: Access, layout: &Layout, limits: &Limits) -> Result<()> {
+        let start = self.packed.len();
+        match *given {
+            Argument::Texture(_) | Argument::Sampler(_) | Argument::Plain(Value::AppBuffer(_)) => {
+                return Err(given.mismatch("a DeviceBuffer (`copyFrom` brings in a GPUBuffer)"));
+            }
+            _ if access == Access::ReadWrite => {
+                return Err(given.mismatch("a DeviceBuffer, because the binding is writable"));
+            }
+            Argument::Bytes(bytes) => {
+                self.packed.extend_from_slice(bytes);
+                // WGSL rounds a struct's size up to its alignment, where the Rust struct may end earlier.
+                self.packed.resize(self.packed.len().max(start + layout.min_bytes() as usize), 0);
+            }
+            Argument::Plain(value) => match layout.as_packed(value) {
+                Some(bytes) if bytes.byte_length() > MAX_STAGED_BYTES => {
+                    return self.add_bulk(bytes.clone(), access, limits);
+                }
+                _ => layout.pack(value, &mut self.packed)?,
+            },
+            _ => return Err(given.mismatch("a DeviceBuffer or a plain value")),
         }
-        bulk(self.packed.split_off(start).into(), access, limits)
+        if (self.packed.len() - start) as u64 > MAX_STAGED_BYTES.min(limits[size_limit(access)]) {
+            let bytes = self.packed.split_off(start).into();
+            return self.add_bulk(bytes, access, limits);
+        }
+        self.operands.push(Operand::Packed(start..self.packed.len(), access));
+        Ok(())
     }
 
-    /// Refuses a written argument that overlaps another. WebGPU is stricter, because it tracks usage by whole buffer:
-    /// what shares a buffer with a written argument must be writable too, and be bound apart from it. Whatever is not
-    /// gets a copy.
+    fn add_bulk(&mut self, bytes: Bytes, access: Access, limits: &Limits) -> Result<()> {
+        limits.check(size_limit(access), "the size in bytes", round_to_word(bytes.byte_length()))?;
+        limits.check(Limit::BufferSize, "the size in bytes", round_to_word(bytes.byte_length()))?;
+        self.operands.push(Operand::Bulk(bytes));
+        Ok(())
+    }
+
     fn check_aliasing(&mut self) -> Result<()> {
         for place in 0..self.operands.len() {
+            if !self.operands[place].is_written() {
+                continue;
+            }
             for other in 0..self.operands.len() {
-                let overlaps = match self.operands.get_disjoint_mut([place, other]) {
-                    Ok([Operand::Buffer(written), Operand::Buffer(other)])
-                        if written.is_written() && written.region.allocation == other.region.allocation =>
-                    {
-                        let (ours, theirs) = (written.bound_range(), other.bound_range());
-                        let is_apart = other.is_written() && (ours.end <= theirs.start || theirs.end <= ours.start);
-                        other.needs_copy |= !written.needs_copy && !is_apart;
-                        written.region.overlaps(&other.region)
-                    }
-                    Ok([Operand::Texture { texture, is_written: true }, Operand::Texture { texture: other, .. }]) => {
-                        texture.id == other.id
-                    }
-                    _ => false,
-                };
-                if overlaps {
+                if let Ok([written, operand]) = self.operands.get_disjoint_mut([place, other])
+                    && clashes(written, operand)
+                {
                     let (written, other) = (self.name_of(place), self.name_of(other));
                     fail!(Aliasing, "argument \"{written}\" is writable and overlaps \"{other}\"");
                 }
@@ -236,8 +210,18 @@ impl Launch {
     }
 }
 
-fn bulk(bytes: Bytes, access: Access, limits: &Limits) -> Result<Operand> {
-    limits.check(size_limit(access), "the size in bytes", round_to_word(bytes.byte_length()))?;
-    limits.check(Limit::BufferSize, "the size in bytes", round_to_word(bytes.byte_length()))?;
-    Ok(Operand::Bulk(bytes))
+/// Whether an operand overlaps one that is written. WebGPU is stricter than that, because it tracks usage by whole
+/// buffer: what shares a buffer with a written operand must be writable too, and be bound apart from it. An operand
+/// that is not is marked for a copy here.
+fn clashes(written: &Operand, other: &mut Operand) -> bool {
+    match (written, other) {
+        (Operand::Buffer(written), Operand::Buffer(other)) if written.region.allocation == other.region.allocation => {
+            let (ours, theirs) = (written.bound_range(), other.bound_range());
+            let is_apart = other.is_written() && (ours.end <= theirs.start || theirs.end <= ours.start);
+            other.needs_copy |= !written.needs_copy && !is_apart;
+            written.region.overlaps(&other.region)
+        }
+        (Operand::Texture { texture, .. }, Operand::Texture { texture: other, .. }) => texture.id == other.id,
+        _ => false,
+    }
 }

@@ -28,9 +28,9 @@ pub enum CheckedGrid {
 }
 
 impl Grid {
-    pub(super) fn check(self, workgroup_size: [u32; 3], limits: &Limits) -> Result<CheckedGrid> {
+    pub(super) fn check(&self, workgroup_size: [u32; 3], limits: &Limits) -> Result<CheckedGrid> {
         let sizes = workgroup_size.map(u64::from);
-        let counts = match self {
+        let counts = match *self {
             Grid::Workgroups(counts) => counts,
             Grid::Threads(threads) => std::array::from_fn(|axis| threads[axis].div_ceil(sizes[axis])),
             Grid::Indirect(counts) if counts.dtype == DType::U32 && counts.length >= 3 => {
@@ -40,13 +40,15 @@ impl Grid {
                 fail!(InvalidArgument, "expected a buffer of at least 3 u32 as indirectWorkgroups, got {counts}")
             }
         };
-        let mut dispatches = 1_u64;
+        let (mut dispatches, most) = (1_u64, limits[Limit::WorkgroupsPerDimension]);
         for (count, size) in counts.into_iter().zip(sizes) {
             if count > u32::MAX.into() || count * size > MAX_THREADS_PER_DIMENSION {
                 let threads = count.saturating_mul(size);
                 return Err(Error::limit("the number of threads", threads, "on a u32 id", MAX_THREADS_PER_DIMENSION));
             }
-            dispatches = dispatches.saturating_mul(count.div_ceil(limits[Limit::WorkgroupsPerDimension]));
+            if count == 0 || count > most {
+                dispatches = dispatches.saturating_mul(count.div_ceil(most));
+            }
         }
         if dispatches > MAX_DISPATCHES {
             return Err(Error::limit("the number of dispatches", dispatches, "for one launch", MAX_DISPATCHES));
@@ -57,12 +59,12 @@ impl Grid {
 
 impl CheckedGrid {
     pub fn is_empty(&self) -> bool {
-        matches!(self, CheckedGrid::Direct(counts) if counts.contains(&0))
+        matches!(self, CheckedGrid::Direct([0, _, _] | [_, 0, _] | [_, _, 0]))
     }
 
     pub(super) fn is_oversized(&self, limits: &Limits) -> bool {
         let most = limits[Limit::WorkgroupsPerDimension];
-        !self.is_empty() && matches!(self, CheckedGrid::Direct(counts) if counts.iter().any(|&n| u64::from(n) > most))
+        matches!(*self, CheckedGrid::Direct([x, y, z]) if u64::from(x.max(y).max(z)) > most) && !self.is_empty()
     }
 
     /// The first workgroup and the counts of each dispatch that together cover `total` exactly.

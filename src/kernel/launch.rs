@@ -5,6 +5,7 @@ use crate::command::{Sampler, round_to_word};
 use crate::data::{AppTexture, Bytes, Slice};
 use crate::device::{Limit, Limits};
 use crate::memory::Region;
+use crate::stream::MAX_STAGED_BYTES;
 use crate::wgsl::Access;
 use std::ops::Range;
 use std::rc::Rc;
@@ -57,7 +58,30 @@ impl BufferUse {
     }
 }
 
+impl Operand {
+    pub fn is_written(&self) -> bool {
+        match self {
+            Operand::Buffer(used) => used.is_written(),
+            Operand::Texture { is_written, .. } => *is_written,
+            _ => false,
+        }
+    }
+}
+
 impl Launch {
+    /// An empty launch, for `Launch::check` to fill.
+    pub(crate) fn new(kernel: &Kernel) -> Launch {
+        let (variant, operands, packed) = Default::default();
+        Launch { kernel: kernel.clone(), variant, operands, packed, grid: CheckedGrid::Direct([0; 3]) }
+    }
+
+    /// Lets go of the operands, and keeps the memory for the next launch.
+    pub(crate) fn clear(&mut self) {
+        self.operands.clear();
+        self.packed.clear();
+        self.packed.shrink_to(MAX_STAGED_BYTES as usize);
+    }
+
     /// Each use of GPU memory, with its place among the operands.
     pub fn buffers(&self) -> impl Iterator<Item = (usize, &BufferUse)> + Clone {
         self.operands.iter().enumerate().filter_map(|(place, operand)| match operand {

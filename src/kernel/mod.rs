@@ -8,7 +8,7 @@ mod module;
 mod program;
 mod textures;
 
-pub use check::{Argument, ArgumentFor, Spare};
+pub use check::{Argument, Arguments};
 pub use grid::{CheckedGrid, Grid};
 pub use launch::{BufferUse, Launch, Operand};
 pub(crate) use launch::{alignment, lead_in};

@@ -4,7 +4,7 @@ use super::slab::Slab;
 use super::{Allocation, AllocationId, Lineage, Region};
 use crate::command::round_to_word;
 use crate::data::{DType, HandleId, Slice};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::{error, fail};
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
@@ -36,9 +36,6 @@ pub struct Handle {
 
 impl Handle {
     fn label(&self, slice: &Slice) -> Option<Rc<str>> {
-        if self.labels.is_empty() {
-            return None;
-        }
         let of = |range: &Slice| self.labels.iter().find(|(labelled, _)| labelled == range);
         of(slice).or_else(|| of(&self.range)).map(|(_, label)| label.clone())
     }
@@ -127,7 +124,6 @@ impl Memory {
 
     /// Returns the allocation if nothing refers to it any more.
     pub fn remove_handle(&mut self, id: HandleId) -> Option<Allocation> {
-        self.set_hidden(id, false);
         let handle = self.handles.remove(id.0)?;
         if handle.ownership == Ownership::Private {
             return self.unbind(handle.allocation);
@@ -138,6 +134,7 @@ impl Memory {
         }
         let allocation = &mut self[handle.allocation];
         allocation.owners -= 1;
+        allocation.hidden_owners -= u32::from(handle.is_hidden);
         self.bytes_in_use -= if allocation.owners == 0 { allocation.bytes } else { 0 };
         self.owner_count -= 1;
         self.remove_if_unused(handle.allocation)
@@ -161,23 +158,37 @@ impl Memory {
         allocation.serial >= self.first_serial_of_device
     }
 
+    #[inline]
     pub fn resolve(&self, slice: &Slice) -> Result<Region> {
-        let handle = self.handle(slice.handle).ok_or_else(|| error!(Disposed, "{} is disposed", self.name(slice)))?;
-        let allocation = &self[handle.allocation];
+        let Some(handle) = self.handle(slice.handle) else { return Err(self.refusal(slice, Code::Disposed)) };
+        let (allocation, bytes) = (&self[handle.allocation], slice.byte_length());
         if !self.is_of_current_device(allocation) {
-            fail!(DeviceLost, "{} was on a device that is gone; upload its data again", self.name(slice));
+            return Err(self.refusal(slice, Code::DeviceLost));
         }
-        let bytes = slice.byte_length();
         if slice.offset.saturating_add(bytes) > round_to_word(allocation.bytes) || !slice.offset.is_multiple_of(4) {
-            fail!(InvalidArgument, "the range is not one of {}", self.name(slice));
+            return Err(self.refusal(slice, Code::InvalidArgument));
         }
-        let label = handle.label(slice);
+        let label = if handle.labels.is_empty() { None } else { handle.label(slice) };
         Ok(Region { allocation: handle.allocation, offset: slice.offset, bytes, dtype: slice.dtype, label })
     }
 
-    /// The GPU writes whole words, so a range to be written may end inside one only where the rest is padding.
+    #[cold]
+    fn refusal(&self, slice: &Slice, code: Code) -> Error {
+        let name = self.name(slice);
+        match code {
+            Code::Disposed => error!(Disposed, "{name} is disposed"),
+            Code::DeviceLost => error!(DeviceLost, "{name} was on a device that is gone; upload its data again"),
+            _ => error!(InvalidArgument, "the range is not one of {name}"),
+        }
+    }
+
     pub fn resolve_writable(&self, slice: &Slice) -> Result<Region> {
         let region = self.resolve(slice)?;
+        self.check_writable(slice, &region).map(|()| region)
+    }
+
+    /// The GPU writes whole words, so a range to be written may end inside one only where the rest is padding.
+    pub fn check_writable(&self, slice: &Slice, region: &Region) -> Result<()> {
         let end = region.offset + region.bytes;
         if !end.is_multiple_of(4) && end != self[region.allocation].bytes {
             let name = self.name(slice);
@@ -186,7 +197,7 @@ impl Memory {
                 "writing up to byte {end} of {name} would split a 4-byte word shared with other data"
             );
         }
-        Ok(region)
+        Ok(())
     }
 
     fn label(&self, slice: &Slice) -> Option<Rc<str>> {

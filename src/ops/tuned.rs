@@ -3,7 +3,7 @@
 use super::{Context, Results};
 use crate::device::Properties;
 use crate::error::Result;
-use crate::tune::{Author, Tolerance, Tunable};
+use crate::tune::{Author, Tolerance, Tunable, bucket};
 
 /// One call of a built-in, with its arguments checked and its results allocated.
 pub trait Tuned {
@@ -37,6 +37,27 @@ pub trait Tuned {
     fn describe_all() -> Vec<String> {
         Self::CONFIGS.iter().map(Self::describe).collect()
     }
+}
+
+/// The text of a key: its parts, with spaces between them.
+pub fn key(parts: &[KeyPart]) -> String {
+    // Every call of a tuned built-in makes its key, and `format!` would take a fifth of that call's time.
+    let mut key = String::with_capacity(48);
+    for part in parts {
+        match *part {
+            KeyPart::Name(name) => key.push_str(name),
+            KeyPart::Size(size) => key.push_str(itoa::Buffer::new().format(bucket(size))),
+        }
+        key.push(' ');
+    }
+    key.pop();
+    key
+}
+
+pub enum KeyPart {
+    Name(&'static str),
+    /// It is rounded up to a power of two, so that sizes which are alike share a winner.
+    Size(u64),
 }
 
 /// Presents a built-in's call to the tuner, which knows configurations only by their places.

@@ -13,13 +13,19 @@ impl State {
     /// Where the operations hold bindings, an allocation that only they hold is freed after its last use.
     pub(super) fn check_budget(&mut self, ops: &[Op], ops_hold_bindings: bool) -> Result<()> {
         if self.options.memory_limit.is_none() {
-            return Ok(());
+            Ok(())
+        } else {
+            self.make_room(self.peak_need(ops, ops_hold_bindings))
         }
+    }
+
+    /// The most new GPU memory that the operations hold at once.
+    fn peak_need(&self, ops: &[Op], ops_hold_bindings: bool) -> u64 {
         let mut uses: FxHashMap<AllocationId, u32> = FxHashMap::default();
         let (mut held, mut most) = (0_u64, 0);
         for op in ops {
             let mut freed = 0;
-            op.for_each_region(&mut |region, _| {
+            op.for_each_region(|region, _| {
                 let allocation = &self.memory[region.allocation];
                 let size = if allocation.buffer.is_none() { self.stream.pool().size_for(allocation.bytes) } else { 0 };
                 let uses = uses.entry(region.allocation).or_default();
@@ -31,7 +37,7 @@ impl State {
             most = most.max(held + self.temporary_bytes(op));
             held -= freed;
         }
-        self.make_room(most)
+        most
     }
 
     pub(super) fn make_room(&mut self, needed: u64) -> Result<()> {

@@ -74,7 +74,7 @@ impl State {
     }
 
     fn perform_unless_empty(&mut self, bytes: u64, op: Op) -> Result<()> {
-        if bytes == 0 { Ok(()) } else { self.perform(&op) }
+        if bytes == 0 { Ok(()) } else { self.perform(op) }
     }
 }
 

@@ -10,13 +10,15 @@ use crate::memory::{Allocation, AllocationId, Lineage, Need, Region};
 use crate::stream::{BatchKind, Event};
 
 impl State {
-    /// Gives a copy of the operation to the recording under way, or else executes it.
-    pub(super) fn perform(&mut self, op: &Op) -> Result<()> {
+    /// Gives the operation to the recording under way, or else executes it.
+    pub(super) fn perform(&mut self, op: Op) -> Result<()> {
         if let Some(frame) = self.frames.last_mut() {
             return frame.capture(op, &mut self.memory);
         }
-        self.check_budget(std::slice::from_ref(op), false)?;
-        self.execute(op)
+        self.check_budget(std::slice::from_ref(&op), false)?;
+        self.execute(&op)?;
+        self.spares.keep_op(op);
+        Ok(())
     }
 
     /// Past the checks and the budget, only a dry device that has run out of host memory fails here.
@@ -119,17 +121,19 @@ impl State {
     }
 
     pub(super) fn remove_handle(&mut self, handle: HandleId) {
-        let freed = self.memory.remove_handle(handle);
-        self.free(freed);
+        if let Some(freed) = self.memory.remove_handle(handle) {
+            self.free(freed);
+        }
     }
 
     pub(super) fn unbind(&mut self, allocation: AllocationId) {
-        let freed = self.memory.unbind(allocation);
-        self.free(freed);
+        if let Some(freed) = self.memory.unbind(allocation) {
+            self.free(freed);
+        }
     }
 
-    fn free(&mut self, allocation: Option<Allocation>) {
-        if let Some(Allocation { buffer: Some(buffer), is_exposed, .. }) = allocation {
+    fn free(&mut self, allocation: Allocation) {
+        if let Allocation { buffer: Some(buffer), is_exposed, .. } = allocation {
             self.stream.release(buffer, !is_exposed);
         }
     }

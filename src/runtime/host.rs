@@ -98,9 +98,9 @@ impl Runtime {
         let (inputs, outputs) = (regions(inputs)?, regions(outputs)?);
         let work = Rc::new(HostWork { inputs, outputs, compute, results: RefCell::default() });
         let mut whole = || {
-            self.alive()?.perform(&Op::ComputeOnHost(work.clone()))?;
+            self.alive()?.perform(Op::ComputeOnHost(work.clone()))?;
             launches()?;
-            self.alive()?.perform(&Op::StoreFromHost(work.clone()))
+            self.alive()?.perform(Op::StoreFromHost(work.clone()))
         };
         self.record(Purpose::Transaction, &mut whole)?.commit()
     }
@@ -126,7 +126,7 @@ impl Runtime {
         if self.state().frames.is_empty() {
             return self.bind(list).commit();
         }
-        list.iter().try_for_each(|op| self.state().perform(op))
+        list.into_iter().try_for_each(|op| self.state().perform(op))
     }
 
     /// The inputs are those of the named buffers that the launch uses, and then indirect counts.

@@ -7,7 +7,7 @@ use crate::command::UserText;
 use crate::data::Slice;
 use crate::error::{Diagnostic, Error, Result, Severity};
 use crate::kernel::{
-    Argument, ArgumentFor, Generated, Grid, Kernel, KernelOptions, Launch, Library, Module, Origin, Variant, lead_in,
+    Argument, Arguments, Generated, Grid, Kernel, KernelOptions, Launch, Library, Module, Origin, Variant, lead_in,
 };
 use rustc_hash::FxHashSet;
 use std::cell::RefMut;
@@ -46,20 +46,15 @@ impl Runtime {
 
     /// `arguments` are by `@binding`. Those that the entry point does not use are ignored.
     pub fn launch(&self, kernel: &Kernel, arguments: &[Argument], grid: Grid) -> Result<()> {
-        self.launch_by(kernel, |_, it| arguments.get(it.binding as usize).copied().unwrap_or(Argument::Unused), grid)
+        self.launch_by(kernel, &mut { arguments }, &grid)
     }
 
     /// Checks the launch, and then records it. Every launch, the app's or a built-in's, comes through here.
-    pub(crate) fn launch_by<'a>(&self, kernel: &Kernel, argument_for: impl ArgumentFor<'a>, grid: Grid) -> Result<()> {
+    pub(crate) fn launch_by(&self, kernel: &Kernel, arguments: &mut dyn Arguments, grid: &Grid) -> Result<()> {
         let state = &mut *self.alive()?;
-        let spare = std::mem::take(&mut state.spare_launch);
-        let launch = Launch::check(kernel, argument_for, grid, spare, &state.memory, &state.properties)?;
-        let (is_empty, op) = (launch.grid.is_empty(), Op::Launch(launch));
-        let outcome = if is_empty { Ok(()) } else { state.perform(&op) };
-        if let Op::Launch(launch) = op {
-            state.spare_launch = launch.into();
-        }
-        outcome
+        let mut launch = state.spares.launch().unwrap_or_else(|| Box::new(Launch::new(kernel)));
+        launch.check(kernel, arguments, grid, &state.memory, &state.properties)?;
+        if launch.grid.is_empty() { Ok(()) } else { state.perform(Op::Launch(launch)) }
     }
 
     /// How many bytes before `slice` its binding begins, when it is given as an `Argument::View`.

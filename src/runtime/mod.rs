@@ -4,6 +4,7 @@ mod budget;
 mod buffers;
 mod dispatch;
 mod execute;
+mod frame;
 mod host;
 mod kernels;
 mod nesting;
@@ -12,26 +13,29 @@ mod options;
 mod reading;
 mod recording;
 mod scope;
+mod spares;
 mod stats;
 
 pub use buffers::Private;
+pub use frame::{KernelUse, Purpose};
 pub use host::StandIn;
 pub use op::Op;
 pub use options::Options;
 pub use reading::Timed;
-pub use recording::{KernelUse, Ops, Purpose, Recording};
+pub use recording::{Ops, Recording};
 pub use stats::{LiveBuffer, PoolBuffer, Stats};
 
 use crate::backend::Backend;
 use crate::device::{Limit, Properties};
 use crate::error;
 use crate::error::{Code, Error, Result};
-use crate::kernel::{Library, Spare};
+use crate::kernel::Library;
 use crate::memory::Memory;
 use crate::stream::{Chore, FlushCause, Stream};
+use frame::Frame;
 use nesting::Nesting;
-use recording::Frame;
 use scope::Scopes;
+use spares::Spares;
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
@@ -46,9 +50,10 @@ struct State {
     stream: Stream,
     library: Library,
     scopes: Scopes,
-    spare_launch: Spare,
+    spares: Spares,
     /// The recordings under way, innermost last. While there is one, operations go to it and not to the stream.
-    frames: Vec<Frame>,
+    #[expect(clippy::vec_box, reason = "see `Spares`")]
+    frames: Vec<Box<Frame>>,
     nesting: Nesting,
     /// Why nothing works: the device is lost, or the runtime disposed.
     end: Option<Error>,
@@ -64,13 +69,14 @@ pub struct Epoch(u32);
 
 impl State {
     fn check_alive(&self) -> Result<()> {
-        self.end.clone().map_or(Ok(()), Err)
+        self.end.as_ref().map_or(Ok(()), |end| Err(end.clone()))
     }
 
     fn shut_down(&mut self, why: Error) {
         self.end = Some(why);
         self.stream.abandon();
         self.library.clear();
+        self.spares = Spares::default();
     }
 }
 
@@ -86,7 +92,7 @@ impl Runtime {
             stream,
             library: Library::default(),
             scopes: Scopes::default(),
-            spare_launch: Spare::default(),
+            spares: Spares::default(),
             frames: Vec::new(),
             nesting: Nesting::default(),
             end: None,

@@ -25,7 +25,7 @@ pub enum Op {
         from: Rc<AppBuffer>,
         to: Region,
     },
-    Launch(Launch),
+    Launch(Box<Launch>),
     /// Dry mode computes on the host before the launches that it stands for, and stores the results after them.
     ComputeOnHost(Rc<HostWork>),
     StoreFromHost(Rc<HostWork>),
@@ -33,7 +33,7 @@ pub enum Op {
 
 impl Op {
     /// Visits each region, and says whether it is written.
-    pub fn for_each_region(&self, visit: &mut dyn FnMut(&Region, bool)) {
+    pub fn for_each_region(&self, mut visit: impl FnMut(&Region, bool)) {
         match self {
             Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } => visit(to, true),
             Op::Copy { from, to } => {

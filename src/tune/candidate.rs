@@ -42,7 +42,7 @@ impl Candidate {
 
         let mut written = FxHashSet::default();
         for op in &ops.list {
-            op.for_each_region(&mut |region, is_written| written.extend(is_written.then_some(region.allocation)));
+            op.for_each_region(|region, is_written| written.extend(is_written.then_some(region.allocation)));
         }
         let is_written = |region: &Region| written.contains(&region.allocation);
         let hold = |region: Region| Held { _allocation: runtime.hold(region.allocation), region };
@@ -62,7 +62,7 @@ impl Candidate {
     pub fn writes(&self) -> bool {
         self.ops.list.iter().any(|op| {
             let mut writes = matches!(op, Op::Launch(launch) if launch.textures().any(|(.., is_written)| is_written));
-            op.for_each_region(&mut |_, is_written| writes |= is_written);
+            op.for_each_region(|_, is_written| writes |= is_written);
             writes
         })
     }

@@ -65,7 +65,7 @@ impl Inputs {
     pub fn gather(runtime: &Runtime, author: Author, candidates: &mut [Candidate]) -> Result<Inputs> {
         let mut found = Found::default();
         for op in candidates.iter().flat_map(|candidate| &candidate.ops.list) {
-            op.for_each_region(&mut |region, is_written| {
+            op.for_each_region(|region, is_written| {
                 if is_older(runtime, region.allocation) {
                     found.note(region, is_written);
                 }
@@ -108,7 +108,7 @@ fn rehearsed_history(runtime: &Runtime, found: &mut Found) -> Vec<Op> {
     let mut history = Vec::new();
     runtime.for_each_held_back(&mut |op| {
         let mut matters = false;
-        op.for_each_region(&mut |region, is_written| {
+        op.for_each_region(|region, is_written| {
             matters |= is_written && found.places.contains_key(&region.allocation);
         });
         if matters {

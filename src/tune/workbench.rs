@@ -127,7 +127,7 @@ impl Workbench {
     pub fn replay(&self, candidate: &Candidate, inputs: &Placement, results: &[&Held]) -> Result<Vec<Output>> {
         let mut needed: Vec<AllocationId> = results.iter().map(|it| it.region.allocation).collect();
         for op in &candidate.ops.list {
-            op.for_each_region(&mut |region, _| needed.push(region.allocation));
+            op.for_each_region(|region, _| needed.push(region.allocation));
         }
         let mut placement = inputs.clone();
         for (place, id) in needed.into_iter().enumerate() {

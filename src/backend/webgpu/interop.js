@@ -74,7 +74,7 @@ export class Bridge {
         if (lent) return lent;
         const made = this.#watching(() => device[`create${kind}`](descriptor));
         if (kind === "Buffer") this.own(made);
-        return made;
+        return kind === "CommandEncoder" ? this.#watchedEncoder(made) : made;
       };
     }
     const { queue } = device;
@@ -83,6 +83,16 @@ export class Bridge {
       writeBuffer: (/** @type {unknown[]} */ ...args) => this.#watching(() => queue.writeBuffer(...args)),
     };
     return facade;
+  }
+
+  /**
+   * @param {GPUCommandEncoder} encoder
+   * @returns {GPUCommandEncoder} The same one, whose copies now report what they throw.
+   */
+  #watchedEncoder(encoder) {
+    const copy = /** @type {(...args: unknown[]) => undefined} */ (encoder.copyBufferToBuffer.bind(encoder));
+    encoder.copyBufferToBuffer = (/** @type {unknown[]} */ ...args) => this.#watching(() => copy(...args));
+    return encoder;
   }
 
   /**
@@ -212,7 +222,7 @@ export class Bridge {
   async compile(compilation, isUrgent) {
     if (isUrgent) {
       this.#pushScope("internal");
-      this.#watching(() => this.pipelineOf(compilation));
+      despiteThrowing(() => this.#watching(() => this.pipelineOf(compilation)));
       return (await this.#popScope())?.message;
     }
     try {

@@ -83,6 +83,11 @@ export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }
 
+/** @internal The wasm takes a count as a plain number, and checks its range. */
+export function checkIsNumber(what: string, count: unknown): void {
+  if (typeof count !== "number") throw mismatch(what, "a non-negative integer", count);
+}
+
 /** @internal */
 export function checkSynchronous(what: string, body: unknown): void {
   // Async functions and generators have a tag.

@@ -8,13 +8,14 @@ mod problem;
 mod tiled;
 mod vector;
 
-use super::tuned::Tuned;
+use super::tuned::KeyPart::{Name, Size};
+use super::tuned::{Tuned, key};
 use super::{Builtin, Context, Results};
 use crate::data::{DType, Slice};
 use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
-use crate::tune::{Tolerance, bucket};
+use crate::tune::Tolerance;
 use configs::{Config, Family};
 use kernels::{multiply, sum_splits};
 use problem::{Matrix, Problem};
@@ -80,13 +81,12 @@ impl Tuned for Problem {
     }
 
     fn key(&self) -> String {
-        let [batch, m, n, k] = [self.batch, self.m, self.n, self.k].map(bucket);
         let [a, b, c] = [&self.a, &self.b, &self.c].map(|matrix| match (matrix.slice.dtype, matrix.is_transposed) {
             (DType::F16, true) => "f16t",
             (_, true) => "f32t",
             (dtype, false) => dtype.name(),
         });
-        format!("{batch} {m} {n} {k} {a} {b} {c}")
+        key(&[Size(self.batch), Size(self.m), Size(self.n), Size(self.k), Name(a), Name(b), Name(c)])
     }
 
     fn preferred(&self, device: &Properties) -> usize {

@@ -7,13 +7,13 @@ pub(super) use pass::Pass;
 
 use super::primitive::Threads::{self, InSubgroups, Portable};
 use super::primitive::{Order, THREADS, summed, word_buffer};
-use super::tuned::Tuned;
+use super::tuned::KeyPart::{Name, Size};
+use super::tuned::{Tuned, key};
 use super::{Builtin, Context, Results};
 use crate::data::{DType, Slice};
 use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
-use crate::tune::bucket;
 use pass::Pick;
 use serde::Deserialize;
 use smallvec::smallvec;
@@ -113,7 +113,7 @@ impl Tuned for Problem {
 
     fn key(&self) -> String {
         let kind = if self.pick.is_some() { "pick" } else { summed(self.x).dtype.name() };
-        format!("{kind} {} {}", bucket(self.result.length), bucket(self.segment))
+        key(&[Name(kind), Size(self.result.length), Size(self.segment)])
     }
 
     fn preferred(&self, _: &Properties) -> usize {

@@ -6,13 +6,13 @@ mod kernel;
 use super::primitive::Threads::{InSubgroups, Portable};
 use super::primitive::{HostSum, Tiling, summed, word_buffer};
 use super::reduce::Pass;
-use super::tuned::Tuned;
+use super::tuned::KeyPart::{Name, Size};
+use super::tuned::{Tuned, key};
 use super::{Builtin, Context, Results};
 use crate::data::Slice;
 use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
-use crate::tune::bucket;
 use kernel::ScanBlocks;
 use serde::Deserialize;
 use smallvec::smallvec;
@@ -111,7 +111,7 @@ impl Tuned for Problem {
     }
 
     fn key(&self) -> String {
-        format!("{} {}", summed(self.x).dtype.name(), bucket(self.x.length))
+        key(&[Name(summed(self.x).dtype.name()), Size(self.x.length)])
     }
 
     fn is_promising(&self, tiling: &Tiling, device: &Properties) -> bool {

@@ -6,13 +6,13 @@ mod kernels;
 
 use super::primitive::Threads::{InSubgroups, Portable};
 use super::primitive::{Order, Tiling, word_buffer};
-use super::tuned::Tuned;
+use super::tuned::KeyPart::{Name, Size};
+use super::tuned::{Tuned, key};
 use super::{Builtin, Context, Results};
 use crate::data::{DType, Slice};
 use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
-use crate::tune::bucket;
 use kernels::{DIGITS, Pairs, Pass, Step};
 use serde::Deserialize;
 use smallvec::{SmallVec, smallvec};
@@ -85,7 +85,7 @@ impl Tuned for Problem {
     }
 
     fn key(&self) -> String {
-        format!("{} {}", if self.pairs.values.is_some() { "pairs" } else { "keys" }, bucket(self.pairs.keys.length))
+        key(&[Name(if self.pairs.values.is_some() { "pairs" } else { "keys" }), Size(self.pairs.keys.length)])
     }
 
     fn preferred(&self, _: &Properties) -> usize {

@@ -2,17 +2,16 @@
 import { DTYPES, type DType, ELEMENT_BYTES, type Host, type TypedArrayOf } from "../values/arrays.js";
 import { bytesOf, dtypeOfArray, newArray, toBulk } from "../values/arrays.js";
 import { supportUsing } from "../disposable.js";
-import { SluiceError, mismatch, wrongThis } from "../errors.js";
+import { SluiceError, checkIsNumber, mismatch, wrongThis } from "../errors.js";
 import { Handle, type SliceTokens } from "./handle.js";
-import type { Export } from "../wasm/link.js";
 import type { Session } from "../wasm/session.js";
 import type { WebGpuBuffer } from "../types/webgpu.js";
 
 /** @internal Wraps a handle that the wasm has just made. */
-export let ownerOf: <T extends DType>(session: Session, slice: SliceTokens) => DeviceBuffer<T>;
+export let ownerOf: <T extends DType>(session: Session, ...slice: SliceTokens) => DeviceBuffer<T>;
 
 function handleOf(self: unknown): Handle {
-  const handle = Handle.of(Object(self));
+  const handle = typeof self === "object" && self ? Handle.of(self) : undefined;
   if (!handle) throw wrongThis("DeviceBuffer", self);
   return handle;
 }
@@ -33,8 +32,8 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
   static {
     supportUsing(this.prototype);
     Handle.of = (value) => (#handle in value ? value.#handle : undefined);
-    ownerOf = (session, slice) => {
-      const handle = new Handle(session, slice);
+    ownerOf = (session, id, dtype, offset, length) => {
+      const handle = new Handle(session, id, dtype, offset, length);
       session.collector.watch(handle);
       return new DeviceBuffer(handle);
     };
@@ -91,7 +90,7 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
   /** A second owner of the same memory (and range, for a view), to be disposed too. */
   clone(): DeviceBuffer<T> {
     const { session } = handleOf(this);
-    const clone = ownerOf<T>(session, session.callForBuffers((core, at) => core.cloneHandle(at), [this])[0]);
+    const clone = ownerOf<T>(session, ...session.callForBuffers((core, at) => core.cloneHandle(at), [this])[0]);
     clone.#handle.label = this.label;
     return clone;
   }
@@ -101,20 +100,21 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
    * binds at any such offset. Bindings round up to 4 bytes, and `arrayLength` counts that padding.
    */
   view(start: number, length?: number): DeviceBuffer<T> {
-    return DeviceBuffer.#borrow(handleOf(this), (core, at) => core.view(at), [this, start, length]);
+    const handle = handleOf(this);
+    const { session, id, dtype, offset, length: whole } = handle;
+    checkIsNumber("start", start);
+    checkIsNumber("length", length ?? 0);
+    handle.checkNotStale();
+    const viewLength = session.call((core) => core.view(id, dtype, offset, whole, start, length));
+    const viewOffset = offset + start * ELEMENT_BYTES[dtype];
+    return new DeviceBuffer(new Handle(session, id, dtype, viewOffset, viewLength, handle.owner));
   }
 
   /** The same bytes as another dtype. It borrows, as a view does. */
   as<U extends DType>(dtype: U): DeviceBuffer<U> {
-    return DeviceBuffer.#borrow(handleOf(this), (core, at) => core.cast(at), [this, dtype]);
-  }
-
-  static #borrow<U extends DType>(
-    { session, owner }: Handle,
-    target: Export<number>,
-    values: unknown[],
-  ): DeviceBuffer<U> {
-    return new DeviceBuffer(new Handle(session, session.callForBuffers(target, values)[0], owner));
+    const { session, owner } = handleOf(this);
+    const [slice] = session.callForBuffers((core, at) => core.cast(at), [this, dtype]);
+    return new DeviceBuffer(new Handle(session, ...slice, owner));
   }
 
   /**

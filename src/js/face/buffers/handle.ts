@@ -21,12 +21,12 @@ export class Handle {
   /** The collector has registered it. */
   isRegistered = false;
 
-  constructor(session: Session, slice: SliceTokens, owner?: Handle) {
+  constructor(session: Session, id: number, dtype: number, offset: number, length: number, owner?: Handle) {
     this.session = session;
-    this.id = slice[0];
-    this.dtype = slice[1];
-    this.offset = slice[2];
-    this.length = slice[3];
+    this.id = id;
+    this.dtype = dtype;
+    this.offset = offset;
+    this.length = length;
     this.owner = owner ?? this;
     this.generation = session.generation;
   }
@@ -34,6 +34,10 @@ export class Handle {
   /** Its id is from a wasm instance that has failed, and may name another buffer in the new one. */
   get isStale(): boolean {
     return this.generation !== this.session.generation;
+  }
+
+  checkNotStale(): void {
+    if (this.isStale) throw this.session.staleBufferError();
   }
 
   is(slice: SliceTokens): boolean {

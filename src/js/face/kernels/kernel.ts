@@ -104,10 +104,14 @@ export class ModuleKernel implements Kernel {
     const names = this.#names;
     let extraNames: string[] | undefined;
     // Unlike `Object.keys`, this allocates nothing. An inherited name is never refused.
-    for (const name in args) if (!names.includes(name) && Object.hasOwn(args, name)) (extraNames ??= []).push(name);
-    const values: unknown[] = [grid, extraNames, standIn?.buffers];
+    for (const name in args) {
+      if (!names.some((known) => known === name) && Object.hasOwn(args, name)) (extraNames ??= []).push(name);
+    }
     const fields = (standIn?.args ?? args) as Record<string, unknown>;
-    for (const name of names) values.push(fields[name]);
-    return values;
+    const values = new Array<unknown>(2 + names.length);
+    values[0] = extraNames;
+    values[1] = grid;
+    for (let place = 0; place < names.length; place++) values[2 + place] = fields[names[place]];
+    return standIn ? [standIn.buffers, ...values] : values;
   }
 }

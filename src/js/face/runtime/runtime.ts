@@ -1,7 +1,7 @@
 import { type DeviceBuffer, ownerOf } from "../buffers/buffer.js";
 import { Handle, buffersIn } from "../buffers/handle.js";
 import { supportUsing } from "../disposable.js";
-import { checkOnlyOption, checkSynchronous, mismatch, wrongThis } from "../errors.js";
+import { checkIsNumber, checkOnlyOption, checkSynchronous, mismatch, wrongThis } from "../errors.js";
 import { Module } from "../kernels/module.js";
 import { Recent } from "../kernels/recent.js";
 import { type StandInCall, standInFor } from "../kernels/stand-in.js";
@@ -149,26 +149,26 @@ export class SluiceRuntime implements Runtime {
   elementwise(statements: string, args: Types.KernelArgs, options?: { label?: string }): void {
     const { session } = partsOf(this);
     const standIn = session.standIns.size > 0 ? standInFor(session, options?.label ?? "elementwise", args) : undefined;
-    builtin(session, "elementwise", [statements, standIn?.args ?? args, options], standIn);
+    builtin(session, ["elementwise", statements, standIn?.args ?? args, options], standIn);
   }
 
   gemm<T extends Types.Float>(a: DeviceBuffer, b: DeviceBuffer, options: Types.GemmOptions<T>): DeviceBuffer<T> {
-    return builtin<T>(partsOf(this).session, "gemm", [a, b, options])[0];
+    return builtin<T>(partsOf(this).session, ["gemm", a, b, options])[0];
   }
 
   reduce<T extends Types.Word>(x: DeviceBuffer, op: string, options?: { segment?: number }): DeviceBuffer<T> {
-    return builtin<T>(partsOf(this).session, "reduce", [x, op, options])[0];
+    return builtin<T>(partsOf(this).session, ["reduce", x, op, options])[0];
   }
 
   scan<T extends Types.Word>(
     x: DeviceBuffer<T>,
     options?: { exclusive?: boolean; out?: DeviceBuffer<T> },
   ): DeviceBuffer<T> {
-    return builtin<T>(partsOf(this).session, "scan", [x, options])[0];
+    return builtin<T>(partsOf(this).session, ["scan", x, options])[0];
   }
 
   sort(keys: DeviceBuffer, options?: { values?: DeviceBuffer; descending?: boolean }): void {
-    builtin(partsOf(this).session, "sort", [keys, options]);
+    builtin(partsOf(this).session, ["sort", keys, options]);
   }
 
   tunable<A, C, R = void>(spec: TunableSpec<A, C, R>): Tunable<A, C, R> {
@@ -202,11 +202,14 @@ export class SluiceRuntime implements Runtime {
 }
 
 function upload<T extends DType>(session: Session, { dtype, bytes }: Bulk): DeviceBuffer<T> {
-  return ownerOf(session, session.callForBuffers((core) => core.upload(dtype, bytes), [])[0]);
+  return ownerOf(session, ...session.callForBuffers((core) => core.upload(dtype, bytes), [])[0]);
 }
 
 function allocate<T extends DType>(session: Session, dtype: number, length: number, zeroed: boolean): DeviceBuffer<T> {
-  return ownerOf(session, session.callForBuffers((core, at) => core.allocate(at, dtype, zeroed), [length])[0]);
+  checkIsNumber("length", length);
+  const id = session.call((core) => core.allocate(dtype, length, zeroed));
+  // Adding 0 turns -0 into 0.
+  return ownerOf(session, id, dtype, 0, length + 0);
 }
 
 function moduleOf({ session, modules }: Parts, wgsl: string): Module {
@@ -217,12 +220,15 @@ function moduleOf({ session, modules }: Parts, wgsl: string): Module {
 /** Calls a built-in, and gives its results. One that is among the arguments, such as `out`, is that very object. */
 function builtin<T extends DType>(
   session: Session,
-  name: string,
-  args: unknown[],
+  call: [name: string, ...args: unknown[]],
   standIn?: StandInCall,
 ): DeviceBuffer<T>[] {
   const given: DeviceBuffer<T>[] = [];
-  const values = [name, standIn?.buffers, ...args];
+  const values = standIn ? [standIn.buffers, ...call] : call;
   const results = session.callForBuffers((core, at) => core.builtin(at, standIn?.call), values, given);
-  return results.map((slice) => given.findLast((buffer) => Handle.of(buffer)?.is(slice)) ?? ownerOf(session, slice));
+  return results.map(
+    (slice) =>
+      given.findLast((buffer) => Handle.of(buffer)?.is(slice)) ??
+      ownerOf(session, slice[0], slice[1], slice[2], slice[3]),
+  );
 }

@@ -34,6 +34,7 @@ export class Encoder {
   readonly #session: Session;
   readonly #channel: Channel;
   readonly #buffers: object[] | undefined;
+  #depth = 0;
   #ancestors: object[] | undefined;
   /** Those that lead to a cycle. Following each again would take exponential time. */
   #cyclic: Set<object> | undefined;
@@ -49,7 +50,7 @@ export class Encoder {
   call(values: readonly unknown[]): void {
     const channel = this.#channel;
     const start = channel.top++;
-    for (const value of values) this.#value(value);
+    for (let place = 0; place < values.length; place++) this.#value(values[place]);
     channel.room(0)[start] = channel.top - start - 1;
   }
 
@@ -86,15 +87,13 @@ export class Encoder {
     const handle = Handle.of(value);
     if (handle) this.#buffer(value, handle);
     else if (Array.isArray(value)) this.#list(value);
-    else if (Object.getPrototypeOf(value) === Object.prototype) this.#record(value, Object.keys(value));
+    else if (Object.getPrototypeOf(value) === Object.prototype) this.#record(value as Record<string, unknown>);
     else this.#instance(value);
   }
 
   #buffer(buffer: object, handle: Handle): void {
     if (handle.session !== this.#session) return this.#other("a DeviceBuffer of another runtime");
-    if (handle.isStale) {
-      throw new SluiceError("device-lost", "the buffer was on a device that is gone; upload its data again");
-    }
+    handle.checkNotStale();
     this.#buffers?.push(buffer);
     const channel = this.#channel;
     const tokens = channel.room(5);
@@ -120,7 +119,11 @@ export class Encoder {
     } else if (name === "GPUTexture" || name === "GPUTextureView") {
       this.#appTexture(value as GPUTexture, name === "GPUTextureView");
     } else if (name === "Object" && !("BYTES_PER_ELEMENT" in value)) {
-      this.#record(value, namesWithGetters(value));
+      if (!this.#enter(value)) return;
+      const names = namesWithGetters(value);
+      this.#tagged(Tag.Record, names.length);
+      for (const field of names) this.#field(field, Reflect.get(value, field));
+      this.#leave();
     } else {
       this.#other(describe(value));
     }
@@ -142,18 +145,25 @@ export class Encoder {
     for (const count of [width, height, depthOrArrayLayers, sampleCount, usage]) this.#write(Number(count));
   }
 
-  /** Returns whether to look inside. If so, the caller takes the container off `#ancestors` afterwards. */
+  /** Returns whether to look inside. If so, the caller calls `#leave` afterwards. */
   #enter(container: object): boolean {
-    const ancestors = (this.#ancestors ??= []);
-    if (ancestors.includes(container) || this.#cyclic?.has(container)) {
-      for (const ancestor of ancestors) (this.#cyclic ??= new Set()).add(ancestor);
-      this.#other("a circular reference");
-      return false;
+    // Most containers are options with nothing nested, so the outermost is not tracked. A cycle comes round again.
+    if (this.#depth > 0) {
+      const ancestors = (this.#ancestors ??= []);
+      if (ancestors.includes(container) || this.#cyclic?.has(container)) {
+        for (const ancestor of ancestors) (this.#cyclic ??= new Set()).add(ancestor);
+        this.#other("a circular reference");
+        return false;
+      }
+      ancestors.push(container);
     }
-    if (ancestors.push(container) > MAX_DEPTH) {
+    if (++this.#depth > MAX_DEPTH)
       throw new SluiceError("limit", `a plain value is nested more than ${MAX_DEPTH} deep`);
-    }
     return true;
+  }
+
+  #leave(): void {
+    if (--this.#depth > 0) this.#ancestors?.pop();
   }
 
   #list(items: ArrayLike<unknown>): void {
@@ -176,16 +186,27 @@ export class Encoder {
       for (let again = 0; again < count; again++) this.#value(again === index ? item : items[again]);
       break;
     }
-    if (isArray) this.#ancestors?.pop();
+    if (isArray) this.#leave();
   }
 
-  #record(fields: object, names: readonly string[]): void {
+  #field(name: string, value: unknown): void {
+    this.#write(this.#channel.idOf(name));
+    this.#value(value);
+  }
+
+  #record(fields: Record<string, unknown>): void {
     if (!this.#enter(fields)) return;
-    this.#tagged(Tag.Record, names.length);
-    for (const name of names) {
-      this.#write(this.#channel.idOf(name));
-      this.#value((fields as Record<string, unknown>)[name]);
+    const channel = this.#channel;
+    const start = channel.top;
+    this.#tagged(Tag.Record, 0);
+    let count = 0;
+    // Engines make this form much faster than `Object.keys`.
+    for (const name in fields) {
+      if (!Object.prototype.hasOwnProperty.call(fields, name)) continue;
+      this.#field(name, fields[name]);
+      count++;
     }
-    this.#ancestors?.pop();
+    channel.room(0)[start + 1] = count;
+    this.#leave();
   }
 }

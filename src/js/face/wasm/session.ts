@@ -98,6 +98,10 @@ export class Session implements InstanceUser {
     }
   }
 
+  staleBufferError(): SluiceError {
+    return new SluiceError("device-lost", "the buffer was on a device that is gone; upload its data again");
+  }
+
   /** Throws unless the device works. */
   checkAlive(): void {
     this.call((core) => core.checkAlive());

@@ -1,0 +1,138 @@
+//! What one recording has gathered so far.
+
+use super::Op;
+use crate::data::HandleId;
+use crate::error::Result;
+use crate::kernel::{Kernel, Program, Variant};
+use crate::memory::Memory;
+use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// A rehearsal that only counts, and so keeps no operations.
+    Rehearsal,
+    /// A rehearsal whose operations give the tuner its inputs.
+    TuningRehearsal,
+    /// One configuration, for the tuner to replay.
+    Tuning,
+    /// Work that takes effect as a whole or not at all.
+    #[default]
+    Transaction,
+}
+
+/// A pipeline that a recording needs.
+#[derive(Clone)]
+pub struct KernelUse {
+    pub kernel: Kernel,
+    pub variant: Variant,
+    /// Launched by a transaction within the recording, that is, by another tunable.
+    pub is_nested: bool,
+    /// It is no failure if it does not compile, because its tunable has other configurations to turn to.
+    pub is_optional: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Frame {
+    pub purpose: Purpose,
+    /// Handles and allocations with a lower serial are older than the recording.
+    pub first_serial: u64,
+    /// They hold bindings on their allocations.
+    pub ops: Vec<Op>,
+    /// Each once, in the order of their first use.
+    pub kernels: Vec<KernelUse>,
+    kernel_places: FxHashMap<(*const Program, Variant), usize>,
+    pub launches: u64,
+    pub made: Vec<HandleId>,
+    /// Older handles that were disposed.
+    pub hidden: Vec<HandleId>,
+    /// Of the allocations made in the frame.
+    bytes_held: u64,
+    pub peak_bytes: u64,
+}
+
+impl Frame {
+    /// Whether it holds so little memory that it is worth keeping for the next recording.
+    pub fn is_small(&self) -> bool {
+        self.ops.capacity() + self.kernels.capacity() + self.made.capacity() + self.hidden.capacity() <= 128
+    }
+
+    pub fn clear(&mut self) {
+        self.ops.clear();
+        self.kernels.clear();
+        self.kernel_places.clear();
+        self.made.clear();
+        self.hidden.clear();
+        (self.launches, self.bytes_held, self.peak_bytes) = (0, 0, 0);
+    }
+
+    pub fn capture(&mut self, mut op: Op, memory: &mut Memory) -> Result<()> {
+        let keeps_ops = self.purpose != Purpose::Rehearsal;
+        if keeps_ops {
+            // The app may change its array once the call has returned.
+            op.for_each_payload(&mut |data| data.snapshot().map(|copy| *data = copy))?;
+        }
+        if let Op::Launch(launch) = &op {
+            self.launches += 1;
+            let (kernel, variant) = (launch.kernel.clone(), launch.variant);
+            self.note_kernel(KernelUse { kernel, variant, is_nested: false, is_optional: false });
+        }
+        if keeps_ops {
+            op.for_each_region(|region, _| memory.bind(region.allocation));
+            self.ops.push(op);
+        }
+        Ok(())
+    }
+
+    fn note_kernel(&mut self, used: KernelUse) {
+        match self.kernel_places.entry((Rc::as_ptr(&used.kernel.program), used.variant)) {
+            Entry::Occupied(place) => {
+                let known = &mut self.kernels[*place.get()];
+                known.is_nested &= used.is_nested;
+                known.is_optional &= used.is_optional;
+            }
+            Entry::Vacant(place) => {
+                place.insert(self.kernels.len());
+                self.kernels.push(used);
+            }
+        }
+    }
+
+    pub fn note_nested_kernels(&mut self, kernels: &[KernelUse]) {
+        kernels.iter().for_each(|used| self.note_kernel(KernelUse { is_nested: true, ..used.clone() }));
+    }
+
+    /// Takes over what a recording within this one has done.
+    pub fn absorb(&mut self, inner: &mut Frame) {
+        if self.purpose != Purpose::Rehearsal {
+            self.ops.append(&mut inner.ops);
+        }
+        self.note_nested_kernels(&inner.kernels);
+        self.launches += inner.launches;
+        self.made.append(&mut inner.made);
+        self.peak_bytes = self.peak_bytes.max(self.bytes_held + inner.peak_bytes);
+        self.bytes_held += inner.bytes_held;
+    }
+
+    pub fn note_new_handle(&mut self, handle: HandleId, new_bytes: u64) {
+        self.made.push(handle);
+        self.bytes_held += new_bytes;
+        self.peak_bytes = self.peak_bytes.max(self.bytes_held);
+    }
+
+    /// A handle older than the frame is only hidden, so that it can come back.
+    pub fn admits_disposal(&mut self, id: HandleId, serial: u64, memory: &mut Memory) -> bool {
+        let Some(allocation) = memory.handle(id).map(|handle| handle.allocation) else { return false };
+        if serial < self.first_serial {
+            memory.set_hidden(id, true);
+            self.hidden.push(id);
+            return false;
+        }
+        let allocation = &memory[allocation];
+        if allocation.owners == 1 && allocation.serial >= self.first_serial {
+            self.bytes_held -= allocation.bytes;
+        }
+        true
+    }
+}
