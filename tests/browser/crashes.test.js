@@ -67,6 +67,7 @@ describe("a method of the browser that throws", () => {
     "GPUDevice.createBindGroup",
     "GPUDevice.createCommandEncoder",
     "GPUCommandEncoder.beginComputePass",
+    "GPUCommandEncoder.copyBufferToBuffer",
     "GPUCommandEncoder.finish",
     "GPUComputePassEncoder.setBindGroup",
     "GPUComputePassEncoder.dispatchWorkgroups",
@@ -85,6 +86,7 @@ describe("a method of the browser that throws", () => {
 
   // Sluice calls these where it may be able to fail only the work at hand.
   const SURVIVABLE = [
+    "GPUDevice.createComputePipeline",
     "GPUDevice.pushErrorScope",
     "GPUQueue.writeBuffer",
     "GPUBuffer.mapAsync",

@@ -199,6 +199,42 @@ export function argumentsSuite({ describe, it }, given) {
     });
   });
 
+  describe("a tunable's args may hold what its run never uses:", () => {
+    const fail = () => assert.fail("the app's own getter");
+    const extras = {
+      "a getter that throws": () => Object.defineProperty({}, "broken", { get: fail, enumerable: true }),
+      "an instance whose getter throws": () =>
+        new (class {
+          get broken() {
+            return fail();
+          }
+        })(),
+      "a revoked proxy": () => {
+        const { proxy, revoke } = Proxy.revocable({}, {});
+        revoke();
+        return { proxy };
+      },
+      "a detached array": () => {
+        const samples = new Float32Array(1000);
+        structuredClone(samples.buffer, { transfer: [samples.buffer] });
+        return { samples };
+      },
+      "an array longer than a plain value may be": () => ({ history: Array(2 ** 26) }),
+    };
+    for (const [what, makeExtra] of Object.entries(extras)) {
+      test(what, async (gpu) => {
+        const tunable = gpu.tunable({ name: "add", configs: [1, 2], run: (_, { x }) => add(gpu, x, 1) });
+        const x = gpu.zeros("f32", 1);
+        for (const args of [Object.assign(makeExtra(), { x }), { x, app: { state: [makeExtra()] } }]) {
+          tunable.run(args);
+          assert.oneOf(tunable.best(args), [undefined, 1, 2]);
+          assert.oneOf((await tunable.tune(args)).best, [1, 2]);
+        }
+        await assertContents(x, [2]);
+      });
+    }
+  });
+
   describe("a kernel whose first launch had an oversized grid", () => {
     it("then launches as one that never had", async () => {
       const profile = { maxComputeWorkgroupsPerDimension: 2 };
