@@ -133,12 +133,13 @@ impl Launch {
             Argument::View { slice, overwritten } => (slice, lead_in(slice, limits), *overwritten),
             _ => return self.add_plain(given, access, layout, limits),
         };
-        let mut region = memory.resolve(slice)?;
+        let is_unpacked_by_kernel = matches!(given, Argument::View { .. }) && layout.dtype() == Some(DType::U32);
+        let (real_dtype, slice) = (slice.dtype, if is_unpacked_by_kernel { &slice.words() } else { slice });
+        let mut region = Region { dtype: real_dtype, ..memory.resolve(slice)? };
         if access == Access::ReadWrite {
             memory.check_writable(slice, &region)?;
         }
-        let unpacks = |dtype| dtype == DType::U32 && matches!(given, Argument::View { .. });
-        if let Some(dtype) = layout.dtype().filter(|&dtype| dtype != slice.dtype && !unpacks(dtype)) {
+        if let Some(dtype) = layout.dtype().filter(|&dtype| dtype != slice.dtype) {
             let (name, given) = (memory.name(slice), slice.dtype.name());
             fail!(InvalidArgument, "expected {} elements, but {name} holds {given}; `as` reinterprets", dtype.name());
         }
