@@ -3,7 +3,7 @@
 //! Every launch passes through here, so success allocates nothing, and only a failure formats text.
 
 use super::program::size_limit;
-use super::{BufferUse, Grid, Kernel, Launch, Operand, Program, alignment, lead_in, textures};
+use super::{BufferUse, Grid, Kernel, Launch, Operand, Program, alignment, copies, lead_in, textures};
 use crate::command::{Sampler, round_to_word};
 use crate::data::{AppTexture, Bytes, DType, Slice, Value};
 use crate::device::{Limit, Limits, Properties};
@@ -194,35 +194,26 @@ impl Launch {
     }
 
     fn check_aliasing(&mut self) -> Result<()> {
-        for place in 0..self.operands.len() {
-            if !self.operands[place].is_written() {
-                continue;
-            }
-            for other in 0..self.operands.len() {
-                if let Ok([written, operand]) = self.operands.get_disjoint_mut([place, other])
-                    && clashes(written, operand)
-                {
+        let mut shares_a_buffer = false;
+        for (place, written) in self.operands.iter().enumerate().filter(|(_, operand)| operand.is_written()) {
+            for (other, operand) in self.operands.iter().enumerate().filter(|&(other, _)| other != place) {
+                let overlaps = match (written, operand) {
+                    (Operand::Buffer(a), Operand::Buffer(b)) if a.region.allocation == b.region.allocation => {
+                        shares_a_buffer = true;
+                        a.region.overlaps(&b.region)
+                    }
+                    (Operand::Texture { texture: a, .. }, Operand::Texture { texture: b, .. }) => a.id == b.id,
+                    _ => false,
+                };
+                if overlaps {
                     let (written, other) = (self.name_of(place), self.name_of(other));
                     fail!(Aliasing, "argument \"{written}\" is writable and overlaps \"{other}\"");
                 }
             }
         }
-        Ok(())
-    }
-}
-
-/// Whether an operand overlaps one that is written. WebGPU is stricter than that, because it tracks usage by whole
-/// buffer: what shares a buffer with a written operand must be writable too, and be bound apart from it. An operand
-/// that is not is marked for a copy here.
-fn clashes(written: &Operand, other: &mut Operand) -> bool {
-    match (written, other) {
-        (Operand::Buffer(written), Operand::Buffer(other)) if written.region.allocation == other.region.allocation => {
-            let (ours, theirs) = (written.bound_range(), other.bound_range());
-            let is_apart = other.is_written() && (ours.end <= theirs.start || theirs.end <= ours.start);
-            other.needs_copy |= !written.needs_copy && !is_apart;
-            written.region.overlaps(&other.region)
+        if shares_a_buffer {
+            copies::separate(&mut self.operands);
         }
-        (Operand::Texture { texture, .. }, Operand::Texture { texture: other, .. }) => texture.id == other.id,
-        _ => false,
+        Ok(())
     }
 }

@@ -52,6 +52,16 @@ impl BufferUse {
         self.access == Access::ReadWrite
     }
 
+    /// The size of a temporary copy, which has room for the lead-in because the kernel skips that.
+    pub fn copy_bytes(&self) -> u64 {
+        self.lead_in + self.region.padded_bytes()
+    }
+
+    /// Whether both bind the same bytes, so that one copy serves them.
+    pub fn is_twin_of(&self, other: &BufferUse) -> bool {
+        self.region.is_same_range(&other.region) && self.lead_in == other.lead_in
+    }
+
     /// The bytes of the allocation that the binding covers.
     pub fn bound_range(&self) -> Range<u64> {
         self.region.offset - self.lead_in..self.region.offset + self.region.padded_bytes()

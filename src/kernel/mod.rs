@@ -1,6 +1,7 @@
 //! Modules, kernels, their pipelines, and the checks on a launch.
 
 mod check;
+mod copies;
 mod grid;
 mod launch;
 mod library;

@@ -61,7 +61,9 @@ fn check_texture(texture: &TextureInfo, resource: &Resource) -> Result<()> {
         fail!(InvalidArgument, "expected a texture with the usage {usage_name}, got one without");
     }
     let layers = texture.depth_or_array_layers;
-    if (*dimension == Dimension::Cube && layers < 6) || (*dimension == Dimension::CubeArray && layers % 6 != 0) {
+    if (*dimension == Dimension::Cube && layers < 6)
+        || (*dimension == Dimension::CubeArray && !layers.is_multiple_of(6))
+    {
         fail!(InvalidArgument, "expected 6 layers for each cube, got {layers}");
     }
     let expected = match dimension {

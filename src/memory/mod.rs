@@ -5,7 +5,7 @@ mod allocation;
 mod handles;
 mod pool;
 mod shelf;
-mod size_class;
+pub mod size_class;
 mod slab;
 
 pub use allocation::{Allocation, AllocationId, Lineage, Region, Unexecuted};

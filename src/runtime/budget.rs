@@ -4,7 +4,7 @@ use super::{Op, State};
 use crate::command::Usage;
 use crate::error::Result;
 use crate::fail;
-use crate::kernel::Operand;
+use crate::kernel::{BufferUse, Operand};
 use crate::memory::AllocationId;
 use crate::stream::FlushCause;
 use rustc_hash::FxHashMap;
@@ -55,12 +55,16 @@ impl State {
         match op {
             Op::Copy { from, to } if from.allocation == to.allocation => size(from.bytes),
             Op::Launch(launch) => {
-                let temporary = |operand: &Operand| match operand {
-                    Operand::Buffer(used) if used.needs_copy => size(used.lead_in + used.region.bytes),
-                    Operand::Bulk(data) => size(data.byte_length()),
-                    _ => 0,
+                let copied = launch.buffers().filter(|(_, used)| used.needs_copy);
+                let has_own_copy = |&(place, used): &(usize, &BufferUse)| {
+                    !copied.clone().any(|(earlier, other)| earlier < place && other.is_twin_of(used))
                 };
-                launch.operands.iter().map(temporary).sum()
+                let copies = copied.clone().filter(has_own_copy).map(|(_, used)| used.copy_bytes());
+                let uploads = launch.operands.iter().filter_map(|operand| match operand {
+                    Operand::Bulk(data) => Some(data.byte_length()),
+                    _ => None,
+                });
+                copies.chain(uploads).map(size).sum()
             }
             _ => 0,
         }

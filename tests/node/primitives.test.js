@@ -121,6 +121,40 @@ describe("built-ins on the host", () => {
     dry.dispose();
   });
 
+  it("copies the smaller side where views share a buffer", async () => {
+    const [large, small] = [2 ** 22, 2 ** 18];
+    const [m, n, k] = [65536, 4, 64];
+    const calls = [
+      (dry, all) => dry.gemm(all.view(0, large), dry.zeros("f32", k * n), { m, n, k, c: all.view(large + 1, small) }),
+      (dry, all) => dry.gemm(all.view(0, small), dry.zeros("f32", k * n), { m, n: k, k: n, c: all.view(small + 1) }),
+    ];
+    for (const call of calls) {
+      const dry = await createRuntime({ backend: "dry", memoryLimit: 24 << 20 });
+      call(dry, dry.zeros("f32", large + 1 + small));
+      assert.equal(dry.stats().viewCopies, 1);
+      dry.dispose();
+    }
+  });
+
+  it("copies a written view back, and leaves its neighbours alone", async () => {
+    const all = gpu.from([...Array(1024).fill(1), 7, 10, 20, 7]);
+    gpu.gemm(all.view(0, 1024), gpu.from(Array(512).fill(2)), { m: 2, n: 1, k: 512, beta: 1, c: all.view(1025, 2) });
+    await assertContents(all.view(1023), [1, 7, 1034, 1044, 7]);
+  });
+
+  it("counts one copy against memoryLimit for a view that is given twice", async () => {
+    const dry = await createRuntime({ backend: "dry", memoryLimit: 3.5 * 2 ** 20 });
+    const kernel = dry.kernel(`
+      @group(0) @binding(0) var<storage> a: array<f32>;
+      @group(0) @binding(1) var<storage> b: array<f32>;
+      @group(0) @binding(2) var<storage, read_write> y: f32;
+      @compute @workgroup_size(1) fn main() { y = a[0] + b[0]; }`);
+    const view = dry.zeros("f32", 2 ** 19).view(1, 2 ** 18);
+    kernel.launch({ a: view, b: view, y: dry.zeros("f32", 1) }, { threads: 1 });
+    assert.equal(dry.stats().viewCopies, 1);
+    dry.dispose();
+  });
+
   it("computes nothing from what a skipped kernel would have written", async () => {
     const x = gpu.zeros("f32", 4);
     gpu.elementwise("x = 1.0;", { x }, { label: "ones" });
