@@ -72,6 +72,10 @@ describe("a method of the browser that throws", () => {
     "GPUComputePassEncoder.setBindGroup",
     "GPUComputePassEncoder.dispatchWorkgroups",
     "GPUQueue.submit",
+    "GPUDevice.createBindGroupLayout",
+    "GPUDevice.createComputePipeline",
+    "GPUBuffer.mapAsync",
+    "GPUBuffer.getMappedRange",
   ];
   for (const method of FATAL) {
     test(`loses the device, and recover works: ${method}`, async (gpu) => {
@@ -85,14 +89,7 @@ describe("a method of the browser that throws", () => {
   }
 
   // Sluice calls these where it may be able to fail only the work at hand.
-  const SURVIVABLE = [
-    "GPUDevice.createComputePipeline",
-    "GPUDevice.pushErrorScope",
-    "GPUQueue.writeBuffer",
-    "GPUBuffer.mapAsync",
-    "GPUBuffer.getMappedRange",
-    "GPUBuffer.unmap",
-  ];
+  const SURVIVABLE = ["GPUDevice.pushErrorScope", "GPUQueue.writeBuffer", "GPUBuffer.unmap"];
   for (const method of SURVIVABLE) {
     it(`gives the result or a SluiceError, and the runtime works or recovers: ${method}`, () =>
       assertLeavesNothing(async (gpu, device) => {

@@ -30,7 +30,7 @@ export class Bridge {
 
   /**
    * @param {GPUDevice} device
-   * @param {(thrown: unknown) => void} onThrow Told when the browser throws at wgpu, which cannot go on after that.
+   * @param {(thrown: unknown) => void} onThrow Told when one of the browser's methods throws, which ends the runtime.
    */
   constructor(device, onThrow) {
     this.#device = device;
@@ -43,8 +43,8 @@ export class Bridge {
   }
 
   /**
-   * Runs wgpu's `Instance::new`, which reads `navigator.gpu` once, and panics where there is neither a `Window` nor a
-   * worker scope. Both are replaced only during this synchronous call.
+   * Runs wgpu's `Instance::new`, which reads `navigator.gpu` during that call and keeps it, and panics where there is
+   * neither a `Window` nor a worker scope. Both are replaced only during this synchronous call.
    * @param {() => void} createInstance
    */
   withFacade(createInstance) {
@@ -72,7 +72,7 @@ export class Bridge {
       facade[`create${kind}`] = (/** @type {unknown} */ descriptor) => {
         const lent = this.#takeLent();
         if (lent) return lent;
-        const made = this.#watching(() => device[`create${kind}`](descriptor));
+        const made = this.watching(() => device[`create${kind}`](descriptor));
         if (kind === "Buffer") this.own(made);
         return kind === "CommandEncoder" ? this.#watchedEncoder(made) : made;
       };
@@ -80,34 +80,60 @@ export class Bridge {
     const { queue } = device;
     facade.queue = {
       submit: (/** @type {unknown} */ commands) => queue.submit(commands),
-      writeBuffer: (/** @type {unknown[]} */ ...args) => this.#watching(() => queue.writeBuffer(...args)),
+      writeBuffer: (/** @type {unknown[]} */ ...args) => this.watching(() => queue.writeBuffer(...args)),
     };
     return facade;
   }
 
   /**
    * @param {GPUCommandEncoder} encoder
-   * @returns {GPUCommandEncoder} The same one, whose copies now report what they throw.
+   * @returns {GPUCommandEncoder} The same one, whose copies and `setBindGroup` now report what they throw.
    */
   #watchedEncoder(encoder) {
     const copy = /** @type {(...args: unknown[]) => undefined} */ (encoder.copyBufferToBuffer.bind(encoder));
-    encoder.copyBufferToBuffer = (/** @type {unknown[]} */ ...args) => this.#watching(() => copy(...args));
+    encoder.copyBufferToBuffer = (/** @type {unknown[]} */ ...args) => this.watching(() => copy(...args));
+    const beginPass = encoder.beginComputePass.bind(encoder);
+    encoder.beginComputePass = (descriptor) => {
+      const pass = beginPass(descriptor);
+      const bind = /** @type {(...args: unknown[]) => undefined} */ (pass.setBindGroup.bind(pass));
+      pass.setBindGroup = (/** @type {unknown[]} */ ...args) => this.watching(() => bind(...args));
+      return pass;
+    };
     return encoder;
   }
 
   /**
-   * wgpu turns some of the browser's exceptions into panics, which would look like faults of Sluice's own.
+   * For a call whose exception would not unwind through the wasm. Either something catches it, or wgpu turns it into a
+   * panic, which would look like a fault of Sluice's own.
    * @template T
    * @param {() => T} call
    * @returns {T}
    */
-  #watching(call) {
+  watching(call) {
     try {
       return call();
     } catch (thrown) {
-      this.#onThrow(thrown);
+      this.#report(thrown);
       throw thrown;
     }
+  }
+
+  /**
+   * The same for asynchronous work. The report comes before any caller hears of the rejection, and handles it.
+   * @template T
+   * @param {() => Promise<T>} work
+   * @returns {Promise<T>}
+   */
+  #watchingAsync(work) {
+    const promise = work();
+    promise.catch((thrown) => this.#report(thrown));
+    return promise;
+  }
+
+  /** @param {unknown} thrown */
+  #report(thrown) {
+    // The runtime may be on another device by now, which this one's failures must not end.
+    if (!this.#isAbandoned) this.#onThrow(thrown);
   }
 
   /** @returns {unknown} */
@@ -137,11 +163,13 @@ export class Bridge {
    * @param {number} count
    * @returns {Promise<GPUQuerySet | undefined>} A set for timestamps, unless the device refuses one.
    */
-  async checkedQuerySet(count) {
-    let set;
-    this.pushScopes();
-    despiteThrowing(() => this.own((set = this.#device.createQuerySet({ type: "timestamp", count }))));
-    return (await this.popScopes()) ? undefined : set;
+  checkedQuerySet(count) {
+    return this.#watchingAsync(async () => {
+      let set;
+      this.pushScopes();
+      despiteThrowing(() => this.own((set = this.#device.createQuerySet({ type: "timestamp", count }))));
+      return (await this.popScopes()) ? undefined : set;
+    });
   }
 
   pushScopes() {
@@ -150,11 +178,13 @@ export class Bridge {
   }
 
   /** @returns {Promise<Failure | undefined>} */
-  async popScopes() {
-    const scopes = [this.#popScope(), this.#popScope()];
-    const [memory, invalid] = await this.#wait(Promise.all(scopes));
-    if (memory) return { kind: "memory", message: memory.message };
-    return invalid ? { kind: "invalid", message: invalid.message } : undefined;
+  popScopes() {
+    return this.#watchingAsync(async () => {
+      const scopes = [this.#popScope(), this.#popScope()];
+      const [memory, invalid] = await this.#wait(Promise.all(scopes));
+      if (memory) return { kind: "memory", message: memory.message };
+      return invalid ? { kind: "invalid", message: invalid.message } : undefined;
+    });
   }
 
   /** @param {GPUErrorFilter} filter */
@@ -191,10 +221,12 @@ export class Bridge {
    * @param {GPUShaderModule} module
    * @returns {Promise<readonly GPUCompilationMessage[]>}
    */
-  async diagnostics(module) {
-    const messages = await this.#wait(this.#messages.get(module) ?? Promise.resolve([]));
-    await this.#newsOfLoss();
-    return messages;
+  diagnostics(module) {
+    return this.#watchingAsync(async () => {
+      const messages = await this.#wait(this.#messages.get(module) ?? Promise.resolve([]));
+      await this.#newsOfLoss();
+      return messages;
+    });
   }
 
   /**
@@ -208,8 +240,9 @@ export class Bridge {
     try {
       const bindGroupLayouts = groups?.map((entries) => this.#device.createBindGroupLayout({ entries }));
       if (bindGroupLayouts) descriptor.layout = this.#device.createPipelineLayout({ bindGroupLayouts });
-    } catch {
-      // The device lacks a texel format. The compilation fails for that too, and says where.
+    } catch (thrown) {
+      // A storage texture may have a texel format that the device lacks. The compilation then fails, and says where.
+      if (!groups?.flat().some((entry) => entry.storageTexture)) throw thrown;
     }
     return { descriptor };
   }
@@ -219,18 +252,21 @@ export class Bridge {
    * @param {boolean} isUrgent
    * @returns {Promise<string | undefined>} Why it failed.
    */
-  async compile(compilation, isUrgent) {
-    if (isUrgent) {
-      this.#pushScope("internal");
-      despiteThrowing(() => this.#watching(() => this.pipelineOf(compilation)));
-      return (await this.#popScope())?.message;
-    }
-    try {
-      const pipeline = await this.#wait(this.#device.createComputePipelineAsync(compilation.descriptor));
-      compilation.pipeline ??= pipeline;
-    } catch (error) {
-      return String(/** @type {Error} */ (error).message);
-    }
+  compile(compilation, isUrgent) {
+    return this.#watchingAsync(async () => {
+      if (isUrgent) {
+        this.#pushScope("internal");
+        despiteThrowing(() => this.watching(() => this.pipelineOf(compilation)));
+        return (await this.#popScope())?.message;
+      }
+      const creation = this.#device.createComputePipelineAsync(compilation.descriptor);
+      try {
+        const pipeline = await this.#wait(creation);
+        compilation.pipeline ??= pipeline;
+      } catch (error) {
+        return String(/** @type {Error} */ (error).message);
+      }
+    });
   }
 
   /**
@@ -285,9 +321,11 @@ export class Bridge {
   }
 
   /** @returns {Promise<void>} */
-  async finished() {
-    await this.#wait(this.#device.queue.onSubmittedWorkDone()).catch(() => {});
-    await this.#newsOfLoss();
+  finished() {
+    return this.#watchingAsync(async () => {
+      await this.#wait(this.#device.queue.onSubmittedWorkDone()).catch(() => {});
+      await this.#newsOfLoss();
+    });
   }
 
   /**
@@ -310,14 +348,17 @@ export class Bridge {
    * @param {number} size
    * @returns {Promise<string | undefined>} Why it failed.
    */
-  async map(buffer, size) {
-    try {
-      await this.#wait(buffer.mapAsync(1, 0, size));
-    } catch (error) {
-      // Where the device is lost, that news must arrive first.
-      await this.finished();
-      return String(/** @type {Error} */ (error).message);
-    }
+  map(buffer, size) {
+    return this.#watchingAsync(async () => {
+      const mapping = buffer.mapAsync(1, 0, size);
+      try {
+        await this.#wait(mapping);
+      } catch (error) {
+        // Where the device is lost, that news must arrive first.
+        await this.finished();
+        return String(/** @type {Error} */ (error).message);
+      }
+    });
   }
 
   /**
@@ -326,19 +367,22 @@ export class Bridge {
    * @returns {Uint8Array}
    */
   mappedBytes(buffer, size) {
-    return new Uint8Array(buffer.getMappedRange(0, Math.ceil(size / 4) * 4), 0, size);
+    const range = this.watching(() => buffer.getMappedRange(0, Math.ceil(size / 4) * 4));
+    return new Uint8Array(range, 0, size);
   }
 
   /**
    * @param {GPUBuffer} buffer Resolved timestamps, which this destroys.
    * @returns {Promise<Float64Array>} Milliseconds.
    */
-  async readTimestamps(buffer) {
-    const failed = await this.map(buffer, buffer.size);
-    const nanoseconds = failed === undefined ? new BigUint64Array(buffer.getMappedRange()) : [];
-    const times = Float64Array.from(nanoseconds, (time) => Number(time) / 1e6);
-    this.destroy(buffer);
-    return times;
+  readTimestamps(buffer) {
+    return this.#watchingAsync(async () => {
+      const failed = await this.map(buffer, buffer.size);
+      const nanoseconds = failed === undefined ? new BigUint64Array(buffer.getMappedRange()) : [];
+      const times = Float64Array.from(nanoseconds, (time) => Number(time) / 1e6);
+      this.destroy(buffer);
+      return times;
+    });
   }
 
   /**
@@ -355,7 +399,7 @@ export class Bridge {
   }
 
   #nudge() {
-    this.#device.queue.submit([]);
+    despiteThrowing(() => this.watching(() => this.#device.queue.submit([])));
     this.#nextNudge = setTimeout(() => this.#nudge(), 1);
   }
 

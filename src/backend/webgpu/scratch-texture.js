@@ -52,7 +52,13 @@ export async function scratchTexture(bridge, like, format, view) {
     encoder.copyBufferToTexture({ buffer: seeds, ...layout }, { texture }, size);
     device.queue.submit([encoder.finish()]);
   };
-  return { texture, texels, shape: `${format} ${view} ${size}`, takeTexels, destroy };
+  return {
+    texture,
+    texels,
+    shape: `${format} ${view} ${size}`,
+    takeTexels: () => bridge.watching(takeTexels),
+    destroy,
+  };
 }
 
 /**

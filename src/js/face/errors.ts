@@ -22,7 +22,10 @@ export interface Diagnostic {
   column: number;
 }
 
-/** Every error that Sluice throws. A call that throws has changed nothing, and the runtime works on. */
+/**
+ * Every error that Sluice throws. A call that throws has changed nothing, and the runtime works on, except that after
+ * "device-lost" or "internal" its buffers may be gone. `properties.isLost` then says that it needs `recover()`.
+ */
 export class SluiceError extends Error {
   override readonly name: string = "SluiceError";
   /** Later releases may add codes. */

@@ -51,8 +51,11 @@ export class Instance {
     this.#users.delete(user);
   }
 
-  /** For the browser's exceptions that wgpu would turn into panics. */
-  readonly noteThrown = (thrown: unknown): void => void (this.fault ??= { thrown });
+  /** For the browser's exceptions that do not unwind through the wasm. There may be no call under way to notice. */
+  readonly noteThrown = (thrown: unknown): void => {
+    this.fault ??= { thrown };
+    void this.fail();
+  };
 
   /** Runs `work`, which does nothing but call the wasm. */
   enter<T>(work: () => T): T {
