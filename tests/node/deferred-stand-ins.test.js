@@ -20,6 +20,7 @@ const VALUES = {
   "an instance with a getter": ["Step", () => new Counter(), ["add"]],
   "an array": ["vec2f", () => [0, 0], [1]],
   "a typed array": ["vec2f", () => new Float32Array(2), [1]],
+  "a Buffer of Node": ["vec4u", () => Buffer.alloc(4), [1]],
   "a long typed array": ["array<f32>", () => new Float32Array(5000), [4999]],
   "an object in an array": ["array<Step>", () => [{ add: 0 }, { add: 0 }], [1, "add"]],
 };
@@ -64,6 +65,25 @@ for (const [place, call] of Object.entries(PLACES)) {
         }),
       );
     }
+
+    it("an instance whose methods use public and private fields", () => {
+      class Step {
+        #scale = 2;
+        add = 0;
+        half() {
+          return this.add / 2;
+        }
+        scale() {
+          return this.#scale;
+        }
+      }
+      return assertAddsUp({ main: ({ p, y }) => void (y[0] += p.half() * p.scale()) }, (gpu, y) => {
+        const bindings = declare("storage", "p", "Step") + declare("storage, read_write", "y", "f32", 1);
+        const kernel = gpu.kernel(kernelWith(`struct Step { add: f32 } ${bindings}`, "y += p.add;"));
+        const p = new Step();
+        return { set: (value) => (p.add = value), launch: () => kernel.launch({ p, y }, { threads: 1 }) };
+      });
+    });
 
     it("a typed number of elementwise", () =>
       assertAddsUp({ elementwise: ({ p, y }) => void (y[0] += p.u32) }, (gpu, y) => {

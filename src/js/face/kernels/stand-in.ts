@@ -45,6 +45,8 @@ function deepCopy(root: unknown): unknown {
   const copyOf = (value: unknown): unknown => {
     if (typeof value !== "object" || !value) return value;
     const kind = className(value);
+    // The `slice` of Node's `Buffer` gives a view, so this is the one that all typed arrays inherit.
+    if (ArrayBuffer.isView(value) && "BYTES_PER_ELEMENT" in value) return Uint8Array.prototype.slice.call(value);
     if ("BYTES_PER_ELEMENT" in value) return kind === "Object" ? value : (value as Uint8Array).slice();
     if (kind !== "Object" && kind !== "Array") return value;
     if (!copies.has(value)) copies.set(value, kind === "Array" ? [] : Object.create(Object.getPrototypeOf(value)));
@@ -57,6 +59,30 @@ function deepCopy(root: unknown): unknown {
       const value = copyOf(Reflect.get(original, name));
       Object.defineProperty(copy, name, { value, enumerable: true, writable: true, configurable: true });
     }
+    if (!Array.isArray(original)) lendMethods(original, copy);
   }
   return result;
+}
+
+/**
+ * A method runs on the copy, so that it sees the values of the launch. Private fields cannot be copied, and a method
+ * that uses one throws a `TypeError` there, so it then runs on the original.
+ */
+function lendMethods(original: object, copy: object): void {
+  // The last prototype is some realm's Object.prototype.
+  for (let at = Object.getPrototypeOf(original); at && Object.getPrototypeOf(at); at = Object.getPrototypeOf(at)) {
+    for (const name of Reflect.ownKeys(at)) {
+      const method: unknown = Object.getOwnPropertyDescriptor(at, name)?.value;
+      if (typeof method !== "function" || name === "constructor" || Object.hasOwn(copy, name)) continue;
+      const value = (...args: unknown[]): unknown => {
+        try {
+          return method.apply(copy, args);
+        } catch (error) {
+          if ((error as Error | undefined)?.name !== "TypeError") throw error;
+          return method.apply(original, args);
+        }
+      };
+      Object.defineProperty(copy, name, { value, writable: true, configurable: true });
+    }
+  }
 }
