@@ -30,7 +30,7 @@ pub use fault::is_line_break;
 pub use grid_offset::GridOffsetVariant;
 pub use layout::Layout;
 pub use module::Module;
-pub use overrides::{Override, Overrides};
+pub use overrides::{GivenOverride, Override, Overrides};
 pub use reflect::{Binding, EntryPoint};
 pub use resource::{Access, Dimension, Resource, SampleType};
 pub use statement_checks::check_statements;

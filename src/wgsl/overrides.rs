@@ -9,7 +9,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 /// By name.
-pub type Overrides = BTreeMap<String, Override>;
+pub type Overrides = BTreeMap<String, GivenOverride>;
+
+/// A value, or why it is not one. Reflection refuses it, so that every error about a constant is worded alike.
+#[derive(Clone, Debug)]
+pub struct GivenOverride(pub Result<Override>);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Override {
@@ -52,9 +56,9 @@ impl fmt::Display for Override {
     }
 }
 
-impl<'de> Deserialize<'de> for Override {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Override, D::Error> {
-        deserializer.deserialize_any(OverrideVisitor)
+impl<'de> Deserialize<'de> for GivenOverride {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<GivenOverride, D::Error> {
+        Ok(GivenOverride(deserializer.deserialize_any(OverrideVisitor).map_err(|why| error!(InvalidArgument, "{why}"))))
     }
 }
 

@@ -35,7 +35,8 @@ impl Module {
         let mut evaluator = Evaluator::new(self);
         for (name, value) in constants {
             let index = self.find_where(name, "override", |role| matches!(role, Role::Override { .. }))?;
-            evaluator.given.insert(index, *value);
+            let value = value.0.clone().map_err(|error| error.within(format_args!("constant \"{name}\"")))?;
+            evaluator.given.insert(index, value);
         }
         let used = self.used_by(entry);
         for &index in &used {

@@ -1,6 +1,6 @@
 use crate::*;
 use serde::Deserialize;
-use sluice::wgsl::{Access, Dimension, SampleType};
+use sluice::wgsl::{Access, Dimension, GivenOverride, SampleType};
 
 const OVERRIDES: &str = "
     override side: u32;
@@ -45,7 +45,7 @@ fn only_a_used_override_without_a_default_is_required() {
     let module = Module::scan(OVERRIDES).unwrap();
     assert!(module.needs_constants("main") && !module.needs_constants("plain") && !module.needs_constants("none"));
     assert_refused(module.reflect("main", &Overrides::new()), Code::InvalidArgument, "\"side\" has no default");
-    assert!(module.reflect("plain", &[("depth".into(), Override::Number(2.0))].into()).is_ok());
+    assert!(module.reflect("plain", &[("depth".into(), GivenOverride(Ok(Override::Number(2.0))))].into()).is_ok());
 }
 
 #[test]

@@ -70,6 +70,19 @@ export function launchesSuite({ describe, it }, defaults) {
       for (const constructor of [2, 3]) assert.deepEqual(sizeWith({ constructor }), [1, constructor, 1]);
     });
 
+    test("take options from an object of any class", (gpu) => {
+      const text = "@compute @workgroup_size(1) fn main() {}";
+      const likeANamespace = Object.create(null, { [Symbol.toStringTag]: { value: "Module" } });
+      for (const options of [likeANamespace, []]) {
+        assert.equal(gpu.kernel(text, Object.assign(options, { label: "mine" })).label, "mine");
+      }
+    });
+
+    test("name the constant that is not a number", (gpu) => {
+      const take = () => gpu.kernel(PARTICLES, { constants: { SIZE: "8" } });
+      assertThrows(take, "invalid-argument", /constant "SIZE": expected a number or a boolean, got the string "8"/);
+    });
+
     test("with no kernel taken, compile the entry points that need no constants", async (gpu) => {
       const module = gpu.module(`${SUM} override N: u32; @compute @workgroup_size(N) fn needy() {}`);
       await module.compile();

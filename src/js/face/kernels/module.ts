@@ -69,9 +69,9 @@ export class Module implements KernelModule {
 
   kernel(entryPoint?: string, given?: KernelOptions): Kernel {
     const source = Module.#sourceOf(this);
-    if (given != null && className(given) !== "Object") throw mismatch("options", "an object", given);
+    if (given !== undefined && typeof given !== "object") throw mismatch("options", "an object", given);
     source.session.checkAlive();
-    const options: Options = given ? snapshot(given) : {};
+    const options: Options = { ...snapshot(given) };
     if (entryPoint !== undefined) options.entryPoint = entryPoint;
     if (options.constants) options.constants = snapshot(options.constants);
     return this.#kernels.get(keyOf(options), () => ({ kernel: new ModuleKernel(this, source, options), options }))

@@ -139,7 +139,8 @@ export interface KernelModule {
   kernel(entryPoint?: string, options?: KernelOptions): Kernel;
   /**
    * Checks the text and compiles every kernel taken so far (if none: every entry point whose overrides all have
-   * defaults), in parallel and without stalling the GPU. Resolves with warnings.
+   * defaults), in parallel and without stalling the GPU. Resolves with warnings. A module remembers only the 1,024
+   * to 2,048 kernels that were last taken from it; an older one compiles at its first launch.
    */
   compile(): Promise<Diagnostic[]>;
 }
