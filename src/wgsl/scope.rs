@@ -47,6 +47,11 @@ pub fn free_names_of_statements(tokens: &Tokens, found: &mut dyn FnMut(usize)) {
     walk(tokens, tokens.all(), &mut Locals::default(), found);
 }
 
+/// The index of the name that the `let`, `var` or `const` at `keyword` declares.
+pub fn declared_name(tokens: &Tokens, keyword: usize) -> usize {
+    if tokens.kind(keyword + 1) == TEMPLATE_START { tokens.after(keyword + 1) } else { keyword + 1 }
+}
+
 fn walk<'a>(tokens: &Tokens<'a>, span: Span, locals: &mut Locals<'a>, found: &mut dyn FnMut(usize)) {
     let mut block_starts = Vec::new();
     // What a `for` header declares ends with the block that follows it.
@@ -65,7 +70,7 @@ fn walk<'a>(tokens: &Tokens<'a>, span: Span, locals: &mut Locals<'a>, found: &mu
             WORD if !matches!(tokens.kind_before(at), b'.' | b'@') => match tokens.text(at) {
                 "for" => for_start = Some(locals.in_order.len()),
                 "let" | "var" | "const" => {
-                    at = if tokens.kind(at + 1) == TEMPLATE_START { tokens.after(at + 1) } else { at + 1 };
+                    at = declared_name(tokens, at);
                     being_declared = Some(tokens.text(at));
                 }
                 name if !locals.has(name) => found(at),

@@ -6,22 +6,25 @@
 
 use super::fault::{Outcome, fail_at};
 use super::lexer::Lexer;
-use super::scope::free_names_of_statements;
+use super::scope::{declared_name, free_names_of_statements};
 use super::statements::may_write;
 use super::tokens::{Span, Tokens, kind::*};
 use crate::error::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 /// Checks that each statement has the form of one, and that whatever they assign is a local or one of `names`. The
 /// code around them keeps the names that begin with `reserved_prefix` to itself. Gives whether there is any statement.
-pub fn check_statements(statements: &str, names: &[&str], reserved_prefix: &str) -> Result<bool> {
+/// `buffers` are those of the names that could be assigned.
+pub fn check_statements(statements: &str, names: &[&str], buffers: &[&str], reserved_prefix: &str) -> Result<bool> {
     super::check_length(statements.len())?;
     let check = || {
         let tokens = Lexer::new(statements, 0).remainder()?;
         let names = names.iter().copied().collect();
         check_forms(&tokens)?;
-        check_free_names(&tokens, &names, reserved_prefix)?;
-        check_hiding_locals(&tokens, &names)?;
+        let mut free = Vec::new();
+        free_names_of_statements(&tokens, &mut |at| free.push(at));
+        check_free_names(&tokens, &free, &names, reserved_prefix)?;
+        check_hiding_locals(&tokens, buffers, &free)?;
         Ok((0..tokens.all().end).any(|at| !matches!(tokens.kind(at), b';' | b'{' | b'}')))
     };
     check().map_err(|fault: super::fault::Fault| fault.locate(statements))
@@ -101,10 +104,8 @@ fn check_simple_statement(tokens: &Tokens, statement: Span) -> Outcome<()> {
     }
 }
 
-fn check_free_names(tokens: &Tokens, names: &FxHashSet<&str>, reserved_prefix: &str) -> Outcome<()> {
-    let mut free = Vec::new();
-    free_names_of_statements(tokens, &mut |at| free.push(at));
-    for at in free.into_iter().filter(|&at| !names.contains(tokens.text(at))) {
+fn check_free_names(tokens: &Tokens, free: &[usize], names: &FxHashSet<&str>, reserved_prefix: &str) -> Outcome<()> {
+    for at in free.iter().copied().filter(|&at| !names.contains(tokens.text(at))) {
         let name = tokens.text(at);
         // In `let a: f32 = 1.0;` a type stands before the `=`.
         if name != "_" && tokens.kind_before(at) != b':' && may_write(tokens, at) {
@@ -117,20 +118,20 @@ fn check_free_names(tokens: &Tokens, names: &FxHashSet<&str>, reserved_prefix: &
     Ok(())
 }
 
-/// `let y = 2 * x;` is valid, but where `y` is an argument and is mentioned nowhere else, it was meant to be assigned.
-fn check_hiding_locals(tokens: &Tokens, names: &FxHashSet<&str>) -> Outcome<()> {
-    let mentions =
-        (0..tokens.all().end).filter(|&at| names.contains(tokens.text(at)) && tokens.kind_before(at) != b'.');
-    let mut counts = FxHashMap::<&str, u32>::default();
-    mentions.clone().for_each(|at| *counts.entry(tokens.text(at)).or_default() += 1);
-    for at in mentions.filter(|&at| at > 0 && counts[tokens.text(at)] == 1) {
-        if let keyword @ ("let" | "var" | "const") = tokens.text(at - 1) {
-            let name = tokens.text(at);
+/// `let y = 2 * x;` is valid, but if no mention of `y` reaches the buffer of that name, it was meant to be assigned.
+fn check_hiding_locals(tokens: &Tokens, buffers: &[&str], free: &[usize]) -> Outcome<()> {
+    let reached: FxHashSet<&str> = free.iter().map(|&at| tokens.text(at)).collect();
+    let unreached: FxHashSet<&str> = buffers.iter().copied().filter(|name| !reached.contains(name)).collect();
+    for start in (0..tokens.all().end).filter(|&at| matches!(tokens.text(at), "let" | "var" | "const")) {
+        let at = declared_name(tokens, start);
+        let (keyword, name) = (tokens.text(start), tokens.text(at));
+        if unreached.contains(name) {
             fail_at!(
                 tokens,
                 at,
                 Compile,
-                "`{keyword} {name:.40}` declares a local that is never used; to assign the argument, drop `{keyword}`"
+                "`{keyword} {name:.40}` declares a local that hides the buffer, which is never used; \
+                 to assign the buffer, drop `{keyword}`"
             );
         }
     }

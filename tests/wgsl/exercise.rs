@@ -14,7 +14,7 @@ pub fn scanner(text: &str) {
         assert!(error.diagnostics().iter().all(|found| found.line >= 1 && found.column >= 1));
     };
     scan_statements(text, &["a", "i", "world"]).map_or_else(check, drop);
-    check_statements(text, &["a", "i", "world"], "b").map_or_else(check, drop);
+    check_statements(text, &["a", "i", "world"], &["a", "world"], "b").map_or_else(check, drop);
     let Ok(module) = Module::scan(text).map_err(check) else { return };
     for name in module.entry_points().into_iter().take(4) {
         module.reflect(name, &[("WIDTH".into(), Override::Number(3.0))].into()).map_or_else(check, drop);

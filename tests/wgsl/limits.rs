@@ -79,7 +79,7 @@ fn bodies_comments_and_runs_of_operators_have_no_depth_limit() {
         assert_eq!(length_of("", &("1+".repeat(LONG) + "1")).unwrap(), 100_001);
         assert_eq!(length_of("", &("-".repeat(LONG) + "1")).unwrap(), 1);
         scan_statements(&nested("(", "y", ").x", LONG), &["y"]).unwrap();
-        check_statements(&nested("if y > 0 {", "y = 1;", "}", LONG), &["y"], "own_").unwrap();
+        check_statements(&nested("if y > 0 {", "y = 1;", "}", LONG), &["y"], &["y"], "own_").unwrap();
     });
 }
 

@@ -65,9 +65,10 @@ fn check(statements: &str, args: &Arguments, names: &[&str]) -> Result<Vec<NameU
     if let Some(((name, _), _)) = assigned.find(|((_, given), _)| given.buffer().is_none()) {
         fail!(InvalidArgument, "argument \"{name}\": expected a DeviceBuffer, because it is assigned");
     }
-    let has_statements = check_statements(statements, names, PREFIX)?;
+    let mut buffers: Vec<&str> = args.buffers().map(|(_, name, _)| name).collect();
+    let has_statements = check_statements(statements, names, &buffers, PREFIX)?;
     if has_statements && !uses.contains(&NameUse::Written) {
-        let buffers: Vec<&str> = args.buffers().map(|(_, name, _)| name).take(16).collect();
+        buffers.truncate(16);
         fail!(InvalidArgument, "the statements do nothing, as they assign none of the buffers: {}", buffers.join(", "));
     }
     Ok(uses)
