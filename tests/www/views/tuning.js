@@ -29,6 +29,9 @@ export function tuning({ visit }) {
       assert.match(await textOf(page, "#tuning-status", ENDED), /^Cache hit/);
       assert.equal(await textOf(page, ".bar.best .bar-label"), winner);
 
+      await page.click("#tune");
+      assert.match(await textOf(page, "#tuning-status", ENDED), /^Cache hit/);
+
       await page.getByRole("button", { name: "Measure again" }).click();
       await page.getByRole("button", { name: "Stop" }).click();
       assert.equal(await textOf(page, "#tuning-status", ENDED), "Stopped.");

@@ -14,7 +14,7 @@ export { default as html } from "./view.html?raw";
 export function start({ gpu, signal }: ViewContext): void {
   const subjects = subjectsFor(gpu);
   const [select, budget] = [byId<"select">("subject"), byId<"select">("budget")];
-  const [button, reload, status] = [byId("tune"), byId("reload"), byId("tuning-status")];
+  const [button, again, reload, status] = [byId("tune"), byId("measure-again"), byId("reload"), byId("tuning-status")];
   const progress = byId<"progress">("tuning-progress");
   let search: AbortController | undefined;
   let hasWinner = false;
@@ -32,12 +32,13 @@ export function start({ gpu, signal }: ViewContext): void {
   }
 
   function showControls(): void {
-    button.textContent = search ? "Stop" : hasWinner ? "Measure again" : "Tune";
+    button.textContent = search ? "Stop" : "Tune";
     select.disabled = budget.disabled = search !== undefined;
-    reload.hidden = !hasWinner || search !== undefined;
+    again.hidden = reload.hidden = !hasWinner || search !== undefined;
   }
 
-  async function tune(): Promise<void> {
+  /** Without `force`, a search that a budget cut short goes on if this budget is larger. */
+  async function tune({ force = false } = {}): Promise<void> {
     const subject = subjects[select.selectedIndex];
     const { signal: stopped } = (search = new AbortController());
     status.textContent = "Compiling, checking and timing…";
@@ -47,7 +48,7 @@ export function start({ gpu, signal }: ViewContext): void {
     try {
       const report = await tuneSubject(gpu, subject, {
         budgetMs: Number(budget.value),
-        force: hasWinner,
+        force,
         signal: stopped,
         onResults: (results) => drawResults(subject, results),
         onProgress: (done, total) => (progress.value = done / total),
@@ -56,7 +57,10 @@ export function start({ gpu, signal }: ViewContext): void {
       drawResults(subject, report.results, labelOf(report.best));
       status.textContent = summaryOf(report, performance.now() - began);
       hasWinner = report.source !== "unmeasured";
-      if (hasWinner) remember("tuned", subject.name);
+      if (hasWinner) {
+        remember("tuned", subject.name);
+        remember("tuning-budget", budget.value);
+      }
     } catch (error) {
       status.textContent = stopped.aborted ? "Stopped." : `Tuning failed: ${messageOf(error)}`;
       progress.value = 0;
@@ -68,14 +72,17 @@ export function start({ gpu, signal }: ViewContext): void {
   fillSelect(select, subjects);
   select.onchange = choose;
   button.onclick = () => (search ? search.abort() : tune());
+  again.onclick = () => tune({ force: true });
   reload.onclick = () => location.reload();
   onAbort(signal, () => search?.abort());
 
-  // A visitor who comes back sees the stored winner at once.
+  // A visitor who comes back sees the stored winner at once. A larger budget than theirs would measure more.
   const tuned = gpu.device ? subjects.findIndex(({ name }) => name === recall("tuned")) : -1;
   select.selectedIndex = Math.max(tuned, 0);
   choose();
-  if (tuned >= 0) void tune();
+  if (tuned < 0) return;
+  budget.value = recall("tuning-budget") ?? budget.options[0].value;
+  void tune();
 }
 
 function summaryOf({ source, best }: TuneReport, ms: number): string {
