@@ -48,8 +48,9 @@ impl Shelf {
         self.peak_in_use = self.peak_in_use.max(self.bytes_in_use);
     }
 
-    /// How many idle bytes may stay when the pool has to grow: as much as the app has used at once, and whatever
-    /// it has shown that it comes back for. Sizes that only ever grow earn nothing.
+    /// How many idle bytes may stay when the pool has to grow. It is the most that the app has used at once, plus the
+    /// size of each buffer that was evicted and then asked for again. An app whose sizes keep growing never asks for an
+    /// evicted size again, so its old buffers do not pile up.
     pub fn allowance(&self) -> u64 {
         self.peak_in_use.max(LEAST_ALLOWANCE) + self.bytes_missed
     }

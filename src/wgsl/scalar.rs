@@ -225,8 +225,9 @@ struct Digits {
 }
 
 impl Digits {
-    /// Exact up to 15 digits and powers of ten up to 22, and a few f64 ulps off beyond. No size or count can show
-    /// the difference, and `str::parse` cannot read hexadecimal floats.
+    /// The number that these digits make with this exponent. It is computed here because `str::parse` cannot read
+    /// hexadecimal floats. The result is correctly rounded for up to 15 digits and powers of ten up to 22. Beyond that,
+    /// the last bits of the f64 may be wrong, which is too little to change an array's length or a workgroup's size.
     fn scaled(&self, exponent: i32) -> f64 {
         let (base, power) =
             if self.radix == 16 { (2.0, 4 * self.shift + exponent) } else { (10.0, self.shift + exponent) };

@@ -140,7 +140,8 @@ impl Backend for WebGpuBackend {
                 Usage::Staging => U::MAP_READ | U::COPY_DST,
             },
         );
-        // The size has been checked, so whatever the device calls a refusal, it is one of memory.
+        // The size is known to be within the device's limits. So even if the device reports a validation error, the
+        // cause can only be a lack of memory.
         let outcome = scope_outcome(self.bridge.pop_scopes(), Code::OutOfMemory);
         spawn_local(async move {
             verdict.settle(outcome.await.map_err(|error| error.within(format_args!("a buffer of {size} bytes"))));
