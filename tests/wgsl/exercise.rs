@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use sluice::data::{DType, HostArray, Value};
 use sluice::error::{Code, Error};
-use sluice::wgsl::{Layout, Module, Override, Overrides, Resource, check_statements, scan_statements};
+use sluice::wgsl::{GivenOverride, Layout, Module, Override, Overrides, Resource, check_statements, scan_statements};
 
 /// Keeps each run quick. Larger layouts still get values, which they must refuse or survive.
 const MAX_UNPACKED_BYTES: u64 = 1 << 14;
@@ -17,7 +17,9 @@ pub fn scanner(text: &str) {
     check_statements(text, &["a", "i", "world"], &["a", "world"], "b").map_or_else(check, drop);
     let Ok(module) = Module::scan(text).map_err(check) else { return };
     for name in module.entry_points().into_iter().take(4) {
-        module.reflect(name, &[("WIDTH".into(), Override::Number(3.0))].into()).map_or_else(check, drop);
+        module
+            .reflect(name, &[("WIDTH".into(), GivenOverride(Ok(Override::Number(3.0))))].into())
+            .map_or_else(check, drop);
         let Ok(entry) = module.reflect(name, &Overrides::new()).map_err(check) else { continue };
         assert!(!module.needs_constants(name));
         let variant = module.with_grid_offset(&entry);

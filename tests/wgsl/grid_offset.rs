@@ -61,12 +61,13 @@ fn a_module_may_redeclare_the_names_that_the_wrapper_needs() {
         @compute @workgroup_size(uniform) fn main(@builtin(workgroup_id) id: vec3<u32>) { _ = vec3u(-1); }";
     variant(text);
     let module = Module::scan(text).unwrap();
-    let variant =
-        module.with_grid_offset(&module.reflect("main", &[("uniform".into(), Override::Number(8.0))].into()).unwrap());
+    let variant = module.with_grid_offset(
+        &module.reflect("main", &[("uniform".into(), GivenOverride(Ok(Override::Number(8.0))))].into()).unwrap(),
+    );
     let (key, value) = &variant.pipeline_constants[0];
     let wrapper = Module::scan(&variant.text)
         .unwrap()
-        .reflect(&variant.entry_point, &[(key.clone(), Override::Number(*value))].into());
+        .reflect(&variant.entry_point, &[(key.clone(), GivenOverride(Ok(Override::Number(*value))))].into());
     assert_eq!(wrapper.unwrap().workgroup_size, [8, 1, 1]);
 }
 

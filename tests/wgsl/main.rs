@@ -16,7 +16,7 @@ mod uses;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use sluice::data::Value;
 use sluice::error::{Code, Error, Result};
-use sluice::wgsl::{EntryPoint, Layout, Module, Override, Overrides, Resource};
+use sluice::wgsl::{EntryPoint, GivenOverride, Layout, Module, Override, Overrides, Resource};
 
 const SAMPLE: &str = include_str!("samples/particles.wgsl");
 

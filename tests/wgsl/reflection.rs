@@ -1,6 +1,6 @@
 use crate::*;
 use serde::Deserialize;
-use sluice::wgsl::{Access, Dimension, GivenOverride, SampleType};
+use sluice::wgsl::{Access, Dimension, SampleType};
 
 const OVERRIDES: &str = "
     override side: u32;
