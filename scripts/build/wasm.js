@@ -37,9 +37,13 @@ function compile(quick) {
   const profile = quick ? "quick" : "release";
   // Cargo skips LTO, without a word, for a crate that is also built as an rlib.
   const target = ["--lib", "--crate-type", "cdylib", "--target", rustTarget];
-  run("cargo", ["rustc", ...target, "--profile", profile, ...(quick ? QUICK_FLAGS : []), "--", ...settings.rustcFlags], {
-    env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: pathRemapping(metadata).join("\x1f") },
-  });
+  run(
+    "cargo",
+    ["rustc", ...target, "--profile", profile, ...(quick ? QUICK_FLAGS : []), "--", ...settings.rustcFlags],
+    {
+      env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: pathRemapping(metadata).join("\x1f") },
+    },
+  );
   const crate = metadata.packages.find(({ id }) => id === metadata.resolve.root);
   return join(metadata.target_directory, rustTarget, profile, `${crate.name}.wasm`);
 }

@@ -5,8 +5,8 @@
 
 use super::fields::MAX_SAFE_INTEGER;
 use super::{AppBuffer, AppTexture, HostArray, Slice};
-use crate::error::{Error, Result};
 use crate::error;
+use crate::error::{Error, Result};
 use serde::{Serialize, Serializer};
 use std::fmt;
 use std::rc::Rc;

@@ -69,7 +69,6 @@ describe("a method of the browser that throws", () => {
     "GPUCommandEncoder.beginComputePass",
     "GPUCommandEncoder.copyBufferToBuffer",
     "GPUCommandEncoder.finish",
-    "GPUComputePassEncoder.setBindGroup",
     "GPUComputePassEncoder.dispatchWorkgroups",
     "GPUQueue.submit",
     "GPUDevice.createBindGroupLayout",
@@ -90,6 +89,8 @@ describe("a method of the browser that throws", () => {
 
   // Sluice calls these where it may be able to fail only the work at hand.
   const SURVIVABLE = ["GPUDevice.pushErrorScope", "GPUQueue.writeBuffer", "GPUBuffer.unmap"];
+  // With dynamic offsets, wgpu turns this one's exception into a panic, so the code may be "internal".
+  SURVIVABLE.push("GPUComputePassEncoder.setBindGroup");
   for (const method of SURVIVABLE) {
     it(`gives the result or a SluiceError, and the runtime works or recovers: ${method}`, () =>
       assertLeavesNothing(async (gpu, device) => {

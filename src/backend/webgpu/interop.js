@@ -87,18 +87,11 @@ export class Bridge {
 
   /**
    * @param {GPUCommandEncoder} encoder
-   * @returns {GPUCommandEncoder} The same one, whose copies and `setBindGroup` now report what they throw.
+   * @returns {GPUCommandEncoder} The same one, whose copies now report what they throw.
    */
   #watchedEncoder(encoder) {
     const copy = /** @type {(...args: unknown[]) => undefined} */ (encoder.copyBufferToBuffer.bind(encoder));
     encoder.copyBufferToBuffer = (/** @type {unknown[]} */ ...args) => this.watching(() => copy(...args));
-    const beginPass = encoder.beginComputePass.bind(encoder);
-    encoder.beginComputePass = (descriptor) => {
-      const pass = beginPass(descriptor);
-      const bind = /** @type {(...args: unknown[]) => undefined} */ (pass.setBindGroup.bind(pass));
-      pass.setBindGroup = (/** @type {unknown[]} */ ...args) => this.watching(() => bind(...args));
-      return pass;
-    };
     return encoder;
   }
 

@@ -63,7 +63,7 @@ impl Builtin for Reduce {
         });
         if x.length == 0 {
             if pick.is_some() {
-                fail!(InvalidArgument, "x: an empty buffer has no {}", format!("{op:?}").to_lowercase());
+                fail!(InvalidArgument, "x: an empty buffer has no {}", format!("{op:?}").to_ascii_lowercase());
             }
             // With no `segment` there is one empty segment, whose sum is 0. With one, there are no segments.
             return Ok(smallvec![context.zeros(x.dtype, (segment == 0).into())?]);
