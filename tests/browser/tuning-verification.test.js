@@ -139,8 +139,10 @@ describe("the fastest configuration", () => {
     const y = gpu.zeros("f32", 1);
     const run = (config) => (config === "lucky" ? y.copyFrom(gain) : spin(gpu, config, { x: gpu.from([1]), y }));
     const onResults = (results) => results[2].status === "ok" && setGain(3);
-    const report = await spinner(gpu, { configs: [{ spins: 400_000 }, SLOW, "lucky"], run }).tune({}, { onResults });
-    assert.deepEqual([report.best, ...statuses(report)], [SLOW, "ok", "ok", WRONG]);
+    // lavapipe ends any loop after 65,535 rounds, so a third speed has to lie below the slow one.
+    const middling = { spins: SLOW.spins / 6 };
+    const report = await spinner(gpu, { configs: [SLOW, middling, "lucky"], run }).tune({}, { onResults });
+    assert.deepEqual([report.best, ...statuses(report)], [middling, "ok", "ok", WRONG]);
   });
 
   test("of a built-in does not win if it is right only on positive numbers", async (gpu) => {

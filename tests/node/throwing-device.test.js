@@ -58,10 +58,11 @@ const set = (gpu, y) => gpu.kernel(SET).launch({ y, value: 1 }, { threads: 1 });
 const setAndSync = async (gpu, y) => (set(gpu, y), gpu.sync());
 
 describe("a WebGPU method that throws loses the device, and recover works:", () => {
-  for (const [method, where, work] of [
+  for (const [method, where, work, code = "device-lost"] of [
     ["onSubmittedWorkDone", "sync", setAndSync],
     ["popErrorScope", "sync", async (gpu, y) => (y.fill(2), gpu.sync())],
-    ["setBindGroup", "a launch", setAndSync],
+    // wgpu turns this one's exception into a panic, and watching for it would slow every launch.
+    ["setBindGroup", "a launch", setAndSync, "internal"],
     ["createBindGroupLayout", "a launch", setAndSync],
     ["createComputePipelineAsync", "compile", (gpu) => gpu.kernel(SET).compile()],
     ["mapAsync", "a read", (_, y) => y.read()],
@@ -77,7 +78,7 @@ describe("a WebGPU method that throws loses the device, and recover works:", () 
       const y = gpu.from([1]);
       await y.read();
       throwing = method;
-      await assertRejects(work(gpu, y), "device-lost");
+      await assertRejects(work(gpu, y), code);
       assert.isTrue(gpu.properties.isLost);
       assert.equal((await gpu.lost).reason, "failed");
       throwing = undefined;
