@@ -4,7 +4,7 @@ import { Handle } from "../buffers/handle.js";
 import { className, mismatch } from "../errors.js";
 import type { KernelArgs } from "../types/api.js";
 import { newArray } from "../values/arrays.js";
-import { namesWithGetters, snapshot } from "../values/fields.js";
+import { namesWithGetters, prototypesOf, snapshot } from "../values/fields.js";
 import type { Session } from "../wasm/session.js";
 
 type Arrays = [name: string, dtype: number, bytes: Uint8Array][];
@@ -69,10 +69,9 @@ function deepCopy(root: unknown): unknown {
  * that uses one throws a `TypeError` there, so it then runs on the original.
  */
 function lendMethods(original: object, copy: object): void {
-  // The last prototype is some realm's Object.prototype.
-  for (let at = Object.getPrototypeOf(original); at && Object.getPrototypeOf(at); at = Object.getPrototypeOf(at)) {
-    for (const name of Reflect.ownKeys(at)) {
-      const method: unknown = Object.getOwnPropertyDescriptor(at, name)?.value;
+  for (const prototype of prototypesOf(original)) {
+    for (const name of Reflect.ownKeys(prototype)) {
+      const method: unknown = Object.getOwnPropertyDescriptor(prototype, name)?.value;
       if (typeof method !== "function" || name === "constructor" || Object.hasOwn(copy, name)) continue;
       const value = (...args: unknown[]): unknown => {
         try {

@@ -2,6 +2,7 @@
 // configurations by their order here. What is in a private field or a closure cannot be seen.
 
 import { Handle } from "../buffers/handle.js";
+import { prototypesOf } from "../values/fields.js";
 import type { Session } from "../wasm/session.js";
 
 // A getter may make a new object each time, as a tensor's `transposed` does, so there may be no end to them.
@@ -70,9 +71,8 @@ function valuesOfGetters(instance: object): unknown[] {
 
 function gettersOf(instance: object): (() => unknown)[] {
   const getters = Array.isArray(instance) ? [] : propertiesOf(instance);
-  // The last prototype is some realm's Object.prototype.
-  for (let at = Object.getPrototypeOf(instance); at && Object.getPrototypeOf(at); at = Object.getPrototypeOf(at)) {
-    getters.push(...propertiesOf(at));
+  for (const prototype of prototypesOf(instance)) {
+    getters.push(...propertiesOf(prototype));
   }
   return getters.flatMap(({ get }) => get ?? []);
 }

@@ -1,11 +1,19 @@
 // The fields of the app's objects: their own, and those that a class or a prototype provides.
 import { className } from "../errors.js";
 
+/** The nearest first. The last in the chain is some realm's Object.prototype, and is left out. */
+export function prototypesOf(instance: object): object[] {
+  const prototypes: object[] = [];
+  for (let at = Object.getPrototypeOf(instance); at && Object.getPrototypeOf(at); at = Object.getPrototypeOf(at)) {
+    prototypes.push(at);
+  }
+  return prototypes;
+}
+
 export function namesWithGetters(instance: object): string[] {
   const names = new Set(Object.keys(instance));
-  // The last prototype is some realm's Object.prototype.
-  for (let at = Object.getPrototypeOf(instance); at && Object.getPrototypeOf(at); at = Object.getPrototypeOf(at)) {
-    for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(at))) {
+  for (const prototype of prototypesOf(instance)) {
+    for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
       if (property.get || (property.enumerable && typeof property.value !== "function")) names.add(name);
     }
   }
