@@ -27,6 +27,7 @@ struct RuntimeOptions {
     profile: Option<Profile>,
     memory_limit: Option<Ceiling>,
     flush: FlushPolicy,
+    latency: Option<Latency>,
     persist_tuning: bool,
     initial_tuning: IgnoredAny,
     stand_ins: IgnoredAny,
@@ -48,6 +49,13 @@ enum BackendName {
 enum PowerPreference {
     HighPerformance,
     LowPower,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Latency {
+    Default,
+    Low,
 }
 
 #[derive(Default, PartialEq, Deserialize)]

@@ -17,11 +17,20 @@ extern "C" {
     type JsBridge;
 
     #[wasm_bindgen(constructor, js_class = Bridge)]
-    fn new(device: &JsValue, on_throw: &Function) -> JsBridge;
+    fn new(device: &JsValue, on_throw: &Function, waiter: Waiter) -> JsBridge;
+}
+
+#[wasm_bindgen(module = "/src/backend/webgpu/waiter.js")]
+extern "C" {
+    type Waiter;
+
+    #[wasm_bindgen(constructor)]
+    fn new(device: &JsValue, on_throw: &Function, has_low_latency: bool) -> Waiter;
 }
 
 /// A bridge to a new device that has WebGPU's default limits, and these features.
 pub async fn new_bridge(features: &[&str]) -> Bridge {
     let device = request_device(features.iter().map(|&name| name.into()).collect()).await.unwrap();
-    JsBridge::new(&device, &Function::new_no_args("")).unchecked_into()
+    let on_throw = Function::new_no_args("");
+    JsBridge::new(&device, &on_throw, Waiter::new(&device, &on_throw, false)).unchecked_into()
 }

@@ -7,6 +7,7 @@
 /** @typedef {Omit<GPUProgrammableStage, "module"> & { label?: string, groups?: GPUBindGroupLayoutEntry[][] }} Recipe */
 /** @typedef {{ entry: GPUBindGroupLayoutEntry, resource: any }} Member */
 /** @typedef {{ destroy(): void }} Destroyable */
+/** @typedef {import("./waiter.js").Waiter} Waiter */
 
 const CREATED_KINDS = ["Buffer", "ShaderModule", "ComputePipeline", "BindGroup", "QuerySet", "CommandEncoder"];
 
@@ -21,20 +22,20 @@ export class Bridge {
   #owned = new Set();
   /** @type {(thrown: unknown) => void} */
   #onThrow;
+  /** @type {Waiter} */
+  #waiter;
   #openScopes = 0;
-  #waits = 0;
   #isAbandoned = false;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #nextNudge;
-  #isFirefox = globalThis.navigator?.userAgent?.includes("Firefox") ?? false;
 
   /**
    * @param {GPUDevice} device
    * @param {(thrown: unknown) => void} onThrow Told when one of the browser's methods throws, which ends the runtime.
+   * @param {Waiter} waiter
    */
-  constructor(device, onThrow) {
+  constructor(device, onThrow, waiter) {
     this.#device = device;
     this.#onThrow = onThrow;
+    this.#waiter = waiter;
   }
 
   /** @returns {GPUDevice} */
@@ -174,7 +175,7 @@ export class Bridge {
   popScopes() {
     return this.#watchingAsync(async () => {
       const scopes = [this.#popScope(), this.#popScope()];
-      const [memory, invalid] = await this.#wait(Promise.all(scopes));
+      const [memory, invalid] = await this.#waiter.wait(Promise.all(scopes));
       if (memory) return { kind: "memory", message: memory.message };
       return invalid ? { kind: "invalid", message: invalid.message } : undefined;
     });
@@ -216,8 +217,8 @@ export class Bridge {
    */
   diagnostics(module) {
     return this.#watchingAsync(async () => {
-      const messages = await this.#wait(this.#messages.get(module) ?? Promise.resolve([]));
-      await this.#newsOfLoss();
+      const messages = await this.#waiter.wait(this.#messages.get(module) ?? Promise.resolve([]));
+      await this.#waiter.newsOfLoss();
       return messages;
     });
   }
@@ -254,7 +255,7 @@ export class Bridge {
       }
       const creation = this.#device.createComputePipelineAsync(compilation.descriptor);
       try {
-        const pipeline = await this.#wait(creation);
+        const pipeline = await this.#waiter.wait(creation);
         compilation.pipeline ??= pipeline;
       } catch (error) {
         return String(/** @type {Error} */ (error).message);
@@ -316,24 +317,9 @@ export class Bridge {
   /** @returns {Promise<void>} */
   finished() {
     return this.#watchingAsync(async () => {
-      await this.#wait(this.#device.queue.onSubmittedWorkDone()).catch(() => {});
-      await this.#newsOfLoss();
+      await this.#waiter.waitUrgently(this.#device.queue.onSubmittedWorkDone()).catch(() => {});
+      await this.#waiter.newsOfLoss();
     });
-  }
-
-  /**
-   * Firefox answers for a lost device before it says that it is lost, so a wait would seem to have succeeded. Only a
-   * lost device has no error for an invalid call.
-   * @returns {Promise<void>}
-   */
-  async #newsOfLoss() {
-    if (!this.#isFirefox) return;
-    this.#pushScope("validation");
-    this.#device.createSampler({ maxAnisotropy: 0 });
-    if ((await this.#popScope()) || this.#isAbandoned) return;
-    let timer;
-    await Promise.race([this.#device.lost, new Promise((resolve) => (timer = setTimeout(resolve, 1000)))]);
-    clearTimeout(timer);
   }
 
   /**
@@ -345,7 +331,7 @@ export class Bridge {
     return this.#watchingAsync(async () => {
       const mapping = buffer.mapAsync(1, 0, size);
       try {
-        await this.#wait(mapping);
+        await this.#waiter.waitUrgently(mapping);
       } catch (error) {
         // Where the device is lost, that news must arrive first.
         await this.finished();
@@ -378,28 +364,10 @@ export class Bridge {
     });
   }
 
-  /**
-   * Firefox looks for finished work only every 100 ms, or when something is submitted.
-   * @template T
-   * @param {Promise<T>} promise
-   * @returns {Promise<T>}
-   */
-  #wait(promise) {
-    if (!this.#isFirefox || this.#isAbandoned) return promise;
-    if (this.#waits++ === 0) this.#nudge();
-    // Nested timers slow to 4 ms, so the next wait starts a chain of its own.
-    return promise.finally(() => --this.#waits === 0 && clearTimeout(this.#nextNudge));
-  }
-
-  #nudge() {
-    despiteThrowing(() => this.watching(() => this.#device.queue.submit([])));
-    this.#nextNudge = setTimeout(() => this.#nudge(), 1);
-  }
-
   /** Leaves nothing of the runtime behind: no timer, no GPU memory, and no error scope on a device of the app's. */
   abandon() {
     this.#isAbandoned = true;
-    clearTimeout(this.#nextNudge);
+    this.#waiter.stop();
     for (const resource of this.#owned) despiteThrowing(() => this.destroy(resource));
     while (this.#openScopes > 0) despiteThrowing(() => this.#popScope());
   }

@@ -1,4 +1,5 @@
 import { Bridge, despiteThrowing } from "../../../backend/webgpu/interop.js";
+import { Waiter } from "../../../backend/webgpu/waiter.js";
 import { SluiceError, mismatch } from "../errors.js";
 import { TuningStore } from "../tuning/store.js";
 import type { DeviceLoss, RuntimeOptions, StandIn } from "../types/api.js";
@@ -78,7 +79,7 @@ export class Lifecycle {
     attach: (connection: Connection | undefined, bridge: Bridge | undefined) => Promise<T>,
   ): Promise<T> {
     const connection = this.#options.backend === "dry" ? undefined : await connect(this.#options, given);
-    const bridge = connection && new Bridge(connection.device, instance.noteThrown);
+    const bridge = connection && newBridge(connection.device, instance.noteThrown, this.#options);
     const old: CurrentDevice | undefined = this.#current;
     try {
       old?.end({ reason: "replaced", message: "`recover` moved the runtime to another device" });
@@ -142,6 +143,10 @@ export class Lifecycle {
     this.#current.end({ reason: "disposed", message: "the runtime was disposed" });
     release(this.#current);
   }
+}
+
+function newBridge(device: GPUDevice, onThrow: (thrown: unknown) => void, { latency }: RuntimeOptions): Bridge {
+  return new Bridge(device, onThrow, new Waiter(device, onThrow, latency === "low"));
 }
 
 function readStandIns(standIns: unknown): Map<string, StandIn | undefined> {

@@ -35,6 +35,11 @@ export interface RuntimeOptions {
   memoryLimit?: number;
   /** Recorded work is submitted at the first threshold reached, before a read, and otherwise in a later task. */
   flush?: { launches?: number; lockedBuffers?: number; lockedBytes?: number };
+  /**
+   * "low": while a read or `sync` waits, the runtime keeps asking the browser whether the work has ended. That gains up
+   * to 2.5 ms a wait in Chromium, and costs CPU time. Other tasks and rendering still run, and a long wait stops asking.
+   */
+  latency?: "default" | "low";
   /** Default true: tuning winners persist in IndexedDB where it exists. */
   persistTuning?: boolean;
   /** An `exportTuning()` to start from. Entries for other devices, and damaged ones, are ignored. */
