@@ -55,6 +55,21 @@ const OTHERS: &[(&str, u64)] = &[
     ("maxImmediateSize", 64),
 ];
 
+/// Where the defaults of compatibility mode are lower.
+const COMPATIBILITY: &[(&str, u64)] = &[
+    ("maxUniformBufferBindingSize", 16 << 10),
+    ("maxComputeInvocationsPerWorkgroup", 128),
+    ("maxComputeWorkgroupSizeX", 128),
+    ("maxComputeWorkgroupSizeY", 128),
+    ("maxTextureDimension1D", 4096),
+    ("maxTextureDimension2D", 4096),
+    ("maxStorageBuffersInVertexStage", 0),
+    ("maxStorageBuffersInFragmentStage", 4),
+    ("maxStorageTexturesInVertexStage", 0),
+    ("maxInterStageShaderVariables", 15),
+    ("maxColorAttachments", 4),
+];
+
 impl Limit {
     /// Those that decide which configurations fit. Stored tuning is keyed by them, so the list must not change.
     pub const TUNED: [Limit; 4] =
@@ -85,6 +100,13 @@ impl std::ops::Index<Limit> for Limits {
 }
 
 impl Limits {
+    /// The defaults of compatibility mode.
+    pub(super) fn compatibility() -> Limits {
+        let mut limits = Limits::default();
+        COMPATIBILITY.iter().for_each(|&(name, value)| limits.set(name, value));
+        limits
+    }
+
     pub fn check(&self, limit: Limit, what: &str, request: u64) -> Result<()> {
         if request > self[limit] {
             return Err(Error::limit(what, request, CONSULTED[limit as usize].0, self[limit]));

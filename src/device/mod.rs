@@ -4,7 +4,7 @@ mod limits;
 mod profile;
 
 pub use limits::{Limit, Limits};
-pub use profile::{Description, Profile};
+pub use profile::{Allowance, Description, Profile};
 
 use crate::cache::fingerprint;
 use crate::error::Result;
@@ -23,6 +23,8 @@ pub struct Properties {
     pub architecture: Rc<str>,
     pub description: Rc<str>,
     pub is_software: bool,
+    /// A missing "core-features-and-limits" does not tell, because older browsers have only core devices and lack it.
+    pub is_compatibility: bool,
     pub features: Vec<Rc<str>>,
     pub wgsl_features: Vec<Rc<str>>,
     pub subgroup_min_size: u64,
@@ -55,6 +57,7 @@ impl Properties {
             architecture: "".into(),
             description: "".into(),
             is_software: false,
+            is_compatibility: false,
             features: Vec::new(),
             wgsl_features: Vec::new(),
             subgroup_min_size: 4,
@@ -71,6 +74,11 @@ impl Properties {
 
     pub fn has(&self, feature: &str) -> bool {
         self.features.iter().any(|name| &**name == feature)
+    }
+
+    /// Whether the rules of WebGPU's compatibility mode apply: on such a device, and under a profile of one.
+    pub fn is_compatibility(&self) -> bool {
+        self.is_compatibility
     }
 
     /// Refuses an `enable` directive whose feature is missing. Extensions unknown here are the browser's to judge.
@@ -121,6 +129,7 @@ impl Serialize for Properties {
         map.serialize_entry("architecture", &self.architecture)?;
         map.serialize_entry("description", &self.description)?;
         map.serialize_entry("isSoftware", &self.is_software)?;
+        map.serialize_entry("isCompatibility", &self.is_compatibility)?;
         map.serialize_entry("features", &self.features)?;
         map.serialize_entry("wgslFeatures", &self.wgsl_features)?;
         map.serialize_entry("subgroupMinSize", &self.subgroup_min_size)?;

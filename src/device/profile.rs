@@ -1,14 +1,15 @@
-//! Profiles: "webgpu-default", or fields of a saved `properties.toJSON()`. A real device describes itself likewise.
+//! Profiles: a name, or fields of a saved `properties.toJSON()`. A real device describes itself likewise.
 
 use super::{Limits, PROFILE_VERSION, Properties};
 use crate::data::{Ceiling, Lenient};
 use crate::error::Result;
 use crate::fail;
 use serde::de::{self, IgnoredAny, MapAccess, Unexpected, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::fmt;
 use std::rc::Rc;
 
+const CORE_FEATURE: &str = "core-features-and-limits";
 const MAX_ALIGNMENT: u64 = 4096;
 /// 4 TiB. A fill takes commands in proportion to its size, even on a dry device.
 const MAX_LIMIT: u64 = 1 << 42;
@@ -16,6 +17,7 @@ const MAX_LIMIT: u64 = 1 << 42;
 #[derive(Clone, Debug)]
 pub enum Profile {
     WebGpuDefault,
+    WebGpuCompatibility,
     Described(Description),
 }
 
@@ -27,6 +29,7 @@ pub struct Description {
     pub architecture: Option<Rc<str>>,
     pub description: Option<Rc<str>>,
     pub is_software: Option<bool>,
+    pub is_compatibility: Option<bool>,
     pub features: Option<Vec<Rc<str>>>,
     pub wgsl_features: Option<Vec<Rc<str>>>,
     pub subgroup_min_size: Option<u64>,
@@ -35,18 +38,50 @@ pub struct Description {
     pub limits: Vec<(String, Option<u64>)>,
 }
 
+/// What a profile lets the request for a device ask for. The browser then refuses whatever the weaker device would,
+/// even where Sluice cannot see it, as with the format behind a texture view.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Allowance {
+    /// None allows them all.
+    features: Option<Vec<Rc<str>>>,
+    is_compatibility: bool,
+}
+
+impl Profile {
+    pub fn allowance(&self) -> Allowance {
+        match self {
+            Profile::WebGpuDefault => Allowance { features: Some(Vec::new()), is_compatibility: false },
+            Profile::WebGpuCompatibility => Allowance { features: Some(Vec::new()), is_compatibility: true },
+            Profile::Described(fields) => {
+                Allowance { features: fields.features.clone(), is_compatibility: fields.is_compatibility == Some(true) }
+            }
+        }
+    }
+}
+
 impl Properties {
     /// A dry device becomes the profile. A real one stays itself, with no more ability than the profile has.
     pub fn with_profile(self, profile: &Profile) -> Result<Properties> {
-        let wanted = match profile {
+        let mut wanted = match profile {
             Profile::WebGpuDefault => Properties { features: Vec::new(), limits: Limits::default(), ..self.clone() },
+            Profile::WebGpuCompatibility => Properties {
+                is_compatibility: true,
+                features: Vec::new(),
+                limits: Limits::compatibility(),
+                ..self.clone()
+            },
             Profile::Described(fields) => self.clone().with_fields(fields.clone(), fields.format_version.is_some())?,
         };
+        if wanted.is_compatibility {
+            wanted.features.retain(|name| &**name != CORE_FEATURE);
+        }
         if self.is_dry {
             return Ok(wanted);
         }
         let common = |ours: Vec<Rc<str>>, theirs: &[Rc<str>]| ours.into_iter().filter(|n| theirs.contains(n)).collect();
         Ok(Properties {
+            is_compatibility: self.is_compatibility || wanted.is_compatibility,
             features: common(self.features, &wanted.features),
             wgsl_features: common(self.wgsl_features, &wanted.wgsl_features),
             limits: self.limits.weakened_to(&wanted.limits),
@@ -67,6 +102,7 @@ impl Properties {
             architecture: fields.architecture.unwrap_or(self.architecture),
             description: fields.description.unwrap_or(self.description),
             is_software: fields.is_software.unwrap_or(self.is_software),
+            is_compatibility: fields.is_compatibility.unwrap_or(self.is_compatibility),
             features: fields.features.unwrap_or(self.features),
             wgsl_features: fields.wgsl_features.unwrap_or(self.wgsl_features),
             subgroup_min_size: fields.subgroup_min_size.unwrap_or(self.subgroup_min_size),
@@ -107,12 +143,13 @@ impl<'de> Visitor<'de> for ProfileVisitor {
     type Value = Profile;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("\"webgpu-default\" or an object of device properties")
+        f.write_str("\"webgpu-default\", \"webgpu-compatibility\" or an object of device properties")
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Profile, E> {
         match name {
             "webgpu-default" => Ok(Profile::WebGpuDefault),
+            "webgpu-compatibility" => Ok(Profile::WebGpuCompatibility),
             _ => Err(E::invalid_value(Unexpected::Str(name), &self)),
         }
     }
@@ -127,6 +164,7 @@ impl<'de> Visitor<'de> for ProfileVisitor {
                 "architecture" => fields.architecture = map.next_value()?,
                 "description" => fields.description = map.next_value()?,
                 "isSoftware" => fields.is_software = map.next_value()?,
+                "isCompatibility" => fields.is_compatibility = map.next_value()?,
                 "features" => fields.features = map.next_value()?,
                 "wgslFeatures" => fields.wgsl_features = map.next_value()?,
                 "subgroupMinSize" => fields.subgroup_min_size = map.next_value()?,

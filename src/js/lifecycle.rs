@@ -24,6 +24,7 @@ struct RuntimeOptions {
     device: IgnoredAny,
     gpu: IgnoredAny,
     power_preference: Option<PowerPreference>,
+    compatibility: bool,
     profile: Option<Profile>,
     memory_limit: Option<Ceiling>,
     flush: FlushPolicy,
@@ -128,10 +129,13 @@ struct Recover {
 
 #[wasm_bindgen]
 impl Core {
-    /// Refuses bad options before a device is requested.
+    /// Refuses bad options before a device is requested. Gives the profile's `Allowance`.
     #[wasm_bindgen(js_name = checkOptions)]
-    pub fn check_options(host: &Host, channel: &Channel, at: usize) {
-        host.answer(|| channel.arguments::<Open>(at).map(drop));
+    pub fn check_options(host: &Host, channel: &Channel, at: usize) -> JsValue {
+        host.answer_data(|| {
+            let Open { options, .. } = channel.arguments(at)?;
+            Ok(options.profile.as_ref().map(Profile::allowance).unwrap_or_default())
+        })
     }
 
     /// Resolves with a `Core`.

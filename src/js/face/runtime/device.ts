@@ -1,11 +1,13 @@
-// Requests the device through JS, because wgpu would ask only for the features and limits that it knows.
+// Finds a runtime's device, and describes it for the wasm.
 
-import { SluiceError, messageOf, mismatch } from "../errors.js";
+import { mismatch } from "../errors.js";
 import type { RuntimeOptions } from "../types/api.js";
+import { type Allowance, limitsOf, requestDevice } from "./request.js";
 
-const COMPUTE_FEATURES =
-  /^(core-features|shader-f16|subgroup|timestamp-query$|float32-filt|bgra8unorm-st|texture-formats)|subgroup-matrix/;
-const DRY_ADVICE = 'For tests without a GPU, use `createRuntime({ backend: "dry" })`.';
+/** No core device has fewer. */
+const CORE_THREADS = 256;
+/** `GPUTextureUsage.TEXTURE_BINDING`, which Node lacks unless the app installs it. */
+const TEXTURE_BINDING = 4;
 
 export interface Connection {
   device: GPUDevice;
@@ -14,47 +16,28 @@ export interface Connection {
   facts: { description: object; subgroupMatrices: object[] };
 }
 
-export async function connect(options: RuntimeOptions, given: GPUDevice | undefined): Promise<Connection> {
+export async function connect(
+  options: RuntimeOptions,
+  allowance: Allowance,
+  given: GPUDevice | undefined,
+): Promise<Connection> {
   const gpu: GPU | undefined = options.gpu ?? globalThis.navigator?.gpu;
   if (given) {
     if (typeof given.createBuffer !== "function") throw mismatch("device", "a GPUDevice", given);
     return describe(given, given.adapterInfo, gpu, false);
   }
-  if (!gpu) throw new SluiceError("unavailable", `${whyNoWebGpu()} ${DRY_ADVICE}`);
-  if (typeof gpu.requestAdapter !== "function") throw mismatch("gpu", "a GPU object", gpu);
-
-  const refused = (error: unknown): never => {
-    throw new SluiceError("unavailable", `The browser refused a GPU device: ${messageOf(error)}`, [], { cause: error });
-  };
-  const adapter = await gpu
-    .requestAdapter({ powerPreference: options.powerPreference ?? "high-performance" })
-    .catch(refused);
-  if (!adapter) {
-    const advice =
-      "Check that hardware acceleration is on and the driver is current (see chrome://gpu or about:support).";
-    throw new SluiceError("unavailable", `WebGPU is present but offers no adapter. ${advice} ${DRY_ADVICE}`);
-  }
-  const requiredFeatures = [...adapter.features].filter((name) => COMPUTE_FEATURES.test(name)) as GPUFeatureName[];
-  const device = await adapter.requestDevice({ requiredFeatures, requiredLimits: limitsOf(adapter) }).catch(refused);
+  const { device, adapter } = await requestDevice(gpu, options, allowance);
   return describe(device, adapter.info, gpu, true);
 }
 
-function whyNoWebGpu(): string {
-  if (globalThis.isSecureContext === false)
-    return "WebGPU needs a secure context: serve the page over HTTPS or from localhost.";
-  if ("process" in globalThis && !("document" in globalThis)) {
-    return "There is no `navigator.gpu` here. In Node, pass `gpu: create([])` from the `webgpu` package.";
-  }
-  return "This browser has no WebGPU (`navigator.gpu`). Use a current Chrome, Edge, Firefox or Safari.";
-}
-
-function limitsOf({ limits }: GPUAdapter | GPUDevice): Record<string, number> {
-  const found: Record<string, number> = {};
-  for (const name in limits) {
-    const value: unknown = Reflect.get(limits, name);
-    if (typeof value === "number") found[name] = value;
-  }
-  return found;
+/** A browser that predates compatibility mode lacks the core feature too, though all its devices are core. */
+function isCompatibility(device: GPUDevice): boolean {
+  if (device.features.has("core-features-and-limits")) return false;
+  if (device.limits.maxComputeInvocationsPerWorkgroup < CORE_THREADS) return true;
+  // Only in compatibility mode is a texture tied to one view dimension. A test's mock may have no textures.
+  const texture = device.createTexture?.({ size: [1, 1], format: "r8unorm", usage: TEXTURE_BINDING });
+  texture?.destroy();
+  return texture?.textureBindingViewDimension !== undefined;
 }
 
 function describe(
@@ -74,6 +57,7 @@ function describe(
         ...{ vendor, architecture, description, subgroupMinSize, subgroupMaxSize },
         isSoftware:
           info?.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|\bwarp\b/i.test(`${architecture} ${description}`),
+        isCompatibility: isCompatibility(device),
         features: [...device.features].sort(),
         wgslFeatures: [...(gpu?.wgslLanguageFeatures ?? [])].sort(),
       },

@@ -9,6 +9,7 @@ import { Session } from "../wasm/session.js";
 import { type Connection, connect } from "./device.js";
 import { LossWatcher } from "./loss.js";
 import { type DeviceProperties, propertiesOf } from "./properties.js";
+import type { Allowance } from "./request.js";
 
 /** One of a runtime's successive devices. A dry one has no connection and no bridge. */
 interface CurrentDevice {
@@ -27,6 +28,7 @@ export class Lifecycle {
   /** The options that the wasm reads. */
   readonly #plainOptions: object;
   readonly #tuningStore: TuningStore;
+  #allowance!: Allowance;
   #current!: CurrentDevice;
   #recovery: Promise<void> | undefined;
 
@@ -63,7 +65,7 @@ export class Lifecycle {
     await session.open(async (link) => {
       const { host, channel, instance } = link;
       const { Core } = instance.glue;
-      link.call((_, at) => Core.checkOptions(host, channel.wasm, at), [this.#plainOptions]);
+      this.#allowance = link.call((_, at) => Core.checkOptions(host, channel.wasm, at), [this.#plainOptions]);
       return this.#withNewDevice(given, link, (connection, bridge) => {
         opened = [connection, bridge];
         return link.call((_, at) => Core.open(host, channel.wasm, at, bridge), [this.#plainOptions, connection?.facts]);
@@ -78,7 +80,8 @@ export class Lifecycle {
     { instance }: Link,
     attach: (connection: Connection | undefined, bridge: Bridge | undefined) => Promise<T>,
   ): Promise<T> {
-    const connection = this.#options.backend === "dry" ? undefined : await connect(this.#options, given);
+    const isDry = this.#options.backend === "dry";
+    const connection = isDry ? undefined : await connect(this.#options, this.#allowance, given);
     const bridge = connection && newBridge(connection.device, instance.noteThrown, this.#options);
     const old: CurrentDevice | undefined = this.#current;
     try {

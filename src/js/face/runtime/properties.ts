@@ -26,6 +26,8 @@ export interface StaticProperties extends DeviceLimits {
   readonly architecture: string;
   readonly description: string;
   readonly isSoftware: boolean;
+  /** Whether the rules of WebGPU's compatibility mode apply. A profile that leaves it out is of a core device. */
+  readonly isCompatibility?: boolean;
   readonly features: readonly string[];
   readonly wgslFeatures: readonly string[];
   readonly subgroupMinSize: number;

@@ -23,11 +23,13 @@ export interface RuntimeOptions {
   gpu?: WebGpu;
   /** Default "high-performance". The adapter's full limits and compute features are requested. */
   powerPreference?: "high-performance" | "low-power";
+  /** Accept a compatibility-mode adapter where there is no other. Without this, "unavailable" names the option. */
+  compatibility?: boolean;
   /**
-   * Act as a weaker device, or in dry mode as any device: WebGPU's default limits and no optional features, or fields
-   * of a saved `properties.toJSON()`. Dry mode defaults to "webgpu-default".
+   * Act as a weaker device, or in dry mode as any device: WebGPU's default limits and no optional features, the same
+   * in compatibility mode, or fields of a saved `properties.toJSON()`. Dry mode defaults to "webgpu-default".
    */
-  profile?: "webgpu-default" | Partial<StaticProperties>;
+  profile?: "webgpu-default" | "webgpu-compatibility" | Partial<StaticProperties>;
   /**
    * A ceiling on the GPU memory behind buffers, padding included. The call that first needs more throws
    * "out-of-memory". Parameter and staging memory is never refused, so a full runtime can be read.
