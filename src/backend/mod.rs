@@ -1,8 +1,11 @@
 //! The one interface to a GPU, and its two implementations.
 
 pub mod dry;
+mod progress;
 #[cfg(target_arch = "wasm32")]
 pub mod webgpu;
+
+pub use progress::{Mark, Progress};
 
 use crate::cause::{Task, Verdict};
 use crate::command::{Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
@@ -29,7 +32,7 @@ pub type Interval = (f64, f64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Urgency {
-    /// A launch is waiting; the GPU may stall on it.
+    /// Something is held up meanwhile: a launch by a compilation, or the app by a wait.
     Now,
     Background,
 }
@@ -48,15 +51,20 @@ pub trait Backend {
 
     /// All the commands take effect, or none. Gives the intervals asked for, if it can measure them.
     fn submit(&mut self, commands: &[Command], timing: Timing, verdict: Verdict) -> Option<Task<Vec<Interval>>>;
-    fn finished(&mut self) -> Task<()>;
+    fn finished(&mut self, urgency: Urgency) -> Task<()>;
+    /// Notes in `progress` when the work submitted so far has ended, although nobody waits for it.
+    fn follow(&mut self, progress: &Rc<Progress>);
     /// The host has run other tasks, in which a real device would have answered.
     fn time_has_passed(&mut self) {}
     /// Nobody waits for the work under way any more.
     fn abandon(&mut self) {}
 
+    /// For reading or for writing, as the buffer's usage says.
     fn map(&mut self, staging: &Span) -> Task<Result<()>>;
     /// Copies as much of a mapped span as fits. A dry backend reads any buffer so.
     fn read_mapped(&mut self, from: &Span, into: &Bytes, offset: u64) -> Result<()>;
+    /// `data` is as long as the mapped span `to`, or is padded with zeros.
+    fn write_mapped(&mut self, to: &Span, data: &Bytes) -> Result<()>;
     fn unmap(&mut self, staging: &GpuBuffer);
 
     /// Milliseconds on the host's clock.

@@ -20,6 +20,8 @@ pub enum Usage {
     Parameters,
     /// Mapped for reading.
     Staging,
+    /// Mapped for writing.
+    Upload,
 }
 
 pub struct GpuBuffer {

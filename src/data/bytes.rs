@@ -11,6 +11,8 @@ pub trait HostMemory: Any {
     fn byte_length(&self) -> u64;
     fn read_at(&self, offset: u64, into: &mut [u8]);
     fn write_at(&self, offset: u64, from: &[u8]) -> Result<()>;
+    /// The bytes of a range, to be read before anything changes them.
+    fn part(&self, offset: u64, length: u64) -> Bytes;
     /// A copy that later changes do not reach.
     fn snapshot(&self) -> Result<Bytes>;
 }
@@ -101,6 +103,10 @@ impl HostMemory for RefCell<Vec<u8>> {
     fn write_at(&self, offset: u64, from: &[u8]) -> Result<()> {
         self.borrow_mut()[offset as usize..][..from.len()].copy_from_slice(from);
         Ok(())
+    }
+
+    fn part(&self, offset: u64, length: u64) -> Bytes {
+        self.borrow()[offset as usize..][..length as usize].to_vec().into()
     }
 
     fn snapshot(&self) -> Result<Bytes> {

@@ -191,6 +191,10 @@ impl Core {
         self.host.answer_later(|| self.runtime.sync())
     }
 
+    pub fn throttle(&self) -> Promise {
+        self.host.answer_later(|| self.runtime.throttle())
+    }
+
     pub fn trim(&self) {
         self.runtime.trim();
     }

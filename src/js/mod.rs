@@ -12,6 +12,7 @@ mod host;
 mod kernels;
 mod launch;
 mod lifecycle;
+mod load;
 mod panic;
 mod stand_in;
 mod trace;

@@ -25,9 +25,9 @@ pub enum Need {
 
 #[derive(Default)]
 pub struct Pool {
-    shelves: [Shelf; 3],
+    shelves: [Shelf; 4],
     /// Each shelf's clock at the last ageing.
-    aged_at: [u64; 3],
+    aged_at: [u64; 4],
     all: FxHashMap<u64, Rc<GpuBuffer>>,
     locked: Vec<Rc<GpuBuffer>>,
     /// To be destroyed once they are unlocked.
@@ -139,7 +139,7 @@ impl Pool {
 
     /// Destroys the buffers that have been idle since the last call.
     pub fn age(&mut self, backend: &mut dyn Backend) {
-        for usage in [Usage::Storage, Usage::Parameters, Usage::Staging] {
+        for usage in [Usage::Storage, Usage::Parameters, Usage::Staging, Usage::Upload] {
             let shelf = &mut self.shelves[usage as usize];
             shelf.forget_history();
             let aged_at = std::mem::replace(&mut self.aged_at[usage as usize], shelf.clock);

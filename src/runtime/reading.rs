@@ -1,7 +1,7 @@
-//! What waits for the GPU: reads, `sync`, traces and timed batches.
+//! What waits for the GPU: reads, `sync`, `throttle`, traces and timed batches.
 
 use super::{Epoch, Runtime};
-use crate::backend::{Interval, ScratchTexture};
+use crate::backend::{Interval, ScratchTexture, Urgency};
 use crate::cause::{Cause, Task};
 use crate::command::{GpuBuffer, Span};
 use crate::data::{AppTexture, Bytes, HostArray, Slice};
@@ -36,7 +36,10 @@ impl Runtime {
         let readback = allocation.buffer.clone().filter(is_readable).map(|buffer| {
             state.stream.start_read(&Span { buffer, offset: region.offset, size: region.padded_bytes() })
         });
-        state.stream.submit(FlushCause::Read);
+        if readback.is_none() {
+            state.stream.submit(FlushCause::Read);
+            state.stream.follow_progress();
+        }
 
         let cause = Cause::join(lineage.cause.iter().chain(readback.as_ref().map(|readback| &readback.batch)));
         let (runtime, epoch, into) = (self.clone(), state.epoch, into.bytes.clone());
@@ -85,7 +88,7 @@ impl Runtime {
     pub fn sync(&self) -> Result<Task<Result<()>>> {
         let mut state = self.alive()?;
         state.stream.submit(FlushCause::Sync);
-        let (finished, outstanding) = (state.stream.backend().finished(), state.stream.outstanding());
+        let (finished, outstanding) = (state.stream.finished(Urgency::Now), state.stream.outstanding());
         let (runtime, epoch) = (self.clone(), state.epoch);
         Ok(Box::pin(async move {
             finished.await;
@@ -94,6 +97,18 @@ impl Runtime {
             }
             runtime.check_epoch(epoch)?;
             runtime.state().stream.report_failure().map_or(Ok(()), Err)
+        }))
+    }
+
+    /// Submits, and waits for the work from before the previous call. That work's failures are left to reads and `sync`.
+    pub fn throttle(&self) -> Result<Task<Result<()>>> {
+        let mut state = self.alive()?;
+        let (earlier_work, runtime, epoch) = (state.stream.throttle(), self.clone(), state.epoch);
+        Ok(Box::pin(async move {
+            if let Some(earlier_work) = earlier_work {
+                earlier_work.await;
+            }
+            runtime.check_epoch(epoch)
         }))
     }
 
@@ -121,7 +136,7 @@ impl Runtime {
         let state = &mut *self.state();
         let stream = &mut state.stream;
         let start = stream.backend().now();
-        let (work, finished) = (stream.end_private(), stream.backend().finished());
+        let (work, finished) = (stream.end_private(), stream.finished(Urgency::Now));
         let (runtime, epoch) = (self.clone(), state.epoch);
         Box::pin(async move {
             finished.await;

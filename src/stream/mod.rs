@@ -1,16 +1,19 @@
 //! The batch of commands on its way to the backend.
 
 mod failures;
+mod in_flight;
 mod observe;
 mod parameters;
 mod policy;
 mod readback;
+mod ring;
 mod trace;
 mod transfer;
 
 pub(crate) use parameters::MAX_STAGED_BYTES;
 pub use policy::{FlushCause, FlushPolicy, Flushes};
 pub(crate) use readback::Readback;
+pub(crate) use ring::{RING_PIECE_BYTES, Ring};
 pub use trace::{Event, TraceEntry};
 
 use crate::backend::{Backend, Interval, Timing};
@@ -18,8 +21,10 @@ use crate::cause::{Cause, Task, Verdict};
 use crate::command::{Bound, Command, Dispatch, GpuBuffer, Usage};
 use crate::memory::{Need, Pool};
 use failures::Failures;
+use in_flight::InFlight;
 use parameters::Parameters;
 use policy::{Load, MOST_LAUNCHES};
+use ring::Turns;
 use std::rc::Rc;
 use trace::Traces;
 
@@ -73,6 +78,8 @@ pub(crate) struct Stream {
     /// Empty lists from submitted dispatches, so that a launch allocates none.
     spare_resources: Vec<Vec<Bound>>,
 
+    in_flight: InFlight,
+    turns: Turns,
     failures: Failures,
     traces: Traces,
     private: Option<PrivateWork>,
@@ -96,6 +103,8 @@ impl Stream {
             load: Load::default(),
             parameters: Parameters::default(),
             spare_resources: Vec::new(),
+            in_flight: InFlight::default(),
+            turns: Turns::default(),
             failures: Failures::default(),
             traces: Traces::default(),
             private: None,
@@ -242,6 +251,7 @@ impl Stream {
         self.load = Load { full_batches, ..Load::default() };
         self.kind = BatchKind::Shared;
         self.flushes.count(cause);
+        self.count_in_flight(cause);
         self.trace(|| Event::Submit(cause));
         if self.flushes.total().is_multiple_of(SUBMITS_PER_AGEING) {
             self.pool.age(&mut *self.backend);
@@ -313,6 +323,7 @@ impl Stream {
         self.kind = BatchKind::Shared;
         self.load = Load::default();
         self.parameters = Parameters::default();
+        self.in_flight = InFlight::default();
         self.failures = Failures::default();
         self.traces.forget_positions();
         self.pool.clear(&mut *self.backend);

@@ -37,7 +37,10 @@ impl Stream {
         }
         let batch = self.batch().clone();
         self.submit(FlushCause::Read);
-        let mappings = pieces.iter().map(|piece| self.backend.map(piece)).collect();
+        let mut mappings: VecDeque<_> = pieces.iter().map(|piece| self.backend.map(piece)).collect();
+        if let Some(first) = mappings.pop_front() {
+            mappings.push_front(self.noting_progress(first));
+        }
         Readback { batch, pieces, mappings, drained: 0 }
     }
 

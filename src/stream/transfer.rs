@@ -1,30 +1,57 @@
 //! Writes, fills and copies, each in call order with the launches around it. Each returns what its result depends on.
 
 use super::{BatchKind, FlushCause, MAX_STAGED_BYTES, Stream};
-use crate::backend::Upload;
+use crate::backend::{Timing, Upload};
 use crate::cause::Cause;
 use crate::command::{Command, REPEAT_ALIGNMENT, REPEAT_LIMIT, Span};
+use crate::data::Bytes;
 use crate::error::Result;
 use crate::memory::Need;
 
 /// Up to here a copy from the parameter ring is cheaper than a dispatch.
 const MAX_STAGED_FILL: u64 = 1024;
+/// The browser passes on one piece of a write while it copies the next, and uses the same memory for later ones.
+const WRITE_PIECE_BYTES: u64 = 4 << 20;
 
 impl Stream {
     pub fn write(&mut self, to: Span, data: Upload<'_>) -> Result<Cause> {
         if to.buffer.is_locked.get() {
             if to.size <= MAX_STAGED_BYTES {
+                self.in_flight.unsubmitted_bytes += to.size;
                 return Ok(self.write_in_order(to, data));
             }
             self.submit(FlushCause::Write);
         }
         let creation = to.buffer.creation.clone();
-        if !creation.has_failed() {
-            self.backend.write_buffer(&to, data)?;
-        }
+        let outcome = match data {
+            _ if creation.has_failed() => creation,
+            Upload::Host(data) if to.size > WRITE_PIECE_BYTES => self.write_in_pieces(&to, data)?,
+            _ => self.backend.write_buffer(&to, data).map(|()| creation)?,
+        };
         self.load.uploaded_bytes += to.size;
-        self.watch(creation.clone());
-        Ok(creation)
+        self.in_flight.unsubmitted_bytes += to.size;
+        self.watch(outcome.clone());
+        Ok(outcome)
+    }
+
+    /// If the first piece fails, nothing has changed, and that is the call's error. The failure of a later one leaves
+    /// the buffer half written, so it travels with the data.
+    fn write_in_pieces(&mut self, to: &Span, data: &Bytes) -> Result<Cause> {
+        let (outcome, verdict) = Cause::pending();
+        outcome.depend_on(&to.buffer.creation);
+        let write = |stream: &mut Stream, piece: Span| {
+            let start = piece.offset - to.offset;
+            let part = data.part(start, piece.size.min(data.byte_length() - start));
+            stream.backend.write_buffer(&piece, Upload::Host(&part))
+        };
+        let mut pieces = to.pieces(WRITE_PIECE_BYTES);
+        pieces.next().map_or(Ok(()), |first| write(self, first))?;
+        verdict.settle(pieces.try_for_each(|piece| {
+            // An empty submit sends the piece before on its way, and leaves the batch that is being recorded alone.
+            self.backend.submit(&[], Timing::Off, Cause::pending().1);
+            write(self, piece)
+        }));
+        Ok(outcome)
     }
 
     fn write_in_order(&mut self, to: Span, data: Upload<'_>) -> Cause {

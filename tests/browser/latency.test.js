@@ -1,7 +1,8 @@
 import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
-import { withPatch } from "../support/faults.js";
+import { holdingBack, withPatch } from "../support/faults.js";
 import { assertContents, assertRejects } from "../support/index.js";
+import { BROKEN, copyOf } from "../support/kernels.js";
 import { WEBGPU, onRuntime, until } from "../support/runtimes.js";
 
 const IS_FIREFOX = navigator.userAgent.includes("Firefox");
@@ -19,13 +20,6 @@ function countNudges({ queue }) {
     submit(commands);
   };
   return nudges;
-}
-
-/** Runs `body` while the device's answers to `method` are held back. `body` gets the function that lets them go. */
-function holdingBack(prototype, method, body) {
-  const { promise, resolve } = Promise.withResolvers();
-  const late = (original, ...args) => original(...args).then(() => promise);
-  return withPatch(prototype, method, late, () => body(resolve));
 }
 
 describe("waiting for the GPU", () => {
@@ -65,22 +59,32 @@ describe("waiting for the GPU", () => {
   test("with low latency, a long wait stops asking, even where the clock is faked", LOW, async (gpu) => {
     const x = gpu.from([1, 2]);
     await gpu.sync();
-    let messages = 0;
-    const counted = (original, message) => (messages++, original(message));
+    // Firefox's slow nudges go on, but only quick ones have an error scope.
+    let questions = 0;
+    const counted = (original) => (questions++, original());
     const waitLong = async (answer) => {
       const read = assertContents(x, [1, 2]);
       let before;
       do {
-        before = messages;
-        await sleep(30);
-      } while (messages > before);
+        before = questions;
+        await sleep(100);
+      } while (questions > before || questions < 100);
       answer();
       await read;
     };
-    await withPatch(MessagePort.prototype, "postMessage", counted, () =>
+    await withPatch(gpu.device, "popErrorScope", counted, () =>
       withPatch(performance, "now", Number, () => holdingBack(GPUBuffer.prototype, "mapAsync", waitLong)),
     );
-    assert.isAbove(messages, 1);
+    assert.isBelow(questions, 1000);
+  });
+
+  test("with low latency, failures still reach a read and sync", LOW, async (gpu) => {
+    const [src, dst] = [gpu.from([1]), gpu.zeros("f32", 1)];
+    gpu.kernel(BROKEN).launch({ src, dst }, { threads: 1 });
+    await assertRejects(dst.read(), "compile");
+    gpu.kernel(`${BROKEN} `).launch({ src, dst }, { threads: 1 });
+    await assertRejects(gpu.sync(), "compile");
+    await assertContents(copyOf(gpu, src), [1]);
   });
 
   test("with low latency, dispose ends the nudges of a wait under way", LOW, async (gpu) => {
@@ -97,5 +101,54 @@ describe("waiting for the GPU", () => {
 
   it("refuses an unknown latency", async () => {
     await assertRejects(createRuntime({ latency: "lowest" }), "invalid-argument", /latency/);
+  });
+});
+
+describe("throttle on a device", () => {
+  test("waits for the work from before the previous call, and for no later work", LOW, async (gpu) => {
+    const x = gpu.from([1]);
+    const nudges = countNudges(gpu.device);
+    await holdingBack(GPUQueue.prototype, "onSubmittedWorkDone", async (answer) => {
+      x.fill(2);
+      await gpu.throttle();
+      const second = gpu.throttle().then(() => "resolved");
+      assert.equal(await Promise.race([second, sleep(30)]), undefined);
+      assert.equal(nudges.count > 0, IS_FIREFOX);
+      answer();
+      await second;
+    });
+    await holdingBack(GPUQueue.prototype, "onSubmittedWorkDone", async (answer) => {
+      x.fill(3);
+      await gpu.throttle();
+      assert.equal(gpu.stats().submitsInFlight, 1);
+      answer();
+    });
+  });
+
+  test("leaves failures to sync, and rejects for a lost device", async (gpu) => {
+    gpu.kernel(BROKEN).launch({ src: gpu.from([1]), dst: gpu.zeros("f32", 1) }, { threads: 1 });
+    for (let frame = 0; frame < 3; frame++) await gpu.throttle();
+    await assertRejects(gpu.sync(), "compile");
+    gpu.device.destroy();
+    await gpu.lost;
+    await assertRejects(gpu.throttle(), "device-lost");
+  });
+});
+
+describe("the figures for work in flight", () => {
+  test("cost a burst of submits one question to the browser, and a read none", async (gpu) => {
+    const x = gpu.from([1]);
+    await gpu.sync();
+    let questions = 0;
+    const counted = (original) => (questions++, original());
+    await withPatch(gpu.device.queue, "onSubmittedWorkDone", counted, async () => {
+      await x.read();
+      assert.equal(questions, 0);
+      for (let value = 0; value < 50; value++) {
+        x.fill(value);
+        gpu.flush();
+      }
+      assert.equal(questions, 1);
+    });
   });
 });

@@ -1,7 +1,7 @@
 //! A dry backend that logs its calls, can fail one of them, and can hold back its verdicts as a real device does.
 
 use sluice::backend::dry::DryBackend;
-use sluice::backend::{Backend, Interval, ScratchTexture, Timing, Upload, Urgency};
+use sluice::backend::{Backend, Interval, Progress, ScratchTexture, Timing, Upload, Urgency};
 use sluice::cause::{Cause, Task, Verdict};
 use sluice::command::{Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
 use sluice::data::{AppTexture, Bytes};
@@ -25,6 +25,7 @@ pub enum Call {
     EmptySubmit,
     Map,
     ReadMapped,
+    WriteMapped,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,8 +144,12 @@ impl Backend for Device {
         None
     }
 
-    fn finished(&mut self) -> Task<()> {
-        self.dry.finished()
+    fn finished(&mut self, urgency: Urgency) -> Task<()> {
+        self.dry.finished(urgency)
+    }
+
+    fn follow(&mut self, progress: &Rc<Progress>) {
+        self.dry.follow(progress);
     }
 
     fn map(&mut self, staging: &Span) -> Task<Result<()>> {
@@ -161,6 +166,11 @@ impl Backend for Device {
             return Err(error!(DeviceLost, "the result was gone"));
         }
         self.dry.read_mapped(from, into, offset)
+    }
+
+    fn write_mapped(&mut self, to: &Span, data: &Bytes) -> Result<()> {
+        self.probe.enter(Call::WriteMapped)?;
+        self.dry.write_mapped(to, data)
     }
 
     fn unmap(&mut self, staging: &GpuBuffer) {

@@ -28,3 +28,10 @@ export function refusingMemory(device, matches, body) {
     delete device.createBuffer;
   }
 }
+
+/** Runs `body` while the device's answers to `method` are held back. `body` gets the function that lets them go. */
+export function holdingBack(prototype, method, body) {
+  const { promise, resolve } = Promise.withResolvers();
+  const late = (original, ...args) => original(...args).then(() => promise);
+  return withPatch(prototype, method, late, () => body(resolve));
+}

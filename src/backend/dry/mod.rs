@@ -4,7 +4,7 @@
 mod contents;
 mod validate;
 
-use super::{Backend, Interval, ScratchTexture, Timing, Upload, Urgency};
+use super::{Backend, Interval, Progress, ScratchTexture, Timing, Upload, Urgency};
 use crate::cause::{Task, Verdict};
 use crate::command::{Bound, Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
 use crate::data::{AppTexture, Bytes};
@@ -15,12 +15,14 @@ use crate::{error, fail};
 use contents::Contents;
 use std::any::Any;
 use std::cell::{RefCell, RefMut};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 pub struct DryBackend {
     limits: Limits,
     /// A real device says whether a pipeline is valid only once the app waits. Batching depends on that.
     unanswered: Rc<RefCell<Vec<Verdict>>>,
+    /// Likewise, it is seen to finish its work only once the app waits, or other tasks have run.
+    followed: Weak<Progress>,
 }
 
 #[derive(Default)]
@@ -39,7 +41,7 @@ fn state(buffer: &GpuBuffer) -> Result<RefMut<'_, DryBuffer>> {
 
 impl DryBackend {
     pub fn new(limits: Limits) -> Self {
-        DryBackend { limits, unanswered: Rc::default() }
+        DryBackend { limits, unanswered: Rc::default(), followed: Weak::new() }
     }
 
     fn after_a_wait<T: 'static>(&self, result: T) -> Task<T> {
@@ -125,11 +127,16 @@ impl Backend for DryBackend {
         None
     }
 
-    fn finished(&mut self) -> Task<()> {
+    fn finished(&mut self, _: Urgency) -> Task<()> {
         self.after_a_wait(())
     }
 
+    fn follow(&mut self, progress: &Rc<Progress>) {
+        self.followed = Rc::downgrade(progress);
+    }
+
     fn time_has_passed(&mut self) {
+        self.followed.upgrade().inspect(|progress| progress.reach(progress.submitted()));
         answer(&self.unanswered);
     }
 
@@ -143,9 +150,23 @@ impl Backend for DryBackend {
         state(&from.buffer)?.contents.read(from.offset, size, &mut |at, bytes| into.write_at(offset + at, bytes))
     }
 
+    fn write_mapped(&mut self, to: &Span, data: &Bytes) -> Result<()> {
+        let mut state = state(&to.buffer)?;
+        if !state.is_mapped {
+            fail!(Internal, "WebGPU would refuse this: the buffer is not mapped");
+        }
+        let mut padded = Bytes::zeroed_vec(to.size)?;
+        Upload::Host(data).read_rest(0, &mut padded);
+        state.contents.write(to.offset, padded);
+        Ok(())
+    }
+
     fn unmap(&mut self, staging: &GpuBuffer) {
         if let Ok(mut state) = state(staging) {
-            *state = DryBuffer::default();
+            state.is_mapped = false;
+            if staging.usage == Usage::Staging {
+                state.contents = Contents::default();
+            }
         }
     }
 

@@ -44,9 +44,11 @@ extern "C" {
     pub fn write_buffer(this: &Bridge, to: &JsValue, offset: f64, bytes: &Uint8Array, size: f64)
     -> Result<(), JsValue>;
     #[wasm_bindgen(method)]
-    pub fn finished(this: &Bridge) -> Promise;
+    pub fn finished(this: &Bridge, is_urgent: bool) -> Promise;
+    #[wasm_bindgen(method, js_name = workDone)]
+    pub fn work_done(this: &Bridge) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn map(this: &Bridge, buffer: &JsValue, size: f64) -> Promise;
+    pub fn map(this: &Bridge, buffer: &JsValue, size: f64, is_for_writing: bool) -> Promise;
     #[wasm_bindgen(method, catch, js_name = mappedBytes)]
     pub fn mapped_bytes(this: &Bridge, buffer: &JsValue, size: f64) -> Result<Uint8Array, JsValue>;
     #[wasm_bindgen(method, js_name = readTimestamps)]
@@ -103,9 +105,12 @@ pub struct JsBytes {
 }
 
 impl JsBytes {
+    pub fn new(array: Uint8Array) -> JsBytes {
+        JsBytes { length: array.unchecked_ref::<LargeArray>().length() as u64, array }
+    }
+
     pub fn wrap(array: Uint8Array) -> Bytes {
-        let length = array.unchecked_ref::<LargeArray>().length() as u64;
-        Bytes(std::rc::Rc::new(JsBytes { array, length }))
+        Bytes(std::rc::Rc::new(JsBytes::new(array)))
     }
 
     fn large(&self) -> &LargeArray {
@@ -135,6 +140,10 @@ impl HostMemory for JsBytes {
 
     fn write_at(&self, offset: u64, from: &[u8]) -> Result<()> {
         self.large().set_slice(from, offset as f64).map_err(detached)
+    }
+
+    fn part(&self, offset: u64, length: u64) -> Bytes {
+        JsBytes::wrap(self.large().subarray(offset as f64, (offset + length) as f64))
     }
 
     fn snapshot(&self) -> Result<Bytes> {

@@ -10,6 +10,8 @@
 /** @typedef {import("./waiter.js").Waiter} Waiter */
 
 const CREATED_KINDS = ["Buffer", "ShaderModule", "ComputePipeline", "BindGroup", "QuerySet", "CommandEncoder"];
+// Node has no GPUMapMode unless the app installs it.
+const [MAP_READ, MAP_WRITE] = [1, 2];
 
 export class Bridge {
   /** @type {GPUDevice} */
@@ -314,10 +316,15 @@ export class Bridge {
     this.#device.queue.writeBuffer(buffer, offset, bytes, 0, size);
   }
 
-  /** @returns {Promise<void>} */
-  finished() {
+  /** @returns {Promise<unknown>} Resolves when the browser next sees that the work so far has ended. */
+  workDone() {
+    return this.#watchingAsync(async () => this.#device.queue.onSubmittedWorkDone().catch(() => {}));
+  }
+
+  /** @param {boolean} isUrgent The same, for a caller who waits. It resolves after any news of the device's loss. */
+  finished(isUrgent) {
     return this.#watchingAsync(async () => {
-      await this.#waiter.waitUrgently(this.#device.queue.onSubmittedWorkDone()).catch(() => {});
+      await this.#waiter.wait(this.workDone(), isUrgent);
       await this.#waiter.newsOfLoss();
     });
   }
@@ -325,16 +332,17 @@ export class Bridge {
   /**
    * @param {GPUBuffer} buffer
    * @param {number} size
+   * @param {boolean} isForWriting
    * @returns {Promise<string | undefined>} Why it failed.
    */
-  map(buffer, size) {
+  map(buffer, size, isForWriting = false) {
     return this.#watchingAsync(async () => {
-      const mapping = buffer.mapAsync(1, 0, size);
+      const mapping = buffer.mapAsync(isForWriting ? MAP_WRITE : MAP_READ, 0, size);
       try {
-        await this.#waiter.waitUrgently(mapping);
+        await this.#waiter.wait(mapping, true);
       } catch (error) {
         // Where the device is lost, that news must arrive first.
-        await this.finished();
+        await this.finished(false);
         return String(/** @type {Error} */ (error).message);
       }
     });

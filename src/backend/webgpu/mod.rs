@@ -3,6 +3,7 @@
 mod bind_groups;
 mod bridge;
 mod encode;
+mod follower;
 mod layout;
 mod pipelines;
 mod scratch;
@@ -11,17 +12,19 @@ pub use bridge::Bridge;
 pub(crate) use bridge::{JsBytes, message_of, to_js};
 pub(crate) use layout::BufferBinding;
 
-use super::{Backend, Interval, MAX_TIMED_DISPATCHES, ScratchTexture, Timing, Upload, Urgency};
+use super::{Backend, Interval, MAX_TIMED_DISPATCHES, Progress, ScratchTexture, Timing, Upload, Urgency};
 use crate::cause::{Task, Verdict};
 use crate::command::{Bound, Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
-use crate::data::{AppTexture, Bytes};
+use crate::data::{AppTexture, Bytes, HostMemory};
 use crate::error;
 use crate::error::{Code, Diagnostic, Error, Result};
 use crate::wgsl::Dimension;
 use bind_groups::BindGroups;
 use bridge::{field, settled};
+use follower::Follower;
 use js_sys::Promise;
 use std::any::Any;
+use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 
@@ -33,6 +36,7 @@ pub struct WebGpuBackend {
     timestamps: Option<wgpu::QuerySet>,
     clock: web_sys::Performance,
     bind_groups: BindGroups,
+    follower: Follower,
     repeater: Option<pipelines::Adopted>,
 }
 
@@ -73,6 +77,7 @@ impl WebGpuBackend {
             timestamps,
             clock,
             bind_groups: BindGroups::default(),
+            follower: Follower::default(),
             repeater: None,
         })
     }
@@ -138,6 +143,7 @@ impl Backend for WebGpuBackend {
                 Usage::Storage => bindable | U::INDIRECT | U::VERTEX | U::INDEX,
                 Usage::Parameters => bindable,
                 Usage::Staging => U::MAP_READ | U::COPY_DST,
+                Usage::Upload => U::MAP_WRITE | U::COPY_SRC,
             },
         );
         // The size is known to be within the device's limits. So even if the device reports a validation error, the
@@ -207,9 +213,13 @@ impl Backend for WebGpuBackend {
         intervals
     }
 
-    fn finished(&mut self) -> Task<()> {
-        let finished = settled(self.bridge.finished());
+    fn finished(&mut self, urgency: Urgency) -> Task<()> {
+        let finished = settled(self.bridge.finished(urgency == Urgency::Now));
         Box::pin(async { drop(finished.await) })
+    }
+
+    fn follow(&mut self, progress: &Rc<Progress>) {
+        self.follower.follow(&self.bridge, progress);
     }
 
     fn abandon(&mut self) {
@@ -217,10 +227,11 @@ impl Backend for WebGpuBackend {
     }
 
     fn map(&mut self, staging: &Span) -> Task<Result<()>> {
-        let mapping =
-            self.quietly(&staging.buffer, || self.bridge.map(&js_buffer(&staging.buffer), staging.size as f64));
-        Box::pin(async {
+        let (buffer, is_for_writing) = (js_buffer(&staging.buffer), staging.buffer.usage == Usage::Upload);
+        let mapping = self.quietly(&staging.buffer, || self.bridge.map(&buffer, staging.size as f64, is_for_writing));
+        Box::pin(async move {
             match settled(mapping).await.map_or_else(Some, |failure| failure.as_string()) {
+                Some(reason) if is_for_writing => Err(error!(Internal, "the data could not be uploaded: {reason}")),
                 Some(reason) => Err(error!(Internal, "the result could not be read back: {reason}")),
                 None => Ok(()),
             }
@@ -235,6 +246,17 @@ impl Backend for WebGpuBackend {
             Some(js) => js.write_array_at(offset, &mapped),
             None => into.write_at(offset, &mapped.to_vec()),
         }
+    }
+
+    fn write_mapped(&mut self, to: &Span, data: &Bytes) -> Result<()> {
+        let mapped = self.bridge.mapped_bytes(&js_buffer(&to.buffer), to.size as f64);
+        let mapped = mapped.map_err(|error| error!(DeviceLost, "the buffer was gone: {}", message_of(&error)))?;
+        let (mapped, length) = (JsBytes::new(mapped), data.byte_length());
+        match data.downcast::<JsBytes>() {
+            Some(js) => mapped.write_array_at(0, &js.array)?,
+            None => mapped.write_at(0, &data.to_vec()?)?,
+        }
+        mapped.write_at(length, &[0; 3][..(to.size - length) as usize])
     }
 
     fn unmap(&mut self, staging: &GpuBuffer) {

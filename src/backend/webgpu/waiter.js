@@ -1,10 +1,8 @@
 // A browser does not hear from the GPU when work ends. It looks: Chromium about every 2 ms, Firefox every 100 ms, and
 // both whenever something is submitted. So an empty submit, called a nudge here, makes a wait end sooner.
 
-/** With low latency, the time between nudges. */
-const QUICK_NUDGE_MS = 0.1;
-/** A wait that has lasted this long gains too little from quick nudges to keep a core busy for them. */
-const QUICK_WAIT_MS = 50;
+/** A quick nudge takes about 0.1 ms. A wait that has had this many gains too little from more to pay for them. */
+const MOST_QUICK_NUDGES = 500;
 /** In Firefox, the time between nudges during every wait. */
 const SLOW_NUDGE_MS = 1;
 
@@ -23,11 +21,8 @@ export class Waiter {
   #timer;
 
   #quickWaits = 0;
-  /** @type {MessageChannel | undefined} Timers are too coarse for quick nudges, so messages drive them. */
-  #channel;
-  /** @type {number | undefined} When the quick nudges end. The first message after a wait begins sets it. */
-  #quickUntil;
-  #lastNudge = 0;
+  #quickNudgesLeft = 0;
+  #isNudgingQuickly = false;
 
   /**
    * @param {GPUDevice} device
@@ -41,12 +36,19 @@ export class Waiter {
   }
 
   /**
-   * For any answer from the device.
    * @template T
-   * @param {Promise<T>} answer
+   * @param {Promise<T>} answer From the device.
+   * @param {boolean} isUrgent Whether it is one that `latency: "low"` is for.
    * @returns {Promise<T>}
    */
-  wait(answer) {
+  wait(answer, isUrgent = false) {
+    if (isUrgent && this.#hasLowLatency) {
+      this.#quickWaits++;
+      this.#quickNudgesLeft = MOST_QUICK_NUDGES;
+      const end = () => void this.#quickWaits--;
+      answer.then(end, end);
+      if (!this.#isNudgingQuickly) void this.#nudgeQuickly();
+    }
     if (!this.#isFirefox || this.#isStopped) return answer;
     if (this.#slowWaits++ === 0) this.#nudgeSlowly();
     // Nested timers slow to 4 ms, so the next wait starts a chain of its own.
@@ -54,54 +56,43 @@ export class Waiter {
   }
 
   /**
-   * For the answers that `latency: "low"` is about: a read's mapping, and the end of the work before a `sync`.
-   * @template T
-   * @param {Promise<T>} answer
-   * @returns {Promise<T>}
+   * Timers are too coarse for this. The browser answers for an error scope as soon as it has handled the calls inside,
+   * so each nudge follows that answer for the one before. The thread is free in between, and no queue of nudges grows.
    */
-  waitUrgently(answer) {
-    if (this.#hasLowLatency && !this.#isStopped) {
-      this.#quickWaits++;
-      const end = () => void this.#quickWaits--;
-      answer.then(end, end);
-      this.#startQuickNudges();
+  async #nudgeQuickly() {
+    this.#isNudgingQuickly = true;
+    try {
+      while (this.#quickWaits > 0 && this.#quickNudgesLeft-- > 0 && !this.#isStopped) {
+        await this.#errorOf(() => this.#device.queue.submit([]));
+      }
+    } catch (thrown) {
+      this.#onThrow(thrown);
     }
-    return this.wait(answer);
+    this.#isNudgingQuickly = false;
   }
 
   #nudgeSlowly() {
     this.#timer = setTimeout(() => this.#nudgeSlowly(), SLOW_NUDGE_MS);
-    this.#nudge();
-  }
-
-  #startQuickNudges() {
-    this.#quickUntil = undefined;
-    const { port1, port2 } = (this.#channel ??= new MessageChannel());
-    if (port1.onmessage) return;
-    // Each message is a task of its own, so other tasks and rendering run between them. Its time stamp serves as the
-    // clock, because a test runner's fake timers stop `performance.now`.
-    port1.onmessage = ({ timeStamp: now }) => {
-      if (this.#quickUntil === undefined) [this.#quickUntil, this.#lastNudge] = [now + QUICK_WAIT_MS, now];
-      if (this.#quickWaits === 0 || now > this.#quickUntil) {
-        // A port that is listened to keeps Node running, and keeps the runtime from the garbage collector.
-        port1.onmessage = null;
-        return;
-      }
-      port2.postMessage(null);
-      if (now - this.#lastNudge < QUICK_NUDGE_MS) return;
-      this.#lastNudge = now;
-      this.#nudge();
-    };
-    port2.postMessage(null);
-  }
-
-  #nudge() {
-    if (this.#isStopped) return;
     try {
       this.#device.queue.submit([]);
     } catch (thrown) {
       this.#onThrow(thrown);
     }
+  }
+
+  /**
+   * @param {() => unknown} call
+   * @returns {Promise<GPUError | null>}
+   */
+  #errorOf(call) {
+    let error;
+    this.#device.pushErrorScope("validation");
+    try {
+      call();
+    } finally {
+      error = this.#device.popErrorScope().catch(() => null);
+    }
+    return error;
   }
 
   /**
@@ -111,23 +102,15 @@ export class Waiter {
    */
   async newsOfLoss() {
     if (!this.#isFirefox) return;
-    let error;
-    this.#device.pushErrorScope("validation");
-    try {
-      this.#device.createSampler({ maxAnisotropy: 0 });
-    } finally {
-      error = this.#device.popErrorScope().catch(() => null);
-    }
-    if ((await error) || this.#isStopped) return;
+    if ((await this.#errorOf(() => this.#device.createSampler({ maxAnisotropy: 0 }))) || this.#isStopped) return;
     let timer;
     await Promise.race([this.#device.lost, new Promise((resolve) => (timer = setTimeout(resolve, 1000)))]);
     clearTimeout(timer);
   }
 
-  /** Leaves no timer and no open port behind. */
+  /** Leaves no timer behind. */
   stop() {
     this.#isStopped = true;
     clearTimeout(this.#timer);
-    this.#channel?.port1.close();
   }
 }

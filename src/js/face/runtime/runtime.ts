@@ -5,6 +5,7 @@ import { checkIsNumber, checkOnlyOption, checkSynchronous, mismatch, wrongThis }
 import { Module } from "../kernels/module.js";
 import { Recent } from "../kernels/recent.js";
 import { type StandInCall, standInFor } from "../kernels/stand-in.js";
+import { load } from "../loading/load.js";
 import { Tuning } from "../tuning/tunable.js";
 import type * as Types from "../types/api.js";
 import type { Runtime } from "../types/runtime.js";
@@ -90,6 +91,10 @@ export class SluiceRuntime implements Runtime {
     return upload(partsOf(this).session, { dtype: dtypeCode(dtype), bytes: uploadable(bytesOf("bytes", bytes)) });
   }
 
+  async load<T extends DType>(source: unknown, dtype: T, options?: Types.LoadOptions): Promise<DeviceBuffer<T>> {
+    return load(partsOf(this).session, source, dtype, options);
+  }
+
   zeros<T extends DType>(dtype: T, length: number): DeviceBuffer<T> {
     return allocate(partsOf(this).session, dtypeCode(dtype), length, true);
   }
@@ -144,6 +149,11 @@ export class SluiceRuntime implements Runtime {
   async sync(): Promise<void> {
     const { session } = partsOf(this);
     await session.wait(() => session.call((core) => core.sync()));
+  }
+
+  async throttle(): Promise<void> {
+    const { session } = partsOf(this);
+    await session.wait(() => session.call((core) => core.throttle()));
   }
 
   elementwise(statements: string, args: Types.KernelArgs, options?: { label?: string }): void {

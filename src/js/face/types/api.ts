@@ -71,6 +71,9 @@ export interface RuntimeStats {
   lockedBytes: number;
   /** Recorded, and not yet submitted. */
   pendingLaunches: number;
+  /** Submits that the GPU has not been seen to finish, and the bytes uploaded for them. */
+  submitsInFlight: number;
+  bytesInFlight: number;
   /** This and the four below are totals so far. The counts for a given program may change between releases. */
   launches: number;
   submits: number;
@@ -82,6 +85,18 @@ export interface RuntimeStats {
   viewCopies: number;
   /** Submits by cause. */
   flushes: { launches: number; lockedBuffers: number; lockedBytes: number; [cause: string]: number };
+}
+
+export interface LoadOptions {
+  /**
+   * In elements. Without it the buffer is as long as the data: Content-Length is only a hint, since it may count
+   * compressed bytes.
+   */
+  length?: number;
+  /** An abort rejects with "not-executed", and the signal's reason as the `cause`. */
+  signal?: AbortSignal;
+  /** The bytes that have arrived. `total` is 0 while it is unknown, and equals `bytes` in the last call. */
+  onProgress?(bytes: number, total: number): void;
 }
 
 export interface LiveBuffer {

@@ -4,8 +4,8 @@ import type { DeviceBuffer } from "../buffers/buffer.js";
 import type { DeviceProperties } from "../runtime/properties.js";
 import type { Rehearsal, Tunable, TunableSpec, TuneOptions } from "./tuning.js";
 import type { DeviceLoss, Float, GemmOptions, Kernel, KernelArgs, KernelModule, KernelOptions } from "./api.js";
-import type { LiveBuffer, PoolBuffer, RuntimeStats, Trace, Word } from "./api.js";
-import type { WebGpuDevice } from "./webgpu.js";
+import type { LiveBuffer, LoadOptions, PoolBuffer, RuntimeStats, Trace, Word } from "./api.js";
+import type { ByteSource, WebGpuDevice } from "./webgpu.js";
 
 /** Only what waits for the GPU is async, and reports its errors by rejecting. Everything else returns at once. */
 export interface Runtime extends Disposable {
@@ -22,6 +22,16 @@ export interface Runtime extends Disposable {
   from<T extends DType>(data: readonly number[], dtype: T): DeviceBuffer<T>;
   /** Uploads bytes as they are. */
   fromBytes<T extends DType>(bytes: ArrayBufferLike | ArrayBufferView, dtype: T): DeviceBuffer<T>;
+  /**
+   * Uploads bytes in pieces as they arrive, without holding the whole on the host or blocking the page. An array must
+   * stay unchanged until this settles. Too few or too many bytes ("invalid-argument"), a failed response or an abort
+   * rejects, cancels the source, and leaves nothing allocated. The buffer belongs to no scope.
+   */
+  load<T extends DType>(
+    source: ArrayBufferView | ByteSource,
+    dtype: T,
+    options?: LoadOptions,
+  ): Promise<DeviceBuffer<T>>;
   /** Takes no GPU memory until work refers to it. */
   zeros<T extends DType>(dtype: T, length: number): DeviceBuffer<T>;
   /** As `zeros`, with unspecified contents. */
@@ -47,6 +57,11 @@ export interface Runtime extends Disposable {
   flush(): void;
   /** Waits for all work. Rejects with the first failure that nothing has reported yet. */
   sync(): Promise<void>;
+  /**
+   * Back-pressure. Submits, and resolves once the work from before the previous `throttle()` has ended; the first call
+   * resolves at once. It rejects only for a lost device or a disposed runtime.
+   */
+  throttle(): Promise<void>;
 
   /**
    * WGSL statements, run once per index `i` (a u32), with each buffer's name standing for its element:

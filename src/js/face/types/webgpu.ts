@@ -10,5 +10,7 @@ export type WebGpu = Declared<"GPU">;
 export type WebGpuDevice = Declared<"GPUDevice">;
 /** The app's `GPUBuffer`. */
 export type WebGpuBuffer = Declared<"GPUBuffer">;
+/** The app's `Blob`, `Response` or `ReadableStream`. */
+export type ByteSource = Declared<"Blob"> | Declared<"Response"> | Declared<"ReadableStream">;
 /** `WebAssembly.Module`, which a Node app without lib.dom may have no name for. */
 export type WasmModule = typeof globalThis extends { WebAssembly: { Module: { prototype: infer T } } } ? T : object;
