@@ -55,9 +55,12 @@ impl Load {
     }
 }
 
-fn next_piece(pieces: &Pieces, bytes: u64) -> Task<Result<Bytes>> {
+fn next_piece(pieces: &Pieces, bytes: u64) -> Task<Result<Option<Bytes>>> {
     let piece = JsFuture::from(pieces.next(bytes as f64));
-    Box::pin(async { piece.await.map(|piece| JsBytes::wrap(piece.unchecked_into())).map_err(caught) })
+    Box::pin(async {
+        let piece = piece.await.map_err(caught)?;
+        Ok(piece.is_object().then(|| JsBytes::wrap(piece.unchecked_into())))
+    })
 }
 
 #[wasm_bindgen]

@@ -26,8 +26,8 @@ pub enum Expected {
     Unknown,
 }
 
-/// Gives as many bytes as it is asked for, or fewer where the data ends. They are valid until the next call.
-pub type Source = Box<dyn FnMut(u64) -> Task<Result<Bytes>>>;
+/// Gives as many bytes as it is asked for, fewer in its last piece, and then None. They are valid until the next call.
+pub type Source = Box<dyn FnMut(u64) -> Task<Result<Option<Bytes>>>>;
 
 /// Some of the data so far, on the GPU.
 struct Part {
@@ -70,15 +70,17 @@ impl Load {
         loop {
             // After the last byte that is expected, asking for one more shows whether the source has ended.
             let wanted = self.bytes_to_come().map_or(RING_PIECE_BYTES, |bytes| bytes.clamp(1, RING_PIECE_BYTES));
-            let piece = source(wanted).await?;
-            let has_ended = piece.byte_length() < wanted;
-            self.count(piece.byte_length(), has_ended)?;
+            let Some(piece) = source(wanted).await? else { break };
+            self.count(piece.byte_length())?;
             if piece.byte_length() > 0 {
-                self.upload(&piece, has_ended).await?;
+                self.upload(&piece, piece.byte_length() < wanted).await?;
             }
-            if has_ended {
-                return Ok(());
+        }
+        match self.expected {
+            Expected::Exactly(expected) if self.received < expected => {
+                fail!(InvalidArgument, "expected {expected} bytes, but the source ended after {}", self.received)
             }
+            _ => Ok(()),
         }
     }
 
@@ -92,19 +94,15 @@ impl Load {
         if let Expected::Exactly(bytes) = self.expected { Some(bytes - self.received) } else { None }
     }
 
-    fn count(&mut self, bytes: u64, has_ended: bool) -> Result<()> {
+    fn count(&mut self, bytes: u64) -> Result<()> {
         self.received += bytes;
-        let received = self.received;
-        match self.expected {
-            Expected::Exactly(expected) if received > expected => {
-                fail!(InvalidArgument, "expected {expected} bytes, but the source has more")
-            }
-            Expected::Exactly(expected) if has_ended && received < expected => {
-                fail!(InvalidArgument, "expected {expected} bytes, but the source ended after {received}")
-            }
-            _ => {}
+        if let Expected::Exactly(expected) = self.expected
+            && self.received > expected
+        {
+            fail!(InvalidArgument, "expected {expected} bytes, but the source has more");
         }
-        self.runtime.properties().limits.check(Limit::BufferSize, "the data's size in bytes", round_to_word(received))
+        let size = round_to_word(self.received);
+        self.runtime.properties().limits.check(Limit::BufferSize, "the data's size in bytes", size)
     }
 
     async fn upload(&mut self, piece: &Bytes, is_last: bool) -> Result<()> {

@@ -204,8 +204,8 @@ export function uploadsSuite({ describe, it }, defaults) {
 
     test("says what is wrong with the data, and leaves nothing", async (gpu) => {
       const broken = new TypeError("the network is gone");
-      const detached = MEDIUM.slice();
-      const detach = () => detached.length > 0 && structuredClone(detached.buffer, { transfer: [detached.buffer] });
+      const [array, chunk] = [MEDIUM.slice(), MEDIUM.slice()];
+      const detach = ({ buffer }) => buffer.byteLength > 0 && structuredClone(buffer, { transfer: [buffer] });
       for (const [source, dtype, options, pattern] of [
         [streamOf(MEDIUM), "u8", { length: MEDIUM.length + 1 }, /ended after 5242880/],
         [new Response(null), "u8", { length: 1 }, /has 0/],
@@ -214,7 +214,8 @@ export function uploadsSuite({ describe, it }, defaults) {
         [streamOf(MEDIUM, { atEnd: (controller) => controller.error(broken) }), "u8", {}, /network is gone/],
         [streamOf(MEDIUM, { atEnd: (controller) => controller.enqueue("text") }), "u8", {}, /chunk.*"text"/],
         [Response.error(), "u8", {}, /status 0/],
-        [detached, "u8", { onProgress: (bytes, total) => bytes === total && detach() }, /detached/],
+        [array, "u8", { onProgress: (bytes, total) => bytes === total && detach(array) }, /detached/],
+        [streamOf(chunk, { chunkLength: () => Infinity }), "u8", { onProgress: () => detach(chunk) }, /detached/],
       ]) {
         await assertRejects(gpu.load(source, dtype, options), "invalid-argument", pattern);
         assertNothingAllocated(gpu);

@@ -24,6 +24,7 @@ export class Pieces {
   /** The chunk's length when it arrived, and how much of it has been taken. */
   #chunkLength = 0;
   #taken = 0;
+  #hasEnded = false;
   /** Where small chunks are joined. It serves piece after piece. */
   #joined: Uint8Array | undefined;
   #bytes = 0;
@@ -49,13 +50,13 @@ export class Pieces {
     this.#announceStop(undefined);
   }
 
-  /** Exactly `wanted` bytes, or fewer where the source ends. They are valid until the next call. */
-  async next(wanted: number): Promise<Uint8Array> {
+  /** Exactly `wanted` bytes, fewer in the last piece, and then undefined. They are valid until the next call. */
+  async next(wanted: number): Promise<Uint8Array | undefined> {
     let filled = 0;
-    while (filled < wanted) {
+    while (filled < wanted && !this.#hasEnded) {
       if (performance.now() - this.#lastPause > MOST_MS_WITHOUT_PAUSE) await this.#pause();
       this.#check();
-      if (this.#taken === this.#chunkLength && !this.#setChunk(await this.#read())) break;
+      if (this.#taken === this.#chunkLength) await this.#readChunk();
       const part = this.#take(wanted - filled);
       const isWhole = part.length === wanted;
       if (!isWhole) (this.#joined ??= newArray(U8, wanted) as Uint8Array).set(part, filled);
@@ -63,8 +64,8 @@ export class Pieces {
       this.#report(part.length);
       if (isWhole) return part;
     }
-    if (filled < wanted) this.#reportEnd();
-    return this.#joined?.subarray(0, filled) ?? NO_BYTES;
+    if (filled > 0) return this.#joined?.subarray(0, filled);
+    this.#reportEnd();
   }
 
   /** By a message, since timers are slow to fire, and a test runner may have faked them. jsdom has no such channel. */
@@ -77,6 +78,7 @@ export class Pieces {
     this.#lastPause = performance.now();
   }
 
+  /** It also covers the piece before, which was a view of the chunk while the wasm copied it. */
   #check(): void {
     if (this.#stop) throw this.#stop.reason;
     if (this.#chunk.length !== this.#chunkLength) {
@@ -84,24 +86,18 @@ export class Pieces {
     }
   }
 
-  async #read(): Promise<Uint8Array | undefined> {
-    // A byte stream may take back a chunk's memory once it is asked for the next.
-    this.#setChunk(undefined);
+  async #readChunk(): Promise<void> {
+    let chunk;
     try {
-      const chunk = await this.#source.read();
-      this.#check();
-      return chunk;
+      chunk = await this.#source.read();
     } catch (thrown) {
       throw thrown instanceof SluiceError ? thrown : causedBy(thrown, "source: it could not be read");
     }
-  }
-
-  /** Returns whether there is one. */
-  #setChunk(chunk: Uint8Array | undefined): boolean {
+    this.#hasEnded = chunk === undefined;
     this.#chunk = chunk ?? NO_BYTES;
     this.#chunkLength = this.#chunk.length;
     this.#taken = 0;
-    return chunk !== undefined;
+    this.#check();
   }
 
   #take(most: number): Uint8Array {
