@@ -1,5 +1,5 @@
-// node scripts/test-browser.js [--firefox] [--grep PATTERN] [--files a,b] [--repeat N] [--build-only]
-// Runs tests/browser/*.test.js against the last `npm run build`.
+// node scripts/test-browser.js [--firefox] [--compatibility] [--grep PATTERN] [--files a,b] [--repeat N] [--build-only]
+// Runs tests/browser/*.test.js against the last `npm run build`. With --compatibility, every device is in that mode.
 import { parseArgs } from "node:util";
 import { runPage } from "./browser/run-page.js";
 import { announce, main } from "./lib/command.js";
@@ -9,6 +9,7 @@ await main(async () => {
   const { values } = parseArgs({
     options: {
       firefox: { type: "boolean" },
+      compatibility: { type: "boolean" },
       grep: { type: "string", default: "" },
       files: { type: "string" },
       repeat: { type: "string", default: "1" },
@@ -20,6 +21,8 @@ await main(async () => {
   const folder = await bundleBrowserTests(values.files?.split(","));
   if (values["build-only"]) return announce(`built ${folder}`);
 
-  const page = `index.html?${new URLSearchParams({ grep: values.grep, repeat: values.repeat })}`;
+  const query = new URLSearchParams({ grep: values.grep, repeat: values.repeat });
+  if (values.compatibility) query.set("compatibility", "");
+  const page = `index.html?${query}`;
   process.exitCode = await runPage({ folder, page, browser: values.firefox ? "firefox" : "chromium" });
 });

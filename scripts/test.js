@@ -6,6 +6,9 @@ import { inRoot } from "./lib/paths.js";
 import { runAll } from "./lib/steps.js";
 import { installNodeModules } from "./setup/node-modules.js";
 
+/** GEMM's tiled kernels take long to compile and have the same text on every device, so they are not each tried again. */
+const BUILTIN_TESTS = ["--files", "elementwise,reduce,scan,sort,gemm,gemm-configs", "--grep", '^(?!.*"tiled")'];
+
 /** @param {string[]} args */
 const node = (...args) => run(process.execPath, args);
 
@@ -23,6 +26,7 @@ const steps = {
   wasm: async () => (await import("./browser/wasm-pack-test.js")).wasmPackTest(),
   node: () => nodeTests("tests/node"),
   chromium: () => node("scripts/test-browser.js"),
+  compatibility: () => node("scripts/test-browser.js", "--compatibility", ...BUILTIN_TESTS),
   www: () => nodeTests("tests/www"),
   package: () => nodeTests("tests/package"),
   examples: () => nodeTests("tests/examples"),

@@ -4,7 +4,7 @@
 use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
 use sluice::backend::dry::DryBackend;
 use sluice::data::{DType, Slice};
-use sluice::device::Properties;
+use sluice::device::{Profile, Properties};
 use sluice::ops::elementwise::{Arguments, Elementwise, Given, Number};
 use sluice::ops::reduce::{Operation, Reduce};
 use sluice::ops::scan::{self, Scan};
@@ -25,7 +25,11 @@ struct Checker {
 
 impl Checker {
     fn new() -> Checker {
-        let properties = Properties { features: vec!["subgroups".into()], ..Properties::dry() };
+        Checker::on(Properties::dry())
+    }
+
+    fn on(device: Properties) -> Checker {
+        let properties = Properties { features: vec!["subgroups".into()], ..device };
         let backend = Box::new(DryBackend::new(properties.limits.clone()));
         let runtime = Runtime::new(backend, properties, Options::default(), Rc::new(|_| {}));
         Checker { tuner: Tuner::new(runtime), texts: BTreeSet::new() }
@@ -105,6 +109,18 @@ fn reduce_and_scan_are_valid_for_each_dtype() {
         for out in [None, Some(x)] {
             checker.check(|| Scan { x, options: scan::Options { out, exclusive: false } });
         }
+    }
+}
+
+#[test]
+fn the_primitives_are_valid_with_the_128_threads_of_compatibility_mode() {
+    let mut checker = Checker::on(Properties::dry().with_profile(&Profile::WebGpuCompatibility).unwrap());
+    for length in [100, 1_000_000] {
+        let x = checker.buffer(DType::F32, length);
+        checker.check(|| elementwise("x += 1;", &[("x", Given::Buffer(x))]));
+        checker.check(|| Reduce { x, op: Operation::Max, options: Default::default() });
+        checker.check(|| Scan { x, options: Default::default() });
+        checker.check(|| Sort { keys: x, options: Default::default() });
     }
 }
 

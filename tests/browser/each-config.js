@@ -10,6 +10,9 @@ export async function createModestRuntime() {
   return createRuntime({ persistTuning: false, profile });
 }
 
+/** The threads in a built-in's workgroup. */
+export const workgroupSize = (gpu) => Math.min(gpu.properties.maxComputeInvocationsPerWorkgroup, 256);
+
 const suits = (gpu, config) => !config.subgroups || gpu.properties.features.includes("subgroups");
 
 /** Runs `check` with each of a built-in's configurations. One that needs a missing feature must say so. */

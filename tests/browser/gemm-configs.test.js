@@ -48,6 +48,13 @@ describe("each GEMM configuration", () => {
       });
       return;
     }
+    if (config.lanes > gpu.properties.maxComputeInvocationsPerWorkgroup) {
+      it(`${name} is refused on a device with fewer threads than it has lanes`, () => {
+        forceConfig(gpu, "gemm", index);
+        assertThrows(() => gpu.gemm(gpu.zeros("f32", 4), gpu.zeros("f32", 4), { m: 2, n: 2, k: 2 }), "limit");
+      });
+      return;
+    }
     // A software GPU takes seconds for each kernel, so there the transposes and dtypes are dealt out among them.
     const halves = [
       ["f16", "f16", "f16"],

@@ -2,7 +2,7 @@ import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertContents } from "../support/index.js";
 import { assertSame, checkScan, footprint, sample, scanOnHost } from "../support/primitives.js";
-import { assertTunes, createModestRuntime, withEachConfig } from "./each-config.js";
+import { assertTunes, createModestRuntime, withEachConfig, workgroupSize } from "./each-config.js";
 
 describe("scan", () => {
   let gpu;
@@ -26,7 +26,7 @@ describe("scan", () => {
   it("is right in every configuration, around each boundary", async () => {
     const large = gpu.properties.isSoftware ? [] : [sample("u32", 2 ** 23 + 4097)];
     await withEachConfig(gpu, "scan", async ({ items }) => {
-      const tile = items * 256;
+      const tile = items * workgroupSize(gpu);
       const lengths = [2, tile - 1, tile, tile + 1, 8192, 8193, 4 * tile, 5 * tile + 1];
       for (const data of [...lengths.map((length) => sample("u32", length)), ...large]) {
         await checkScan(gpu, data, { exclusive: data.length % 4 === 1 });

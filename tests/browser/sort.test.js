@@ -2,7 +2,7 @@ import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertContents } from "../support/index.js";
 import { assertSame, checkSort, footprint, sample } from "../support/primitives.js";
-import { assertTunes, createModestRuntime, withEachConfig } from "./each-config.js";
+import { assertTunes, createModestRuntime, withEachConfig, workgroupSize } from "./each-config.js";
 
 describe("sort", () => {
   let gpu;
@@ -30,7 +30,7 @@ describe("sort", () => {
     const { isSoftware } = gpu.properties;
     const large = isSoftware ? undefined : sample("f32", 2 ** 22 + 4099, "special");
     await withEachConfig(gpu, "sort", async ({ items, blocks }) => {
-      const tile = items * 256;
+      const tile = items * workgroupSize(gpu);
       // Past 32 tiles the counts take a launch of their own, and past `blocks` tiles share a workgroup.
       const longer = [32 * tile, 32 * tile + 1, blocks * tile + 1].filter((length) => length < 2 ** 18);
       const lengths = [tile - 1, tile, tile + 1, ...(isSoftware ? longer.slice(2) : longer)];

@@ -70,7 +70,7 @@ fn sluice_to_f16(bits: u32) -> u32 {
 #endfor
 
 // A thread takes a few runs of elements. A run fills whole words of every buffer, so no two threads share a word.
-@compute @workgroup_size(256)
+@compute @workgroup_size({{threads}})
 fn sluice_main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
   const RUN = {{run}}u;
   let start = group.x * sluice_words[0].y;
@@ -84,8 +84,8 @@ fn sluice_main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     var stored{{b}} = 0u;
   #endfor
   #for n in items
-    let run{{n}} = start / RUN + {{n}}u / RUN * 256u + local;
-    let at{{n}} = ({{n}}u / RUN * 256u + local) * RUN + {{n}}u % RUN;
+    let run{{n}} = start / RUN + {{n}}u / RUN * {{threads}}u + local;
+    let at{{n}} = ({{n}}u / RUN * {{threads}}u + local) * RUN + {{n}}u % RUN;
     #for b in bindings
       let index{{b}}_{{n}} = first_word{{b}}
         + min(run{{n}} * (RUN / PER_WORD{{b}}) + {{n}}u % RUN / PER_WORD{{b}}, last / PER_WORD{{b}});

@@ -7,7 +7,7 @@ mod source;
 pub use arguments::{Arguments, Given, Number};
 
 use super::context::{Argument, Kernel, view};
-use super::primitive::THREADS;
+use super::primitive::workgroup_size;
 use super::{Builtin, Context, Results};
 use crate::data::Slice;
 use crate::error::Result;
@@ -46,9 +46,10 @@ impl Builtin for Elementwise<'_> {
     fn run(self, context: &Context) -> Result<Results> {
         let Elementwise { statements, args, options } = &self;
         let (first_names, length) = (args.first_names(context)?, args.length()?);
-        let key = key(statements, args, &first_names);
+        let threads = workgroup_size(context.device());
+        let key = key(statements, args, &first_names, threads);
         let mut kernel =
-            context.kernel_around_snippet(&key[..], || source::generate(statements, args, &first_names))?;
+            context.kernel_around_snippet(&key[..], || source::generate(statements, args, &first_names, threads))?;
         if let Some(label) = options.label {
             kernel.label = label.into();
         }
@@ -57,8 +58,9 @@ impl Builtin for Elementwise<'_> {
 }
 
 /// All that the kernel's text depends on. The names and statements are only borrowed, so the key is their bytes.
-fn key(statements: &str, args: &Arguments, first_names: &[usize]) -> SmallVec<[u8; 512]> {
+fn key(statements: &str, args: &Arguments, first_names: &[usize], threads: u64) -> SmallVec<[u8; 512]> {
     let mut key = SmallVec::new();
+    key.extend_from_slice(&threads.to_le_bytes());
     key.extend_from_slice(&args.0.len().to_le_bytes());
     for ((name, given), first_name) in args.0.iter().zip(first_names) {
         key.extend_from_slice(&match given {
@@ -76,7 +78,8 @@ fn key(statements: &str, args: &Arguments, first_names: &[usize]) -> SmallVec<[u
 
 fn launch(context: &Context, kernel: &Kernel, args: &Arguments, length: u64) -> Result<()> {
     check_assigned_ends(context, kernel, args)?;
-    let span = THREADS * if length < LONG { args.run_length() } else { args.most_per_thread() };
+    let per_thread = if length < LONG { args.run_length() } else { args.most_per_thread() };
+    let span = workgroup_size(context.device()) * per_thread;
     // A length past u32 is also past every limit on bindings, which the launch checks.
     let mut words: SmallVec<[u32; 16]> = smallvec![length.min(u32::MAX.into()) as u32, span as u32];
     words.extend(args.0.iter().map(|(_, given)| match given {

@@ -36,7 +36,12 @@ const PREDECLARED_NAMES: [&str; 16] = [
 ];
 
 /// `first_names` has, for each argument, the place of the first that names the same memory.
-pub fn generate<'a>(statements: &'a str, args: &Arguments, first_names: &[usize]) -> Result<Generated<'a>> {
+pub fn generate<'a>(
+    statements: &'a str,
+    args: &Arguments,
+    first_names: &[usize],
+    threads: u64,
+) -> Result<Generated<'a>> {
     let statements = statements.strip_prefix('\u{feff}').unwrap_or(statements);
     let names: Vec<&str> = args.0.iter().map(|(name, _)| *name).collect();
     let uses = check(statements, args, &names)?;
@@ -45,6 +50,7 @@ pub fn generate<'a>(statements: &'a str, args: &Arguments, first_names: &[usize]
     let new_names = new_names(statements, &names);
     let wgsl_names: Vec<&str> = names.iter().map(|name| new_names.get(name).map_or(*name, |new| new)).collect();
     let text = definitions(args, &wgsl_names, &uses, &bindings)
+        .with("threads", threads)
         .with("statements", rename(statements, &new_names).as_str())
         .expand(TEMPLATE)?;
 

@@ -4,7 +4,8 @@ use super::matrix::{self, MatrixTile};
 use super::problem::Problem;
 use super::tiled::Tile;
 use super::vector;
-use crate::device::Properties;
+use crate::device::{Limit, Properties};
+use crate::ops::primitive::workgroup_size;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Family {
@@ -35,7 +36,8 @@ const fn vector(lanes: u32, split_to: u32) -> Config {
     Config { family: Family::Vector { lanes }, split_to }
 }
 
-/// The places in `CONFIGS` of those that the rule picks from. They fit WebGPU's default limits.
+/// The places in `CONFIGS` of those that the rule picks from. They fit WebGPU's default limits, and all but
+/// `LARGE` those of compatibility mode.
 const SMALL: usize = 0;
 const SMALL_SPLIT: usize = 1;
 const MEDIUM: usize = 2;
@@ -112,12 +114,12 @@ impl Config {
         format!(r#"{{"family":{family},"splitTo":{}}}"#, self.split_to)
     }
 
-    pub fn plan(&self, problem: &Problem) -> Plan {
+    pub fn plan(&self, problem: &Problem, device: &Properties) -> Plan {
         let (tiles, step) = match self.family {
             Family::Tiled(Tile { size, .. }) | Family::Matrix(MatrixTile { size, .. }) => {
                 (tiles_of(problem, size[0], size[1]), u64::from(size[2]))
             }
-            Family::Vector { lanes } => vector::coverage(problem, lanes),
+            Family::Vector { lanes } => vector::coverage(problem, lanes, vector::threads(lanes, device)),
         };
         let wanted = (u64::from(self.split_to) / workgroups(problem, tiles)).min(problem.k / LEAST_SPLIT_DEPTH).max(1);
         let split_depth = problem.k.div_ceil(wanted).next_multiple_of(step).max(step);
@@ -125,18 +127,19 @@ impl Config {
     }
 
     pub fn is_promising(&self, problem: &Problem, device: &Properties) -> bool {
-        let (plan, thinnest) = (self.plan(problem), problem.m.min(problem.n));
+        let (plan, thinnest) = (self.plan(problem, device), problem.m.min(problem.n));
         let is_mostly_padding = |size: [u32; 3]| {
             (size[0] > 32 && u64::from(size[0]) >= 2 * problem.m)
                 || (size[1] > 64 && u64::from(size[1]) >= 2 * problem.n)
         };
         // One that would split k, and does not at this size, only repeats another configuration.
         let is_redundant = self.split_to > 0 && plan.splits == 1;
+        let fits = |threads: u32| u64::from(threads) <= device.limits[Limit::Invocations];
         !is_redundant
             && match self.family {
-                Family::Tiled(tile) => thinnest > 2 && !is_mostly_padding(tile.size),
+                Family::Tiled(tile) => thinnest > 2 && !is_mostly_padding(tile.size) && fits(tile.threads()),
                 Family::Matrix(_) => thinnest > 2 && matrix::applies(problem, device),
-                Family::Vector { .. } => thinnest <= 16,
+                Family::Vector { lanes } => thinnest <= 16 && fits(lanes),
             }
     }
 }
@@ -150,7 +153,7 @@ pub fn rule(problem: &Problem, device: &Properties) -> usize {
     let is_modest = device.is_software || matches!(&*device.vendor, "arm" | "qualcomm" | "img-tec" | "samsung");
     if thinnest <= 4 && longest * problem.k > 1 << 16 {
         VECTOR
-    } else if fills_with(128) && !is_modest {
+    } else if fills_with(128) && !is_modest && workgroup_size(device) == 256 {
         LARGE
     } else if fills_with(64) {
         MEDIUM

@@ -4,10 +4,12 @@ use super::configs::{Family, Plan};
 use super::problem::{Matrix, Problem};
 use super::vector;
 use crate::data::{DType, Slice};
+use crate::device::Properties;
 use crate::error::Result;
 use crate::ops::Context;
 use crate::ops::context::{Argument, output, uniform, view};
 use crate::ops::preprocessor::Definitions;
+use crate::ops::primitive::workgroup_size;
 use bytemuck::{Pod, Zeroable};
 
 /// The outputs of one workgroup of `sum_splits.wgsl`.
@@ -15,7 +17,7 @@ const SUMMED_OUTPUTS: u64 = 32;
 
 pub fn multiply(context: &Context, problem: &Problem, family: Family, plan: &Plan) -> Result<()> {
     let Problem { a, b, c, .. } = problem;
-    let variant = Variant::of(problem, family);
+    let variant = Variant::of(problem, family, context.device());
     let kernel = context.kernel("gemm", &variant, || variant.wgsl())?;
     let parameters = Parameters::of(problem, plan);
     let arguments = [
@@ -30,7 +32,10 @@ pub fn multiply(context: &Context, problem: &Problem, family: Family, plan: &Pla
 }
 
 pub fn sum_splits(context: &Context, problem: &Problem, plan: &Plan, parts: Slice) -> Result<()> {
-    let variant = SumVariant { c_is_half: problem.c.slice.dtype == DType::F16 };
+    let variant = SumVariant {
+        c_is_half: problem.c.slice.dtype == DType::F16,
+        lanes: workgroup_size(context.device()) / SUMMED_OUTPUTS,
+    };
     let kernel = context.kernel("gemm sum", &variant, || variant.wgsl())?;
     let parameters = Parameters::of(problem, plan);
     let arguments = [uniform(&parameters), output(problem.c.slice, problem.overwrites_result()), view(parts)];
@@ -51,6 +56,8 @@ pub struct Variant {
     c_is_half: bool,
     /// Only the vector family has a text for each case.
     pub matrix_is_a: bool,
+    /// The threads in a workgroup of the vector family. In the others, they follow from the tile.
+    pub vector_threads: u32,
     /// Whether both operands are aligned. Only the matrix family has a text for each case.
     pub has_quads: bool,
 }
@@ -64,7 +71,7 @@ pub struct Operand {
 }
 
 impl Variant {
-    fn of(problem @ Problem { a, b, c, .. }: &Problem, family: Family) -> Variant {
+    fn of(problem @ Problem { a, b, c, .. }: &Problem, family: Family, device: &Properties) -> Variant {
         let is_half = |matrix: &Matrix| matrix.slice.dtype == DType::F16;
         Variant {
             family,
@@ -72,6 +79,7 @@ impl Variant {
             b: Operand { is_half: is_half(b), is_transposed: b.is_transposed, is_along_k: b.is_transposed },
             c_is_half: is_half(c),
             matrix_is_a: matches!(family, Family::Vector { .. }) && vector::matrix_is_a(problem),
+            vector_threads: if let Family::Vector { lanes } = family { vector::threads(lanes, device) } else { 0 },
             has_quads: matches!(family, Family::Matrix(_)) && a.quads.is_some() && b.quads.is_some(),
         }
     }
@@ -117,11 +125,13 @@ fn result_definitions(c_is_half: bool) -> Definitions {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct SumVariant {
     c_is_half: bool,
+    lanes: u64,
 }
 
 impl SumVariant {
     fn wgsl(&self) -> Result<String> {
-        result_definitions(self.c_is_half).with("outputs", SUMMED_OUTPUTS).expand(include_str!("sum_splits.wgsl"))
+        let definitions = result_definitions(self.c_is_half).with("outputs", SUMMED_OUTPUTS).with("lanes", self.lanes);
+        definitions.expand(include_str!("sum_splits.wgsl"))
     }
 }
 
@@ -176,5 +186,5 @@ impl Parameters {
 #[cfg(not(target_arch = "wasm32"))]
 #[test]
 fn parameters_match_the_wgsl() {
-    crate::ops::layout_test::assert_matches::<Parameters>(&SumVariant { c_is_half: false }.wgsl().unwrap());
+    crate::ops::layout_test::assert_matches::<Parameters>(&SumVariant { c_is_half: false, lanes: 8 }.wgsl().unwrap());
 }

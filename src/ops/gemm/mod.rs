@@ -101,7 +101,7 @@ impl Tuned for Problem {
         if matches!(config.family, Family::Matrix(_)) && !matrix::applies(self, context.device()) {
             fail!(Unsupported, "it needs f16 inputs, and 16×16×16 subgroup matrices on subgroups of 32");
         }
-        let plan = config.plan(self);
+        let plan = config.plan(self, context.device());
         if plan.splits == 1 {
             return multiply(context, self, config.family, &plan);
         }

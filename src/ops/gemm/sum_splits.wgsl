@@ -5,12 +5,12 @@
 
 // A workgroup has this many outputs, and this many threads for each.
 const OUTPUTS = {{outputs}}u;
-const LANES = 8u;
+const LANES = {{lanes}}u;
 var<workgroup> sums: array<array<f32, OUTPUTS>, LANES>;
 
 @compute @workgroup_size(OUTPUTS, LANES)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
-  // 1. Each thread adds every eighth part of its output.
+  // 1. The threads of an output take its parts in turn.
   let count = p.m * p.n;
   let output = min(group.x * OUTPUTS + thread.x, count - 1u);
   var sum = 0.0;

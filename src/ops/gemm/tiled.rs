@@ -18,9 +18,12 @@ pub struct Tile {
 }
 
 impl Tile {
+    pub fn threads(&self) -> u32 {
+        self.size[0] / self.thread[0] * (self.size[1] / self.thread[1])
+    }
+
     pub fn wgsl(&self, variant: &Variant) -> Result<String> {
         let Tile { size, thread: [rows, columns], stages } = *self;
-        let threads = size[0] / rows * (size[1] / columns);
         let version = |is_aligned: bool, is_unaligned: bool| {
             (String::new(), Definitions::new().with("is_aligned", is_aligned).with("is_unaligned", is_unaligned))
         };
@@ -29,7 +32,7 @@ impl Tile {
             _ => vec![version(false, false)],
         };
         let fields = [rows, columns].map(|length| Definitions::new().with("thread_quads", length / 4));
-        (variant.tile_definitions(size, threads, fields))
+        (variant.tile_definitions(size, self.threads(), fields))
             .with("row_quads", rows / 4)
             .with("column_quads", columns / 4)
             .with("stages", stages)

@@ -3,7 +3,7 @@
 #include "result.wgsl"
 #include "operands.wgsl"
 
-const THREADS = 256u;
+const THREADS = {{threads}}u;
 const MATRIX_IS_A = {{matrix_is_a}};
 // Whether k runs along the lines that a buffer stores. If the matrix's does, a quad of it is four steps of k for one
 // output. If not, it is one step of k for four outputs.

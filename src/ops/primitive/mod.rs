@@ -10,13 +10,15 @@ pub use tiling::Tiling;
 
 use super::Context;
 use crate::data::{DType, Slice};
-use crate::device::Limit;
+use crate::device::{Limit, Properties};
 use crate::error::Result;
 use crate::fail;
 use crate::memory::Region;
 
-/// In every workgroup. WebGPU's default limit.
-pub const THREADS: u64 = 256;
+/// The threads in every workgroup: WebGPU's default limit, or else that of compatibility mode.
+pub fn workgroup_size(device: &Properties) -> u64 {
+    if device.limits[Limit::Invocations].min(device.limits[Limit::WorkgroupSizeX]) >= 256 { 256 } else { 128 }
+}
 
 /// Checks that the argument `name` is a live buffer of f32, i32 or u32 that can be bound whole.
 pub fn word_buffer(context: &Context, name: &str, slice: &Slice) -> Result<Region> {

@@ -1,4 +1,4 @@
-// A prefix sum of one value of type T from each of a workgroup's 256 threads.
+// A prefix sum of one value of type T from each of a workgroup's threads, which are at most 256.
 //
 // The kernel declares TILE and SCAN_CELLS. One array serves every purpose in turn, so that a tile can be as large as
 // workgroup memory. `scan_threads` takes 272 cells from SCAN_CELLS on, and the kernel must put a barrier between a call
@@ -25,7 +25,7 @@ fn scan_cell(index: u32) -> T {
     // 2. Each thread adds up the subgroups' totals. `subgroupAdd` could share that work, but NVIDIA's Vulkan driver
     // miscompiles the sort's scatter with it: on an H200, keys with no values came out wrong every time.
     var sums = Sums();
-    for (var other = 0u; other * width < 256u; other++) {
+    for (var other = 0u; other * width < {{threads}}u; other++) {
       sums.before = select(sums.before, sums.all, other == subgroup);
       sums.all += scan_cell(other);
     }
@@ -33,7 +33,7 @@ fn scan_cell(index: u32) -> T {
   }
 #else
   fn scan_threads(local: u32, value: T) -> Sums {
-    // 1. The threads stand in 16 rows of 16. Each adds up the values before its own in its row.
+    // 1. The threads stand in rows of 16. Each adds up the values before its own in its row.
     let row = local / 16u;
     let column = local % 16u;
     cells[SCAN_CELLS + local] = bitcast<u32>(value);
@@ -47,7 +47,7 @@ fn scan_cell(index: u32) -> T {
 
     // 2. Each adds up the totals of the rows.
     var sums = Sums();
-    #for other in 16
+    #for other in thread_rows
       sums.before = select(sums.before, sums.all, {{other}}u == row);
       sums.all += scan_cell(256u + {{other}}u);
     #endfor

@@ -8,7 +8,7 @@
 
   // WGSL promises no relation between `local_invocation_index` and subgroups, so the threads are numbered anew.
   fn number_threads(subgroup: u32, subgroups: u32, lane: u32) -> u32 {
-    width = 256u / subgroups;
+    width = {{threads}}u / subgroups;
     return subgroup * width + lane;
   }
 #endif

@@ -20,10 +20,12 @@ impl Threads {
         if self == Threads::InSubgroups { r#","subgroups":true"# } else { "" }
     }
 
-    /// The flag `in_subgroups`, and the WGSL files of this folder.
-    pub fn definitions(self) -> Definitions {
+    /// The flag `in_subgroups`, the number of `threads`, and the WGSL files of this folder.
+    pub fn definitions(self, workgroup_size: u64) -> Definitions {
         Definitions::new()
             .with("in_subgroups", self == Threads::InSubgroups)
+            .with("threads", workgroup_size)
+            .with("thread_rows", workgroup_size / 16)
             .with_file("order.wgsl", include_str!("order.wgsl"))
             .with_file("scan_threads.wgsl", include_str!("scan_threads.wgsl"))
             .with_file("subgroups.wgsl", include_str!("subgroups.wgsl"))

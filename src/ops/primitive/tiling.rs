@@ -1,6 +1,6 @@
 //! How scan and sort cut up their input.
 
-use super::{THREADS, Threads};
+use super::Threads;
 
 /// A workgroup holds one tile at a time, and a block is a run of tiles.
 pub struct Tiling {
@@ -17,8 +17,8 @@ impl Tiling {
     }
 
     /// The elements in a tile.
-    pub fn tile(&self) -> u64 {
-        self.items * THREADS
+    pub fn tile(&self, workgroup_size: u64) -> u64 {
+        self.items * workgroup_size
     }
 
     pub fn describe(&self) -> String {

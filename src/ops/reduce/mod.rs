@@ -6,7 +6,7 @@ mod pass;
 pub(super) use pass::Pass;
 
 use super::primitive::Threads::{self, InSubgroups, Portable};
-use super::primitive::{Order, THREADS, summed, word_buffer};
+use super::primitive::{Order, summed, word_buffer, workgroup_size};
 use super::tuned::KeyPart::{Name, Size};
 use super::tuned::{Tuned, key};
 use super::{Builtin, Context, Results};
@@ -130,7 +130,7 @@ impl Tuned for Problem {
         let words_per_partial = if self.pick.is_some() { 2 } else { 1 };
         let (mut x, mut segment) = (bound(self.x), self.segment);
         loop {
-            let part = if segment <= LONGEST_UNCUT { segment } else { per_thread * THREADS };
+            let part = if segment <= LONGEST_UNCUT { segment } else { per_thread * workgroup_size(context.device()) };
             let pass = Pass { segments: self.result.length, segment, part, per_thread, threads };
             if pass.parts() == 1 {
                 return pass.launch(context, self.pick, x, bound(self.result));

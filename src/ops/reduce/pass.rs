@@ -4,7 +4,7 @@ use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::ops::Context;
 use crate::ops::context::{uniform, view};
-use crate::ops::primitive::{Order, THREADS, Threads};
+use crate::ops::primitive::{Order, Threads, workgroup_size};
 use crate::tune::bucket;
 use bytemuck::{Pod, Zeroable};
 
@@ -45,17 +45,18 @@ impl Pass {
     }
 
     /// The threads that share a part: a power of two.
-    fn lanes(&self) -> u64 {
+    fn lanes(&self, workgroup_size: u64) -> u64 {
         let span = bucket(self.part.min(self.segment));
         let wanted = (span / self.per_thread).max(ENOUGH_THREADS / bucket(self.outputs())).max(COALESCED_LANES);
-        wanted.min(span / LOADS).clamp(1, THREADS)
+        wanted.min(span / LOADS).clamp(1, workgroup_size)
     }
 
     /// Sums, unless there is a `pick`.
     pub fn launch(&self, context: &Context, pick: Option<Pick>, x: Slice, out: Slice) -> Result<()> {
-        let variant = Variant { element: x.dtype, is_pick: pick.is_some(), threads: self.threads };
+        let workgroup_size = workgroup_size(context.device());
+        let variant = Variant { element: x.dtype, is_pick: pick.is_some(), threads: self.threads, workgroup_size };
         let kernel = context.kernel("reduce", &variant, || variant.wgsl())?;
-        let (pick, lanes) = (pick.unwrap_or_default(), self.lanes());
+        let (pick, lanes) = (pick.unwrap_or_default(), self.lanes(workgroup_size));
         let parameters = Parameters {
             order: pick.order,
             x_start: context.start_of(&x),
@@ -69,7 +70,7 @@ impl Pass {
             given_indices: (x.length - self.segments * self.segment) as u32,
             same_as_zero: pick.same_as_zero,
         };
-        let workgroups = self.outputs().div_ceil(THREADS / lanes);
+        let workgroups = self.outputs().div_ceil(workgroup_size / lanes);
         context.launch(&kernel, &[uniform(&parameters), view(x), view(out)], [workgroups, 1, 1])
     }
 }
@@ -80,12 +81,13 @@ struct Variant {
     element: DType,
     is_pick: bool,
     threads: Threads,
+    workgroup_size: u64,
 }
 
 impl Variant {
     fn wgsl(&self) -> Result<String> {
-        let definitions = self.threads.definitions().with("element", self.element.name()).with("is_pick", self.is_pick);
-        definitions.expand(include_str!("reduce.wgsl"))
+        let definitions = self.threads.definitions(self.workgroup_size).with("element", self.element.name());
+        definitions.with("is_pick", self.is_pick).expand(include_str!("reduce.wgsl"))
     }
 }
 
@@ -109,6 +111,6 @@ struct Parameters {
 #[cfg(not(target_arch = "wasm32"))]
 #[test]
 fn parameters_match_the_wgsl() {
-    let variant = Variant { element: DType::U32, is_pick: true, threads: Threads::Portable };
+    let variant = Variant { element: DType::U32, is_pick: true, threads: Threads::Portable, workgroup_size: 256 };
     crate::ops::layout_test::assert_matches::<Parameters>(&variant.wgsl().unwrap());
 }

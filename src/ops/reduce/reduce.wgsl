@@ -47,7 +47,7 @@ struct Parameters {
   fn store(at: u32, start: u32, sum: Partial) { out[at] = sum; }
 #endif
 
-var<workgroup> partials: array<Partial, 256>;
+var<workgroup> partials: array<Partial, {{threads}}>;
 
 // A part is read from its end. The scan that may follow reads from the start, which is then still in the cache.
 fn load(start: u32, last: u32, back: u32, count: u32) -> Partial {
@@ -55,7 +55,7 @@ fn load(start: u32, last: u32, back: u32, count: u32) -> Partial {
   return select(NOTHING, partial_of(x[start + index], index), back < count);
 }
 
-@compute @workgroup_size(256)
+@compute @workgroup_size({{threads}})
 fn main(
   @builtin(workgroup_id) group: vec3u,
 #if in_subgroups
@@ -69,7 +69,7 @@ fn main(
   // 1. Find the team's part: `count` elements from `first` on, in the segment that begins at `start`.
   let lanes = 1u << p.lane_bits;
   let lane = local & (lanes - 1u);
-  let place = group.x * (256u >> p.lane_bits) + (local >> p.lane_bits);
+  let place = group.x * ({{threads}}u >> p.lane_bits) + (local >> p.lane_bits);
   let segment = place / p.parts;
   let start = p.x_start + segment * p.segment;
   let first = (place - segment * p.parts) * p.part;
@@ -87,7 +87,7 @@ fn main(
 
   // 3. The team combines its results as a tree: at each level, the upper half hands its results to the lower.
   #if in_subgroups
-    let least_half = 256u / subgroups;
+    let least_half = {{threads}}u / subgroups;
   #else
     const least_half = 1u;
   #endif

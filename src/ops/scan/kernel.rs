@@ -4,7 +4,7 @@ use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::ops::Context;
 use crate::ops::context::{Argument, output, uniform, view};
-use crate::ops::primitive::{Threads, Tiling};
+use crate::ops::primitive::{Threads, Tiling, workgroup_size};
 use bytemuck::{Pod, Zeroable};
 
 pub struct ScanBlocks {
@@ -21,7 +21,8 @@ pub struct ScanBlocks {
 impl ScanBlocks {
     pub fn launch(&self, context: &Context, &Tiling { items, threads, .. }: &Tiling) -> Result<()> {
         let ScanBlocks { x, out, totals, block, is_exclusive } = *self;
-        let variant = Variant { element: out.dtype, items, threads, is_in_place: x.is_none() };
+        let workgroup_size = workgroup_size(context.device());
+        let variant = Variant { element: out.dtype, items, threads, workgroup_size, is_in_place: x.is_none() };
         let kernel = context.kernel("scan", &variant, || variant.wgsl())?;
         let parameters = Parameters {
             x_start: x.map_or(0, |x| context.start_of(&x)),
@@ -43,13 +44,14 @@ struct Variant {
     element: DType,
     items: u64,
     threads: Threads,
+    workgroup_size: u64,
     is_in_place: bool,
 }
 
 impl Variant {
     fn wgsl(&self) -> Result<String> {
-        let definitions = self.threads.definitions().with("element", self.element.name()).with("items", self.items);
-        definitions.with("is_in_place", self.is_in_place).expand(include_str!("scan.wgsl"))
+        let definitions = self.threads.definitions(self.workgroup_size).with("element", self.element.name());
+        definitions.with("items", self.items).with("is_in_place", self.is_in_place).expand(include_str!("scan.wgsl"))
     }
 }
 
@@ -68,6 +70,7 @@ struct Parameters {
 #[cfg(not(target_arch = "wasm32"))]
 #[test]
 fn parameters_match_the_wgsl() {
-    let variant = Variant { element: DType::U32, items: 9, threads: Threads::Portable, is_in_place: false };
+    let variant =
+        Variant { element: DType::U32, items: 9, threads: Threads::Portable, workgroup_size: 256, is_in_place: false };
     crate::ops::layout_test::assert_matches::<Parameters>(&variant.wgsl().unwrap());
 }

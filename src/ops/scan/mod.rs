@@ -4,7 +4,7 @@
 mod kernel;
 
 use super::primitive::Threads::{InSubgroups, Portable};
-use super::primitive::{HostSum, Tiling, summed, word_buffer};
+use super::primitive::{HostSum, Tiling, summed, word_buffer, workgroup_size};
 use super::reduce::Pass;
 use super::tuned::KeyPart::{Name, Size};
 use super::tuned::{Tuned, key};
@@ -125,9 +125,10 @@ impl Tuned for Problem {
             context.copy(&x, &out)?;
         }
         let separate_input = (self.overlap == Overlap::None).then_some(x);
+        let tile = tiling.tile(workgroup_size(context.device()));
         let block = match length {
             ..=LONGEST_UNCUT => length,
-            _ => length.div_ceil(tiling.blocks * tiling.tile()) * tiling.tile(),
+            _ => length.div_ceil(tiling.blocks * tile) * tile,
         };
         let sum_blocks = Pass { segments: 1, segment: length, part: block, per_thread: 1, threads: tiling.threads };
         let totals = context.empty(x.dtype, sum_blocks.parts())?;

@@ -4,7 +4,7 @@
 alias T = {{element}};
 // A tile's elements for each thread.
 const ITEMS = {{items}}u;
-const TILE = ITEMS * 256u;
+const TILE = ITEMS * {{threads}}u;
 const SCAN_CELLS = TILE;
 #include "scan_threads.wgsl"
 
@@ -26,7 +26,7 @@ struct Parameters {
   fn load(index: u32) -> T { return x[p.x_start + index]; }
 #endif
 
-@compute @workgroup_size(256)
+@compute @workgroup_size({{threads}})
 fn main(
   @builtin(workgroup_id) group: vec3u,
 #if in_subgroups
@@ -43,23 +43,23 @@ fn main(
   let end = min((block + 1u) * p.block, p.length);
   var start = block * p.block;
   #for n in items
-    var next{{n}} = load(min(start + {{n}}u * 256u + local, end - 1u));
+    var next{{n}} = load(min(start + {{n}}u * {{threads}}u + local, end - 1u));
   #endfor
 
   // 2. Add up the totals of the earlier blocks.
   var earlier = T();
-  for (var other = local; other < block; other += 256u) { earlier += totals[other]; }
+  for (var other = local; other < block; other += {{threads}}u) { earlier += totals[other]; }
   if (block > 0u) { earlier = scan_threads(local, earlier).all; }
 
   for (var in_block = T(); start < end; start += TILE) {
     // 3. Move the tile to workgroup memory, and start to fetch the next.
     #for n in items
-      cells[{{n}}u * 256u + local] = bitcast<u32>(next{{n}});
+      cells[{{n}}u * {{threads}}u + local] = bitcast<u32>(next{{n}});
     #endfor
     workgroupBarrier();
     if (start + TILE < end) {
       #for n in items
-        next{{n}} = load(min(start + TILE + {{n}}u * 256u + local, end - 1u));
+        next{{n}} = load(min(start + TILE + {{n}}u * {{threads}}u + local, end - 1u));
       #endfor
     }
 
@@ -85,10 +85,10 @@ fn main(
     let to = p.out_start + start;
     if (start + TILE <= end) {
       #for n in items
-        out[to + {{n}}u * 256u + local] = bitcast<T>(cells[{{n}}u * 256u + local]);
+        out[to + {{n}}u * {{threads}}u + local] = bitcast<T>(cells[{{n}}u * {{threads}}u + local]);
       #endfor
     } else {
-      for (var at = local; start + at < end; at += 256u) { out[to + at] = bitcast<T>(cells[at]); }
+      for (var at = local; start + at < end; at += {{threads}}u) { out[to + at] = bitcast<T>(cells[at]); }
     }
   }
 }

@@ -4,7 +4,7 @@
 
 // A tile's keys for each thread.
 const ITEMS = {{items}}u;
-const TILE = ITEMS * 256u;
+const TILE = ITEMS * {{threads}}u;
 
 alias T = u32;
 // The cells before these hold the counters of `sort_tags`.
@@ -24,10 +24,10 @@ struct Parameters {
   has_offsets: u32,
 }
 
-// A binding has the same number in every kernel. `counts` has a row of 256 digits for each tile, and `offsets` one for
-// each block.
+// A binding has the same number in every kernel. `counts` has a row of all digits for each tile, and `offsets` one for
+// each block. There are as many digits as a workgroup has threads.
 @group(0) @binding(0) var<uniform> p: Parameters;
 
 fn digit_of(key: u32) -> u32 {
-  return (rank_of(key) >> p.shift) & 255u;
+  return (rank_of(key) >> p.shift) & {{last_digit}}u;
 }

@@ -7,8 +7,8 @@ use crate::ops::context::{Argument, uniform, view};
 use crate::ops::primitive::{Order, Threads, Tiling};
 use bytemuck::{Pod, Zeroable};
 
-/// The values that the eight bits of one pass can have.
-pub const DIGITS: u64 = 256;
+/// The most that `offsets.wgsl` adds up.
+pub const MOST_BLOCKS: u64 = 1024;
 
 #[derive(Clone, Copy)]
 pub struct Pairs {
@@ -28,6 +28,8 @@ pub enum Step {
 /// One pass over the keys. Its kernels all get the same arguments, and each uses those that it needs.
 pub struct Pass<'a> {
     pub tiling: &'a Tiling,
+    /// The values that a pass's digit can have. A workgroup has a thread for each.
+    pub digits: u64,
     pub order: Order,
     pub shift: u32,
     pub from: Pairs,
@@ -38,7 +40,7 @@ pub struct Pass<'a> {
 
 impl Pass<'_> {
     pub fn tiles(&self) -> u64 {
-        self.from.keys.length.div_ceil(self.tiling.tile())
+        self.from.keys.length.div_ceil(self.tiling.tile(self.digits))
     }
 
     fn block_tiles(&self) -> u64 {
@@ -50,15 +52,15 @@ impl Pass<'_> {
     }
 
     pub fn launch(&self, context: &Context, step: Step) -> Result<()> {
-        let Pass { tiling: &Tiling { items, threads, .. }, order, shift, from, to, counts, offsets } = *self;
+        let Pass { tiling: &Tiling { items, threads, .. }, digits, order, shift, from, to, counts, offsets } = *self;
         let (label, workgroups) = match step {
             Step::OneTile => ("sort", 1),
             Step::Count => ("sort count", self.blocks()),
-            Step::Offsets => ("sort offsets", DIGITS),
+            Step::Offsets => ("sort offsets", digits),
             Step::Scatter => ("sort scatter", self.tiles()),
         };
         let has_values = from.values.is_some() && matches!(step, Step::OneTile | Step::Scatter);
-        let variant = Variant { step, items, threads, has_values };
+        let variant = Variant { step, items, threads, digits, has_values };
         let kernel = context.kernel(label, &variant, || variant.wgsl())?;
         let parameters = Parameters {
             order,
@@ -94,12 +96,16 @@ struct Variant {
     step: Step,
     items: u64,
     threads: Threads,
+    digits: u64,
     has_values: bool,
 }
 
 impl Variant {
     fn wgsl(&self) -> Result<String> {
-        let definitions = (self.threads.definitions())
+        let definitions = (self.threads.definitions(self.digits))
+            .with("last_digit", self.digits - 1)
+            .with("thread_blocks", MOST_BLOCKS / self.digits)
+            .with("counter_shuffle", self.digits / 32 - 1)
             .with("items", self.items)
             .with("has_values", self.has_values)
             .with_file("common.wgsl", include_str!("common.wgsl"))
@@ -133,6 +139,6 @@ struct Parameters {
 #[cfg(not(target_arch = "wasm32"))]
 #[test]
 fn parameters_match_the_wgsl() {
-    let variant = Variant { step: Step::Count, items: 8, threads: Threads::Portable, has_values: false };
+    let variant = Variant { step: Step::Count, items: 8, threads: Threads::Portable, digits: 256, has_values: false };
     crate::ops::layout_test::assert_matches::<Parameters>(&variant.wgsl().unwrap());
 }

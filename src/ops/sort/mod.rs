@@ -1,11 +1,13 @@
 //! A stable radix sort: four passes of eight bits, each of which counts, adds up the counts, and scatters.
 //! No workgroup waits for another. The dtype and the direction are uniforms.
+//!
+//! Each thread looks after one value of a digit, so with 128 threads a workgroup there are five passes of seven bits.
 
 mod host;
 mod kernels;
 
 use super::primitive::Threads::{InSubgroups, Portable};
-use super::primitive::{Order, Tiling, word_buffer};
+use super::primitive::{Order, Tiling, word_buffer, workgroup_size};
 use super::tuned::KeyPart::{Name, Size};
 use super::tuned::{Tuned, key};
 use super::{Builtin, Context, Results};
@@ -13,7 +15,7 @@ use crate::data::{DType, Slice};
 use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
-use kernels::{DIGITS, Pairs, Pass, Step};
+use kernels::{MOST_BLOCKS, Pairs, Pass, Step};
 use serde::Deserialize;
 use smallvec::{SmallVec, smallvec};
 
@@ -72,12 +74,12 @@ struct Problem {
 impl Tuned for Problem {
     const NAME: &'static str = Sort::NAME;
     type Config = Tiling;
-    /// 16 items fill WebGPU's default workgroup memory. `offsets.wgsl` takes up to 1,024 blocks.
+    /// 16 items fill WebGPU's default workgroup memory.
     const CONFIGS: &'static [Tiling] = &[
-        Tiling::new(16, 1024, Portable),
-        Tiling::new(8, 1024, Portable),
+        Tiling::new(16, MOST_BLOCKS, Portable),
+        Tiling::new(8, MOST_BLOCKS, Portable),
         Tiling::new(8, 64, Portable),
-        Tiling::new(16, 1024, InSubgroups),
+        Tiling::new(16, MOST_BLOCKS, InSubgroups),
     ];
 
     fn describe(tiling: &Tiling) -> String {
@@ -98,19 +100,19 @@ impl Tuned for Problem {
 
     fn launch(&self, context: &Context, tiling: &Tiling) -> Result<()> {
         let Problem { pairs, order } = *self;
-        let mut pass = Pass { tiling, order, shift: 0, from: pairs, to: pairs, counts: None, offsets: None };
+        let digits = workgroup_size(context.device());
+        let mut pass = Pass { tiling, digits, order, shift: 0, from: pairs, to: pairs, counts: None, offsets: None };
         if pass.tiles() == 1 {
             return pass.launch(context, Step::OneTile);
         }
         let scratch = |length| context.empty(DType::U32, length);
         let length = pairs.keys.length;
         pass.to = Pairs { keys: scratch(length)?, values: pairs.values.map(|_| scratch(length)).transpose()? };
-        pass.counts = Some(scratch(pass.tiles() * DIGITS)?);
+        pass.counts = Some(scratch(pass.tiles() * digits)?);
         if pass.tiles() > FEW_TILES {
-            pass.offsets = Some(scratch((pass.blocks() + 1) * DIGITS)?);
+            pass.offsets = Some(scratch((pass.blocks() + 1) * digits)?);
         }
-        // After an even number of passes, the result is back in the app's buffers.
-        for shift in [0, 8, 16, 24] {
+        for shift in (0..u32::BITS).step_by(digits.ilog2() as usize) {
             pass.shift = shift;
             pass.launch(context, Step::Count)?;
             if pass.offsets.is_some() {
@@ -118,6 +120,11 @@ impl Tuned for Problem {
             }
             pass.launch(context, Step::Scatter)?;
             (pass.from, pass.to) = (pass.to, pass.from);
+        }
+        // An odd number of passes leaves the result in the scratch buffers.
+        if pass.from.keys.handle != pairs.keys.handle {
+            context.copy(&pass.from.keys, &pairs.keys)?;
+            pass.from.values.zip(pairs.values).map_or(Ok(()), |(from, to)| context.copy(&from, &to))?;
         }
         Ok(())
     }

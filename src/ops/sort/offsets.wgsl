@@ -1,11 +1,11 @@
 // The second launch of a pass, with a workgroup for each digit. It finds how many keys have that digit before each
-// block and, in one more row, in all. Each thread takes four blocks.
+// block and, in one more row, in all. Each thread takes a few neighbouring blocks.
 #include "common.wgsl"
 
 @group(0) @binding(3) var<storage> counts: array<u32>;
 @group(0) @binding(4) var<storage, read_write> offsets: array<u32>;
 
-@compute @workgroup_size(256)
+@compute @workgroup_size({{threads}})
 fn main(
   @builtin(workgroup_id) group: vec3u,
 #if in_subgroups
@@ -19,17 +19,17 @@ fn main(
   // 1. Add up the thread's blocks. A block's count is that of its last tile.
   let digit = group.x;
   var sum = 0u;
-  #for n in 4
-    let block{{n}} = local * 4u + {{n}}u;
+  #for n in thread_blocks
+    let block{{n}} = local * {{thread_blocks}}u + {{n}}u;
     let last_tile{{n}} = min((block{{n}} + 1u) * p.block_tiles, p.tiles) - 1u;
     let before{{n}} = sum;
-    sum += select(0u, counts[last_tile{{n}} * 256u + digit], block{{n}} < p.blocks);
+    sum += select(0u, counts[last_tile{{n}} * {{threads}}u + digit], block{{n}} < p.blocks);
   #endfor
 
   // 2. Add the blocks of the threads before this one, and store.
   let sums = scan_threads(local, sum);
-  #for n in 4
-    if (block{{n}} < p.blocks) { offsets[block{{n}} * 256u + digit] = sums.before + before{{n}}; }
+  #for n in thread_blocks
+    if (block{{n}} < p.blocks) { offsets[block{{n}} * {{threads}}u + digit] = sums.before + before{{n}}; }
   #endfor
-  if (local == 0u) { offsets[p.blocks * 256u + digit] = sums.all; }
+  if (local == 0u) { offsets[p.blocks * {{threads}}u + digit] = sums.all; }
 }

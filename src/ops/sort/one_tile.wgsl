@@ -5,7 +5,7 @@
 @group(0) @binding(1) var<storage, read_write> keys: array<u32>;
 @group(0) @binding(2) var<storage, read_write> values: array<u32>;
 
-@compute @workgroup_size(256)
+@compute @workgroup_size({{threads}})
 fn main(
 #if in_subgroups
   @builtin(subgroup_id) subgroup: u32, @builtin(num_subgroups) subgroups: u32, @builtin(subgroup_invocation_id) id: u32,
@@ -19,7 +19,7 @@ fn main(
   let last = p.length - 1u;
   for (var half = 0u; half < 32u; half += 16u) {
     #for n in items
-      let at{{n}} = {{n}}u * 256u + local;
+      let at{{n}} = {{n}}u * {{threads}}u + local;
       let origin{{n}} = select(at{{n}}, cells[cell_of(at{{n}})] & 0xffffu, half > 0u);
       let key{{n}} = keys[p.keys_start + min(origin{{n}}, last)];
     #endfor
@@ -32,7 +32,7 @@ fn main(
 
   // 2. Fetch what belongs at each place. The barrier holds back every store until all threads have done so.
   #for n in items
-    let at{{n}} = {{n}}u * 256u + local;
+    let at{{n}} = {{n}}u * {{threads}}u + local;
     let origin{{n}} = min(cells[cell_of(at{{n}})] & 0xffffu, last);
     let key{{n}} = keys[p.keys_start + origin{{n}}];
     #if has_values

@@ -13,24 +13,24 @@
 // How far the keys with one digit move, from their places in the sorted tile to their places in the output. They go
 // after their digit's keys in earlier tiles, and after the lower digits of all other tiles. Each thread takes a digit.
 fn displacement(digit: u32, tile: u32) -> u32 {
-  let at = tile * 256u + digit;
+  let at = tile * {{threads}}u + digit;
   var before = 0u;
-  if (tile % p.block_tiles > 0u) { before = counts[at - 256u]; }
+  if (tile % p.block_tiles > 0u) { before = counts[at - {{threads}}u]; }
   let here = counts[at] - before;
   var all = 0u;
   if (p.has_offsets == 1u) {
-    before += offsets[tile / p.block_tiles * 256u + digit];
-    all = offsets[p.blocks * 256u + digit];
+    before += offsets[tile / p.block_tiles * {{threads}}u + digit];
+    all = offsets[p.blocks * {{threads}}u + digit];
   } else {
     for (var other = 0u; other < p.tiles; other++) {
       before = select(before, all, other == tile);
-      all += counts[other * 256u + digit];
+      all += counts[other * {{threads}}u + digit];
     }
   }
   return before + scan_threads(digit, all - here).before;
 }
 
-@compute @workgroup_size(256)
+@compute @workgroup_size({{threads}})
 fn main(
   @builtin(workgroup_id) group: vec3u,
 #if in_subgroups
@@ -48,7 +48,7 @@ fn main(
   let count = min(p.length - start, TILE);
   let first_key = p.keys_start + start;
   #for n in items
-    let at{{n}} = {{n}}u * 256u + local;
+    let at{{n}} = {{n}}u * {{threads}}u + local;
     let key{{n}} = keys[first_key + min(at{{n}}, count - 1u)];
   #endfor
   let moved_by = displacement(local, tile);
@@ -70,7 +70,7 @@ fn main(
   cells[local] = moved_by;
   workgroupBarrier();
   #for n in items
-    let to{{n}} = cells[(tag{{n}} >> 16u) & 255u] + at{{n}};
+    let to{{n}} = cells[(tag{{n}} >> 16u) & {{last_digit}}u] + at{{n}};
   #endfor
 
   // 4. Scatter the keys. They pass through the cells, so that both the reads and the writes are of neighbouring words.

@@ -5,15 +5,16 @@ fn tag_of(digits: u32, origin: u32, count: u32) -> u32 {
   return select(0xffff0000u, digits << 16u, origin < count) | origin;
 }
 
-// Where a tile's tag lies in `cells`. They are shuffled so that threads meet no bank conflict, whether each takes every
-// 256th tag or a run of ITEMS, which is a power of two.
+// Where a tile's tag lies in `cells`. They are shuffled so that threads meet no bank conflict, whether they take tags in
+// turn or each a run of ITEMS, which is a power of two.
 fn cell_of(place: u32) -> u32 {
   return place ^ ((place >> 5u) & (ITEMS - 1u));
 }
 
-// The same for the counters, which are taken in runs of eight.
+// The same for the counters, which are taken in runs of eight. Each row, of one counter for each thread, is shuffled
+// alike.
 fn counter_cell(index: u32) -> u32 {
-  return index ^ ((index >> 5u) & 7u);
+  return index ^ ((index >> 5u) & {{counter_shuffle}}u);
 }
 
 // Sorts the tags in `cells`, stably, by the four bits from `shift` on.
@@ -28,10 +29,10 @@ fn sort_tags(local: u32, shift: u32) {
   // 8 to 15 in the high. The count that a tag finds there is its rank among the thread's tags with its digit.
   let column = counter_cell(local);
   #for row in 8
-    cells[column + {{row}}u * 256u] = 0u;
+    cells[column + {{row}}u * {{threads}}u] = 0u;
   #endfor
   #for n in items
-    let counter{{n}} = column + ((tag{{n}} >> shift) & 7u) * 256u;
+    let counter{{n}} = column + ((tag{{n}} >> shift) & 7u) * {{threads}}u;
     let half{{n}} = (tag{{n}} >> (shift - 1u)) & 16u;
     let in_thread{{n}} = cells[counter{{n}}];
     cells[counter{{n}}] = in_thread{{n}} + (1u << half{{n}});

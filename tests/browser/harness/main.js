@@ -1,5 +1,6 @@
-// Runs the test files under mocha. The URL may have ?grep=PATTERN and ?repeat=N.
+// Runs the test files under mocha. The URL may have ?grep=PATTERN, ?repeat=N and ?compatibility.
 /* global TEST_FILES */
+import { allowOnlyCompatibilityDevices } from "./compatibility.js";
 import { done, log } from "./host.js";
 import { Tally } from "./tally.js";
 
@@ -29,6 +30,7 @@ async function describeAdapter() {
 
 async function runTests() {
   const query = new URLSearchParams(location.search);
+  if (query.has("compatibility")) await allowOnlyCompatibilityDevices();
   log(`adapter: ${await describeAdapter()}`);
   mocha.setup({ ui: "bdd", timeout: TEST_TIMEOUT_MS, reporter: class Silent {} });
   mocha.cleanReferencesAfterRun(false);
