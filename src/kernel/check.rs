@@ -3,7 +3,7 @@
 //! Every launch passes through here, so success allocates nothing, and only a failure formats text.
 
 use super::program::size_limit;
-use super::{BufferUse, Grid, Kernel, Launch, Operand, Program, alignment, copies, lead_in, textures};
+use super::{BufferUse, Grid, Kernel, Launch, Operand, Program, alignment, copies, filtering, lead_in, textures};
 use crate::command::{Sampler, round_to_word};
 use crate::data::{AppTexture, Bytes, DType, Slice, Value};
 use crate::device::{Limit, Limits, Properties};
@@ -107,7 +107,7 @@ impl Launch {
             self.operands.push(Operand::Buffer(counts));
         }
         self.check_aliasing()?;
-        self.variant.unfiltered = textures::unfiltered(&program.entry.bindings, &self.operands, device);
+        self.variant.unfiltered = filtering::check(&program.entry, &self.operands, device)?;
         Ok(())
     }
 

@@ -101,7 +101,7 @@ impl Library {
         Ok(module)
     }
 
-    pub fn kernel(&mut self, module: &Rc<Module>, options: &KernelOptions, limits: &Limits) -> Result<Kernel> {
+    pub fn kernel(&mut self, module: &Rc<Module>, options: &KernelOptions, device: &Properties) -> Result<Kernel> {
         let Some(entry_point) = options.entry_point.as_ref().or(module.only_entry_point.as_ref()) else {
             match &module.wgsl.entry_points()[..] {
                 [] => fail!(InvalidArgument, "the module has no @compute entry point"),
@@ -109,7 +109,7 @@ impl Library {
             }
         };
         let label = options.label.clone().unwrap_or_else(|| entry_point.as_str().into());
-        let program = self.program(module, entry_point, &options.constants, limits);
+        let program = self.program(module, entry_point, &options.constants, device);
         Ok(Kernel { program: program.map_err(|error| error.within(format_args!("kernel \"{label}\"")))?, label })
     }
 
@@ -118,7 +118,7 @@ impl Library {
         module: &Rc<Module>,
         name: &str,
         constants: &Overrides,
-        limits: &Limits,
+        device: &Properties,
     ) -> Result<Rc<Program>> {
         let entry = module.wgsl.reflect(name, constants).map_err(|error| module.user_text.locate_error(error))?;
         let constants = entry.pipeline_constants.iter().map(|(name, value)| (name.clone(), value.to_bits()));
@@ -126,7 +126,7 @@ impl Library {
         if let Some(program) = self.programs.get(&key) {
             return Ok(program.clone());
         }
-        let program = Rc::new(Program::new(module.clone(), entry, limits)?);
+        let program = Rc::new(Program::new(module.clone(), entry, device)?);
         self.programs.insert(key, program.clone(), 1);
         Ok(program)
     }
@@ -153,8 +153,7 @@ impl Library {
         let origin = Origin::Generated { snippet: snippet.map(|(statements, _)| fingerprint(statements.as_bytes())) };
         let module = self.module(&text, origin, snippet.map(|(_, place)| place).unwrap_or_default(), device)?;
         let (entry_point, label) = (entry_point.map(String::from), Some(label.into()));
-        let kernel =
-            self.kernel(&module, &KernelOptions { entry_point, label, ..Default::default() }, &device.limits)?;
+        let kernel = self.kernel(&module, &KernelOptions { entry_point, label, ..Default::default() }, device)?;
         Ok(if binding_names.is_empty() { kernel } else { kernel.with_binding_names(&binding_names) })
     }
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod copies;
+mod filtering;
 mod grid;
 mod launch;
 mod library;

@@ -1,10 +1,10 @@
 //! A module's entry point with its constants, and the pipelines made from it.
 
-use super::Module;
+use super::{Module, filtering};
 use crate::backend::{Backend, Urgency};
 use crate::cause::Cause;
 use crate::command::{Pipeline, PipelineSpec, Slot};
-use crate::device::{Limit, Limits};
+use crate::device::{Limit, Limits, Properties};
 use crate::error;
 use crate::error::{Error, Result};
 use crate::wgsl::{self, Access, Binding, EntryPoint, Overrides, Resource};
@@ -28,7 +28,7 @@ pub struct Kernel {
 pub struct Variant {
     /// Adds a base to the built-in ids, for a grid that takes several dispatches.
     pub offsets_grid: bool,
-    /// A bit for each binding that is a texture which cannot be filtered, or a sampler that must then not filter.
+    /// A bit for each sampler or texture that is kept out of filtering, for the sake of a texture's format.
     pub unfiltered: u64,
 }
 
@@ -37,10 +37,10 @@ const GRID_OFFSET_WGSL: &str = "@group(0) @binding(0) var<uniform> grid: array<v
 @compute @workgroup_size(1) fn main() { _ = grid[0].x; }";
 
 impl Program {
-    pub(super) fn new(module: Rc<Module>, entry: EntryPoint, limits: &Limits) -> Result<Program> {
+    pub(super) fn new(module: Rc<Module>, entry: EntryPoint, device: &Properties) -> Result<Program> {
         let program = Program { module, entry, pipelines: RefCell::default() };
-        program.check_workgroup(limits)?;
-        program.check_bindings(limits)?;
+        program.check_workgroup(&device.limits)?;
+        program.check_bindings(device)?;
         Ok(program)
     }
 
@@ -53,12 +53,16 @@ impl Program {
         limits.check(Limit::WorkgroupMemory, "workgroup memory in bytes", self.entry.workgroup_memory_bytes)
     }
 
-    fn check_bindings(&self, limits: &Limits) -> Result<()> {
+    fn check_bindings(&self, device: &Properties) -> Result<()> {
+        let limits = &device.limits;
         for Binding { group, binding, resource, .. } in &self.entry.bindings {
             limits.check(Limit::BindGroups, "the number of bind groups", u64::from(*group) + 1)?;
             limits.check(Limit::BindingsPerGroup, "the number of bindings in a group", u64::from(*binding) + 1)?;
             if let Resource::Buffer { access, layout } = resource {
                 limits.check(size_limit(*access), "a binding's least size in bytes", layout.min_bytes())?;
+                if !layout.is_typed() {
+                    device.check_requires("buffer_view")?;
+                }
             }
         }
         [
@@ -172,8 +176,6 @@ impl Kernel {
     }
 
     fn slots(&self, variant: Variant, limits: &Limits) -> Vec<Slot> {
-        // With no sampler, a layout for unfilterable textures takes every float format.
-        let has_sampler = self.program.count(Limit::Samplers) > 0;
         let mut uniforms = 0;
         let slot = |(index, Binding { group, binding, resource, .. }): (usize, &Binding)| {
             let is_uniform = matches!(resource, Resource::Buffer { access: Access::Uniform, .. });
@@ -183,7 +185,7 @@ impl Kernel {
                 binding: *binding,
                 resource: resource.clone(),
                 has_dynamic_offset: is_uniform && uniforms <= limits[Limit::DynamicUniforms],
-                filters: has_sampler && variant.unfiltered.unbounded_shr(index as u32) & 1 == 0,
+                filters: filtering::filters(&self.program.entry, index, variant.unfiltered),
             }
         };
         self.program.entry.bindings.iter().enumerate().map(slot).collect()

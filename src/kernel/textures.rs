@@ -6,7 +6,7 @@ use crate::data::TextureInfo;
 use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
-use crate::wgsl::{Binding, Dimension, Resource, SampleType};
+use crate::wgsl::{Dimension, Resource, SampleType};
 
 /// Bits of `GPUTextureUsage`.
 const TEXTURE_BINDING: u64 = 4;
@@ -89,24 +89,4 @@ fn check_sampler(sampler: &Sampler, is_comparison: bool) -> Result<()> {
         fail!(InvalidArgument, "`compare` must be given for a sampler_comparison, and only for one");
     }
     Ok(())
-}
-
-/// See `Variant::unfiltered`.
-pub fn unfiltered(bindings: &[Binding], operands: &[Operand], device: &Properties) -> u64 {
-    if !operands.iter().any(|operand| matches!(operand, Operand::Sampler(_))) {
-        return 0;
-    }
-    let filters = |operand: &Operand| matches!(operand, Operand::Sampler(it) if it.filters().contains(&Filter::Linear));
-    let nothing_filters = !operands.iter().any(filters);
-    let is_unfiltered = |(binding, operand): (&Binding, &Operand)| match (&binding.resource, operand) {
-        (Resource::Texture { sample: SampleType::Float, .. }, Operand::Texture { texture, .. }) => {
-            let format = texture.info.as_ref().map_or("", |info| &info.format);
-            let is_wide = format.ends_with("32float") && !device.has("float32-filterable");
-            nothing_filters || is_wide || format.starts_with("depth")
-        }
-        (_, Operand::Sampler(_)) => !filters(operand),
-        _ => false,
-    };
-    let bits = bindings.iter().zip(operands).map(is_unfiltered).map(u64::from);
-    bits.enumerate().fold(0, |mask, (place, bit)| mask | bit.unbounded_shl(place as u32))
 }

@@ -23,7 +23,7 @@ impl Runtime {
 
     pub fn kernel(&self, module: &Rc<Module>, options: &KernelOptions) -> Result<Kernel> {
         let state = &mut *self.alive()?;
-        state.library.kernel(module, options, &state.properties.limits)
+        state.library.kernel(module, options, &state.properties)
     }
 
     /// A kernel of our own. `generate` runs only if none is cached under `key`, which must hold all that the result

@@ -20,7 +20,7 @@ pub enum Meaning {
     Type(Rc<Type>),
     /// A texture or sampler type.
     Handle(Resource),
-    /// `buffer<N>`: bytes that only the function bodies give a type.
+    /// `buffer<N>`, or with 0 `buffer`: bytes that only the function bodies give a type.
     Bytes(u64),
 }
 

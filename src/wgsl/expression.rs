@@ -45,7 +45,6 @@ impl Evaluator<'_> {
     pub fn data_type(&mut self, tokens: &Tokens, span: Span) -> Outcome<Rc<Type>> {
         match self.named(tokens, span)? {
             Meaning::Type(ty) => Ok(ty),
-            Meaning::Bytes(_) => fail_at!(tokens, span.start, Unsupported, "Sluice cannot bind an untyped `buffer`"),
             _ => Err(tokens.expected(span.start, "a data type")),
         }
     }

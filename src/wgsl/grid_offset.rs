@@ -1,10 +1,10 @@
 //! Rewrites an entry point so that a dispatch can run one part of a larger grid.
 
 use super::evaluator::Evaluator;
-use super::fault::{Outcome, is_line_break};
-use super::lexer::Lexer;
+use super::fault::Outcome;
 use super::module::{Module, Role};
 use super::reflect::EntryPoint;
+use super::rewriting::{blank, each_declaration};
 use super::syntax::{Field, Form, Syntax};
 use super::tokens::{Span, Tokens, kind::*};
 use rustc_hash::FxHashMap;
@@ -227,30 +227,24 @@ struct {ty} {{ base: vec3u, total: vec3u }}
 }}
 "
         );
-        let text = blank(&self.text, &blanked) + &wrapper;
+        let text = blank_ranges(&self.text, &blanked) + &wrapper;
         Ok(GridOffsetVariant { text, entry_point, binding, pipeline_constants: self.pipeline_constants })
     }
 }
 
 fn each_word<'a>(text: &'a str, visit: &mut dyn FnMut(&Tokens<'a>, usize)) -> Outcome<()> {
-    let mut lexer = Lexer::new(text, 0);
-    loop {
-        let tokens = lexer.declaration()?;
-        if tokens.all().is_empty() {
-            return Ok(());
-        }
-        (0..tokens.all().end).filter(|&index| tokens.kind(index) == WORD).for_each(|index| visit(&tokens, index));
-    }
+    each_declaration(text, &mut |tokens| {
+        (0..tokens.all().end).filter(|&index| tokens.kind(index) == WORD).for_each(|index| visit(tokens, index));
+        Ok(())
+    })
 }
 
-/// Turns the ranges, which are in order, into spaces that take the same lines and UTF-16 columns.
-fn blank(text: &str, ranges: &[Range<usize>]) -> String {
+/// The ranges are in order.
+fn blank_ranges(text: &str, ranges: &[Range<usize>]) -> String {
     let (mut result, mut copied) = (String::new(), 0);
     for range in ranges {
         result += text.get(copied..range.start).unwrap_or("");
-        for c in text.get(range.clone()).unwrap_or("").chars() {
-            if is_line_break(c) { result.push(c) } else { result += &"  "[..c.len_utf16()] }
-        }
+        result += &blank(text.get(range.clone()).unwrap_or(""));
         copied = range.end;
     }
     result + text.get(copied..).unwrap_or("")

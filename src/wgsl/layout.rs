@@ -11,7 +11,11 @@ const MAX_UNPACKED_VALUES: u64 = 1 << 24;
 
 #[derive(Clone)]
 pub struct Layout {
-    pub(super) ty: Rc<Type>,
+    /// None for WGSL's `buffer`, whose bytes only function bodies give a type.
+    ty: Option<Rc<Type>>,
+    min_bytes: u64,
+    /// It is a `buffer` with no size.
+    is_unsized_buffer: bool,
     stride: u64,
     dtype: Option<DType>,
 }
@@ -19,12 +23,45 @@ pub struct Layout {
 impl Layout {
     pub(super) fn new(ty: Rc<Type>) -> Layout {
         let stride = ty.runtime_array().map_or(0, |(_, array)| array.stride);
-        Layout { stride, dtype: ty.kind.map(|kind| kind.dtype()), ty }
+        let dtype = ty.kind.map(|kind| kind.dtype());
+        Layout { min_bytes: ty.size, is_unsized_buffer: false, stride, dtype, ty: Some(ty) }
+    }
+
+    /// For `buffer<size>`, or with a size of 0 for `buffer`.
+    pub(super) fn untyped(size: u64) -> Layout {
+        let min_bytes = if size == 0 { 4 } else { size };
+        Layout { ty: None, min_bytes, is_unsized_buffer: size == 0, stride: 0, dtype: None }
+    }
+
+    /// A `buffer` with no size must hold each type that the code views it as.
+    pub(super) fn make_room_for_view(&mut self, bytes: u64) {
+        if self.is_unsized_buffer {
+            self.min_bytes = self.min_bytes.max(bytes);
+        }
+    }
+
+    pub fn is_typed(&self) -> bool {
+        self.ty.is_some()
+    }
+
+    pub(super) fn ty(&self) -> Result<&Type> {
+        let Some(ty) = &self.ty else {
+            fail!(
+                InvalidArgument,
+                "a WGSL `buffer` has no type for plain values; it takes a DeviceBuffer of any dtype"
+            );
+        };
+        Ok(ty)
     }
 
     /// WebGPU's minimum binding size: a runtime-sized array counts one element.
     pub fn min_bytes(&self) -> u64 {
-        self.ty.size
+        self.min_bytes
+    }
+
+    /// The same, unless only the browser knows it for certain, as it may see views of a `buffer` that Sluice cannot.
+    pub fn exact_min_bytes(&self) -> Option<u64> {
+        (!self.is_unsized_buffer).then_some(self.min_bytes)
     }
 
     /// Of the runtime-sized array, or 0.
@@ -39,25 +76,25 @@ impl Layout {
 
     /// Whether a typed array of `dtype` is already packed.
     pub fn is_dense(&self) -> bool {
-        self.dtype.is_some() && !self.ty.has_padding
+        self.dtype.is_some() && self.ty.as_ref().is_some_and(|ty| !ty.has_padding)
     }
 
     /// A runtime-sized array takes as many whole elements as the bytes hold.
     pub fn unpack(&self, bytes: &[u8]) -> Result<Value> {
         self.check_unpackable(bytes.len() as u64)?;
-        Ok(unpack(&self.ty, bytes))
+        Ok(unpack(self.ty()?, bytes))
     }
 
     /// Refuses a number of bytes that is too small for a value, or that would unpack to too many.
     pub fn check_unpackable(&self, length: u64) -> Result<()> {
+        let ty = self.ty()?;
         if length < self.min_bytes() {
             fail!(InvalidArgument, "expected at least {} bytes, got {length}", self.min_bytes());
         }
-        let in_runtime_array = self
-            .ty
+        let in_runtime_array = ty
             .runtime_array()
             .map_or(0, |(offset, array)| ((length - offset) / array.stride).saturating_mul(array.element.value_count));
-        let values = self.ty.value_count.saturating_add(in_runtime_array);
+        let values = ty.value_count.saturating_add(in_runtime_array);
         if values > MAX_UNPACKED_VALUES {
             return Err(Error::limit("the number of values to unpack", values, "for one call", MAX_UNPACKED_VALUES));
         }

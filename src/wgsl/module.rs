@@ -61,6 +61,14 @@ impl Module {
     pub fn scan(text: &str) -> Result<Module> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         super::check_length(text.len())?;
+        let module = Module::of(text)?;
+        match module.without_immediates().map_err(|fault| fault.locate(text))? {
+            Some(rewritten) => Module::of(&rewritten),
+            None => Ok(module),
+        }
+    }
+
+    fn of(text: &str) -> Result<Module> {
         let mut module = Module { text: text.into(), ..Module::default() };
         module.read_declarations(text).map_err(|fault| fault.locate(text))?;
         Ok(module)

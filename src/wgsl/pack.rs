@@ -15,16 +15,17 @@ const SMALL_BYTES: u64 = 64 << 10;
 impl Layout {
     /// Appends at least `min_bytes`, with padding zeroed. On an error `out` is as it was.
     pub fn pack(&self, value: &Value, out: &mut Vec<u8>) -> Result<()> {
-        let size = self.packed_size(value);
+        let ty = self.ty()?;
+        let size = Layout::packed_size(ty, value);
         if size > SMALL_BYTES {
-            Packer { out: &mut [] }.value(&self.ty, value, 0, &Path::Root)?;
+            Packer { out: &mut [] }.value(ty, value, 0, &Path::Root)?;
         }
         if size > MAX_PACKED_BYTES || out.try_reserve(size as usize).is_err() {
             return Err(Error::limit("the packed size in bytes", size, "on plain values", MAX_PACKED_BYTES));
         }
         let start = out.len();
         out.resize(start + size as usize, 0);
-        Packer { out: &mut out[start..] }.value(&self.ty, value, 0, &Path::Root).inspect_err(|_| out.truncate(start))
+        Packer { out: &mut out[start..] }.value(ty, value, 0, &Path::Root).inspect_err(|_| out.truncate(start))
     }
 
     /// The bytes of a typed array that is a whole value of this layout as it is.
@@ -36,14 +37,14 @@ impl Layout {
     }
 
     /// Not rounded up to the struct's alignment, which could add to `arrayLength`.
-    fn packed_size(&self, value: &Value) -> u64 {
-        let Some((offset, array)) = self.ty.runtime_array() else { return self.ty.size };
-        let elements = match &self.ty.shape {
+    fn packed_size(ty: &Type, value: &Value) -> u64 {
+        let Some((offset, array)) = ty.runtime_array() else { return ty.size };
+        let elements = match &ty.shape {
             Shape::Struct(structure) => structure.members.last().map_or(value, |last| value.get(&last.name)),
             _ => value,
         };
         let count = arrangement(array, elements).map_or(0, |(count, _)| count);
-        self.ty.size.max(count.saturating_mul(array.stride).saturating_add(offset))
+        ty.size.max(count.saturating_mul(array.stride).saturating_add(offset))
     }
 }
 

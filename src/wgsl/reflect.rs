@@ -5,8 +5,10 @@ use super::fault::{Outcome, fail_at};
 use super::module::{Module, Role};
 use super::overrides::Overrides;
 use super::resource::{Resource, resource_of};
+use super::resource_uses::ResourceUse;
 use crate::error::{Code, Error, Result};
 use crate::{error, fail};
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -17,7 +19,9 @@ pub struct EntryPoint {
     pub workgroup_memory_bytes: u64,
     /// Those statically used, sorted by group and binding.
     pub bindings: Vec<Binding>,
-    /// The given overrides in the order of their declarations, keyed by `@id` where they have one.
+    /// What the code does with textures and `buffer`s.
+    pub uses: Vec<ResourceUse>,
+    /// The given overrides that it uses, in the order of their declarations, keyed by `@id` where they have one.
     pub pipeline_constants: Vec<(String, f64)>,
 }
 
@@ -65,20 +69,43 @@ fn unknown_name(name: &str, what: &str, known: &[&str]) -> Error {
 
 impl Evaluator<'_> {
     fn entry_point(&mut self, entry: usize, used: &[usize]) -> Outcome<EntryPoint> {
-        Ok(EntryPoint {
+        let mut entry = EntryPoint {
             name: (*self.module.declarations[entry].name).into(),
-            pipeline_constants: self.pipeline_constants()?,
+            pipeline_constants: self.pipeline_constants(used)?,
             workgroup_size: self.workgroup_size(entry)?,
             workgroup_memory_bytes: self.workgroup_memory_bytes(used)?,
             bindings: self.bindings(used)?,
-        })
+            uses: Vec::new(),
+        };
+        // The declaration of a typed buffer says all, so most kernels' bodies need not be read.
+        if !entry.bindings.iter().all(|it| matches!(&it.resource, Resource::Buffer { layout, .. } if layout.is_typed()))
+        {
+            self.add_uses(&mut entry, used)?;
+        }
+        Ok(entry)
     }
 
-    fn pipeline_constants(&mut self) -> Outcome<Vec<(String, f64)>> {
-        let mut constants = Vec::new();
+    fn add_uses(&mut self, entry: &mut EntryPoint, used: &[usize]) -> Outcome<()> {
+        entry.uses = self.resource_uses(used, &entry.bindings)?;
+        for found in &entry.uses {
+            if let ResourceUse::View { buffer, bytes } = *found
+                && let Resource::Buffer { layout, .. } = &mut entry.bindings[buffer].resource
+            {
+                layout.make_room_for_view(bytes);
+            }
+        }
+        Ok(())
+    }
+
+    /// WebGPU allows a value for an override that the entry point does not use, but Safari refuses it.
+    fn pipeline_constants(&mut self, used: &[usize]) -> Outcome<Vec<(String, f64)>> {
+        let (used, mut constants): (FxHashSet<&usize>, _) = (used.iter().collect(), Vec::new());
         for (index, value) in self.given.clone() {
             // Evaluating it checks that the value fits.
             self.meaning_of(index)?;
+            if !used.contains(&index) {
+                continue;
+            }
             let (tokens, syntax) = self.module.syntax_of(index)?;
             let id = self.attribute(&tokens, syntax.attributes, "id")?;
             let key = id.map_or_else(|| tokens.text(syntax.name).into(), |id| id.to_string());

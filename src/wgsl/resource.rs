@@ -58,12 +58,24 @@ pub(super) fn resource_of(evaluator: &mut Evaluator, tokens: &Tokens, variable: 
         ("storage", "read_write") => Access::ReadWrite,
         ("uniform", _) => fail_at!(tokens, words[1].start, Compile, "a uniform takes no access mode"),
         ("storage", _) => return Err(tokens.expected(words[1].start, "`read` or `read_write`")),
-        (space @ ("immediate" | "push_constant"), _) => {
-            fail_at!(tokens, variable.name, Unsupported, "Sluice cannot bind `var<{space}>`; make `{name}` a uniform")
+        ("push_constant", _) => {
+            fail_at!(
+                tokens,
+                variable.name,
+                Unsupported,
+                "`push_constant` is not WGSL; make `{name}` a `var<immediate>`"
+            )
         }
         _ => return Err(tokens.expected(variable.words.start, "an address space")),
     };
-    let ty = evaluator.data_type(tokens, variable.ty)?;
+    let ty = match evaluator.named(tokens, variable.ty)? {
+        Meaning::Type(ty) => ty,
+        Meaning::Bytes(0) if access == Access::Uniform => {
+            fail_at!(tokens, variable.ty.start, Compile, "the uniform `{name}` needs a size, as in `buffer<64>`")
+        }
+        Meaning::Bytes(size) => return Ok(Resource::Buffer { access, layout: Layout::untyped(size) }),
+        _ => return Err(tokens.expected(variable.ty.start, "a data type")),
+    };
     if ty.has_bool {
         fail_at!(tokens, variable.ty.start, Compile, "`{name}` holds a bool, which no buffer can; use u32");
     }

@@ -4,11 +4,13 @@
 mod constants;
 mod exercise;
 mod grid_offset;
+mod immediates;
 mod layouts;
 mod limits;
 mod mutations;
 mod packing;
 mod reflection;
+mod resource_uses;
 mod scanning;
 mod statements;
 mod uses;

@@ -41,6 +41,13 @@ fn overrides_size_the_workgroup_and_its_memory() {
 }
 
 #[test]
+fn an_override_that_is_not_used_is_checked_and_left_out() {
+    let entry = with_constants(&[("side", 6u32.into()), ("elsewhere", 3u32.into())]).unwrap();
+    assert_eq!(entry.pipeline_constants, [("side".into(), 6.0)]);
+    assert_refused(with_constants(&[("side", 6u32.into()), ("elsewhere", 0.5.into())]), Code::InvalidArgument, "i32");
+}
+
+#[test]
 fn only_a_used_override_without_a_default_is_required() {
     let module = Module::scan(OVERRIDES).unwrap();
     assert!(module.needs_constants("main") && !module.needs_constants("plain") && !module.needs_constants("none"));
@@ -104,9 +111,8 @@ fn each_kind_of_resource_is_recognised() {
 #[test]
 fn resources_that_cannot_be_bound_are_unsupported() {
     for (declaration, words) in [
-        ("var<immediate> x: u32", "immediate"),
+        ("var<push_constant> x: u32", "push_constant"),
         ("var x: binding_array<texture_2d<f32>, 4>", "binding_array"),
-        ("var<storage> x: buffer", "untyped `buffer`"),
         ("var x: texture_external", "texture_external"),
         ("var x: texel_buffer<r32uint, read>", "texel_buffer"),
     ] {
@@ -122,6 +128,7 @@ fn a_bad_declaration_that_is_needed_is_a_compile_error() {
         ("var<storage, write> x: f32", "`read` or `read_write`"),
         ("var<storage> x: array<S>; struct S { on: bool }", "holds a bool"),
         ("var<uniform> x: array<vec4f>", "runtime-sized"),
+        ("var<uniform> x: buffer", "needs a size"),
         ("var<storage> x: array<array<f32>, 2>", "fixed size"),
         ("var<storage> x: array<f32, 0>", "length must be from 1"),
         ("var<storage> x: vec3", "template arguments"),

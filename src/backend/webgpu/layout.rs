@@ -63,7 +63,7 @@ impl LayoutEntry<'_> {
                 },
                 has_dynamic_offset: slot.has_dynamic_offset,
                 // This spares the browser a check at each dispatch, and catches a layout that it computes differently.
-                min_binding_size: layout.min_bytes(),
+                min_binding_size: layout.exact_min_bytes().unwrap_or(0),
             },
             Resource::Texture { dimension, sample, multisampled } => BindingLayout::Texture {
                 sample_type: match sample {

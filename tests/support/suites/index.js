@@ -1,5 +1,6 @@
 // The suites that hold on both backends. Each takes the test runner's `describe` and `it`, and a runtime's options.
 export { argumentsSuite } from "./arguments.js";
+export { bindingsSuite } from "./bindings.js";
 export { buffersSuite } from "./buffers.js";
 export { crashesSuite } from "./crashes.js";
 export { endingSuite } from "./ending.js";
@@ -7,6 +8,7 @@ export { inFlightSuite } from "./in-flight.js";
 export { launchesSuite } from "./launches.js";
 export { modelSuite } from "./model.js";
 export { orderingSuite } from "./ordering.js";
+export { profilesSuite } from "./profiles.js";
 export { refusalsSuite } from "./refusals.js";
 export { rehearsalSuite } from "./rehearsal.js";
 export { tunablesSuite } from "./tunables.js";

@@ -7,8 +7,10 @@ override N: u32;
 @group(0) @binding(1) var<storage, read> b: array<f32>;
 @group(0) @binding(2) var<storage, read_write> c: array<f32>;
 
-var<workgroup> a_tile: array<f32, TILE * TILE>;
-var<workgroup> b_tile: array<f32, TILE * TILE>;
+// Room for the largest tile that a workgroup can have. Safari fails on a length computed from overrides.
+const ROOM = 32 * 32;
+var<workgroup> a_tile: array<f32, ROOM>;
+var<workgroup> b_tile: array<f32, ROOM>;
 
 @compute @workgroup_size(TILE, TILE)
 fn multiply(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
