@@ -35,12 +35,17 @@ impl<K: Hash + Eq, V> Cache<K, V> {
     pub fn insert(&mut self, key: K, value: V, weight: usize) -> bool {
         let is_full = self.young_weight + weight > self.capacity;
         if is_full {
-            self.old = std::mem::take(&mut self.young);
-            self.young_weight = 0;
+            self.age();
         }
         self.young_weight += weight;
         self.young.insert(key, (value, weight));
         is_full
+    }
+
+    /// Drops what has not been used since the last call.
+    pub fn age(&mut self) {
+        self.old = std::mem::take(&mut self.young);
+        self.young_weight = 0;
     }
 
     pub fn values(&self) -> impl Iterator<Item = &V> {

@@ -16,7 +16,7 @@ export function newGlue(queueMicrotask: (task: () => void) => void): typeof impo
 
 /**
  * Makes the module `#wasm-glue`. wasm-bindgen's glue keeps its one wasm instance in module variables, and every runtime
- * needs an instance of its own, so the glue and its snippets become the body of a function. The function's parameter
+ * needs an instance of its own, so the glue becomes the body of a function. The function's parameter
  * shadows the global `queueMicrotask`, which a test runner's fake timers replace.
  */
 export async function wrapGlue() {

@@ -8,10 +8,9 @@ pub mod webgpu;
 pub use progress::{Mark, Progress};
 
 use crate::cause::{Task, Verdict};
-use crate::command::{Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
-use crate::data::{AppBuffer, AppTexture, Bytes};
+use crate::command::{Command, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
+use crate::data::{AppImage, Bytes, TextureInfo};
 use crate::error::{Diagnostic, Result};
-use crate::wgsl::Dimension;
 use std::any::Any;
 use std::rc::Rc;
 
@@ -41,9 +40,16 @@ pub enum Urgency {
 pub trait Backend {
     /// The buffer is zeroed.
     fn create_buffer(&mut self, size: u64, usage: Usage, verdict: Verdict) -> Box<dyn Any>;
+    /// The texture is zeroed.
+    fn create_texture(&mut self, info: &TextureInfo, verdict: Verdict) -> Box<dyn Any>;
+    /// Makes one of the app's objects usable as those two are.
+    fn wrap(&mut self, object: &dyn Any, is_texture: bool) -> Box<dyn Any>;
     fn destroy_buffer(&mut self, buffer: &GpuBuffer);
     /// Overtakes every command that has not been submitted. `data` is as long as `to`, or is padded with zeros.
     fn write_buffer(&mut self, to: &Span, data: Upload<'_>) -> Result<()>;
+    /// This and the next overtake too. `data` is all of the texture's bytes, of which it takes those of the rows.
+    fn write_rows(&mut self, to: &Rows, data: Upload<'_>) -> Result<()>;
+    fn write_image(&mut self, to: &GpuBuffer, image: &AppImage, verdict: Verdict) -> Result<()>;
 
     fn create_shader(&mut self, text: &str) -> Box<dyn Any>;
     fn diagnostics(&mut self, shader: &Shader) -> Task<Vec<Diagnostic>>;
@@ -70,13 +76,10 @@ pub trait Backend {
     /// Milliseconds on the host's clock.
     fn now(&self) -> f64;
     fn bind_groups_created(&self) -> u64;
-    /// A texture of seeded, non-zero texels to write in place of the app's.
-    fn scratch_texture(
-        &mut self,
-        like: &AppTexture,
-        format: &str,
-        dimension: Dimension,
-    ) -> Task<Result<ScratchTexture>>;
+    /// Drops what it has cached for the app's objects and not used since the last call. Returns whether any is left.
+    fn let_go_of_app_objects(&mut self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -93,21 +96,13 @@ impl Upload<'_> {
         }
     }
 
-    /// Copies from `offset` to the end, and leaves the rest of `into` as it is.
+    /// Copies from `offset` on, as much as there is and as fits, and leaves the rest of `into` as it is.
     pub fn read_rest(self, offset: u64, into: &mut [u8]) {
-        let into = &mut into[..(self.byte_length() - offset) as usize];
+        let length = (self.byte_length() - offset).min(into.len() as u64) as usize;
+        let into = &mut into[..length];
         match self {
-            Upload::Borrowed(bytes) => into.copy_from_slice(&bytes[offset as usize..]),
+            Upload::Borrowed(bytes) => into.copy_from_slice(&bytes[offset as usize..][..length]),
             Upload::Host(bytes) => bytes.read_at(offset, into),
         }
     }
-}
-
-/// Destroyed when dropped.
-pub struct ScratchTexture {
-    pub texture: Rc<AppTexture>,
-    /// The same for two that can take each other's place.
-    pub shape: String,
-    /// Gives the texels as a `GPUBuffer`, after the work submitted so far, and seeds the texture again.
-    pub take_texels: Box<dyn Fn() -> Rc<AppBuffer>>,
 }

@@ -1,11 +1,13 @@
 //! What the stream records and a backend executes, and the GPU objects that it refers to.
 
+mod rows;
 mod sampler;
 
+pub use rows::{Rows, Strides};
 pub use sampler::{Filter, Sampler};
 
 use crate::cause::Cause;
-use crate::data::{AppBuffer, AppTexture};
+use crate::data::{AppBuffer, AppTexture, TextureInfo};
 use crate::error::{Diagnostic, Error};
 use crate::wgsl::Resource;
 use std::any::Any;
@@ -24,6 +26,10 @@ pub enum Usage {
     Upload,
 }
 
+/// The ids of the app's own objects have this bit, so that none is the same as one of the pool's.
+pub const APP_OBJECT: u64 = 1 << 62;
+
+/// A buffer or a texture on the device. A texture's bytes are its texels, in rows with no padding.
 pub struct GpuBuffer {
     /// Never reused within a runtime, so a cached bind group cannot be mistaken for another buffer's.
     pub id: u64,
@@ -33,11 +39,20 @@ pub struct GpuBuffer {
     pub is_locked: Cell<bool>,
     /// Whether the device granted the memory.
     pub creation: Cause,
+    /// None for a buffer.
+    pub texture: Option<Rc<TextureInfo>>,
     /// The backend's own object.
     pub raw: Box<dyn Any>,
 }
 
-/// Offset and size are multiples of 4.
+impl GpuBuffer {
+    /// It is the app's, so the pool neither lends nor destroys it.
+    pub fn is_wrapped(&self) -> bool {
+        self.id & APP_OBJECT != 0
+    }
+}
+
+/// Offset and size are multiples of 4. A texture is always used whole.
 #[derive(Clone)]
 pub struct Span {
     pub buffer: Rc<GpuBuffer>,
@@ -157,9 +172,27 @@ pub enum Command {
     Clear(Span),
     /// Repeats the span's first word across it. The span is aligned to `REPEAT_ALIGNMENT` and within `REPEAT_LIMIT`.
     Repeat(Span),
+    /// From a buffer to another, or from a texture to another.
     Copy {
         from: Span,
         to: Span,
+    },
+    /// From a buffer of padded rows to a texture.
+    ToRows {
+        from: Span,
+        to: Rows,
+    },
+    /// From a texture to a buffer of padded rows.
+    FromRows {
+        from: Rows,
+        to: Span,
+    },
+    /// Pads rows, or packs them. `uniform` holds the strides, and all three spans are aligned as for `Repeat`.
+    Restride {
+        from: Span,
+        to: Span,
+        strides: Strides,
+        uniform: Span,
     },
     /// A copy from one of the app's own `GPUBuffer`s.
     Import {
@@ -177,7 +210,10 @@ impl Command {
     pub fn for_each_span(&self, mut visit: impl FnMut(&Span)) {
         match self {
             Command::Clear(span) | Command::Repeat(span) | Command::Import { to: span, .. } => visit(span),
-            Command::Copy { from, to } => {
+            Command::Copy { from, to }
+            | Command::Restride { from, to, .. }
+            | Command::ToRows { from, to: Rows { texture: to, .. } }
+            | Command::FromRows { from: Rows { texture: from, .. }, to } => {
                 visit(from);
                 visit(to);
             }

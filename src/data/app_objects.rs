@@ -1,13 +1,32 @@
-//! The app's own WebGPU objects. Only the backend looks inside `raw`.
+//! The app's own WebGPU objects and images. Only the backend looks inside `raw`.
 
+use super::TextureInfo;
 use std::any::Any;
-use std::rc::Rc;
+
+/// Bits of `GPUBufferUsage`.
+pub mod buffer_usage {
+    pub const COPY_SRC: u64 = 4;
+    pub const COPY_DST: u64 = 8;
+    pub const UNIFORM: u64 = 64;
+    pub const STORAGE: u64 = 128;
+    pub const INDIRECT: u64 = 256;
+}
+
+/// What the runtime remembers of a buffer or a texture that the app holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Identity {
+    /// The same each time that the app passes the same object.
+    pub id: u64,
+    /// The allocation that it was last wrapped as, or exposed from. That may have ended since.
+    pub allocation: Option<u64>,
+    /// It came from `expose`, and so is destroyed when its allocation ends.
+    pub is_exposed: bool,
+}
 
 /// A `GPUTexture` or a `GPUTextureView`.
 #[derive(Debug)]
 pub struct AppTexture {
-    /// The same each time that the app passes the same object.
-    pub id: u64,
+    pub identity: Identity,
     /// None for a view, which shows nothing of itself.
     pub info: Option<TextureInfo>,
     pub raw: Box<dyn Any>,
@@ -19,24 +38,18 @@ impl std::fmt::Display for AppTexture {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct TextureInfo {
-    pub format: Rc<str>,
-    pub dimension: Rc<str>,
-    pub width: u64,
-    pub height: u64,
-    pub depth_or_array_layers: u64,
-    pub sample_count: u64,
-    pub usage: u64,
-}
-
 /// A `GPUBuffer`.
 #[derive(Debug)]
 pub struct AppBuffer {
+    pub identity: Identity,
     pub size: u64,
     pub usage: u64,
     pub is_mapped: bool,
-    /// Where the app got the buffer from `expose`, the number that `expose` gave with it.
-    pub exposed_as: Option<u64>,
+    pub raw: Box<dyn Any>,
+}
+
+/// An `ImageBitmap`, a canvas, a video frame or the like.
+pub struct AppImage {
+    pub size: [u64; 2],
     pub raw: Box<dyn Any>,
 }

@@ -28,6 +28,8 @@ pub enum Value {
     List(Vec<Value>),
     Record(Fields),
     Buffer(Slice),
+    /// A `DeviceTexture`, as the slice of all its texels.
+    Texture(Slice),
     AppBuffer(Rc<AppBuffer>),
     AppTexture(Rc<AppTexture>),
     /// Anything else, in words: "a function".
@@ -67,6 +69,14 @@ impl Value {
         }
     }
 
+    /// For what buffers and textures have in common.
+    pub fn slice(&self) -> Result<Slice> {
+        match self {
+            Value::Buffer(slice) | Value::Texture(slice) => Ok(*slice),
+            _ => Err(self.mismatch("a DeviceBuffer or a DeviceTexture")),
+        }
+    }
+
     pub fn list(&self) -> Result<&[Value]> {
         match self {
             Value::List(items) => Ok(items),
@@ -100,6 +110,7 @@ impl fmt::Display for Value {
             Value::List(items) => write!(f, "an array of {} items", items.len()),
             Value::Record(_) => f.write_str("an object"),
             Value::Buffer(slice) => slice.fmt(f),
+            Value::Texture(_) => f.write_str("a DeviceTexture"),
             Value::AppBuffer(_) => f.write_str("a GPUBuffer"),
             Value::AppTexture(texture) => texture.fmt(f),
             Value::Other(words) => f.write_str(words),

@@ -33,13 +33,13 @@ limits! {
     WorkgroupSizeY "maxComputeWorkgroupSizeY" 256,
     WorkgroupSizeZ "maxComputeWorkgroupSizeZ" 64,
     WorkgroupsPerDimension "maxComputeWorkgroupsPerDimension" 65535,
+    Texture2d "maxTextureDimension2D" 8192,
+    Texture3d "maxTextureDimension3D" 2048,
+    TextureLayers "maxTextureArrayLayers" 256,
 }
 
 const OTHERS: &[(&str, u64)] = &[
     ("maxTextureDimension1D", 8192),
-    ("maxTextureDimension2D", 8192),
-    ("maxTextureDimension3D", 2048),
-    ("maxTextureArrayLayers", 256),
     ("maxBindGroupsPlusVertexBuffers", 24),
     ("maxDynamicStorageBuffersPerPipelineLayout", 4),
     ("maxStorageBuffersInVertexStage", 8),

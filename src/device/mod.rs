@@ -1,5 +1,6 @@
 //! What a device can do, and profiles that make it act as another.
 
+mod formats;
 mod limits;
 mod profile;
 

@@ -1,18 +1,13 @@
-//! Calls on buffers and scopes.
+//! Calls on buffers and scopes. Textures have handles too, and share several of these.
 
 use super::Core;
 use super::decode::slice_of;
-use crate::backend::webgpu::{BufferBinding, JsBytes, to_js};
+use crate::backend::webgpu::{JsBytes, to_js};
 use crate::data::{DType, HandleId, HostArray, Slice, Value};
 use crate::error::Result;
 use js_sys::{Promise, Uint8Array};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
-
-#[derive(Deserialize)]
-struct Whole {
-    buffer: Slice,
-}
 
 #[derive(Deserialize)]
 struct Destination {
@@ -30,12 +25,6 @@ struct Fill {
 struct Cast {
     buffer: Slice,
     dtype: DType,
-}
-
-#[derive(Deserialize)]
-struct Label {
-    buffer: Slice,
-    label: String,
 }
 
 #[derive(Deserialize)]
@@ -83,15 +72,20 @@ impl Core {
         })
     }
 
-    /// The source follows the destination.
+    /// The values are the destination, an offset into it, and the source.
     #[wasm_bindgen(js_name = copyFrom)]
     pub fn copy_from(&self, at: usize) {
         self.host.answer(|| {
-            let Destination { buffer, offset } = self.channel.arguments(at)?;
-            match &self.channel.values(at)[2] {
-                Value::Buffer(from) => self.runtime.copy(from, &buffer, offset.unwrap_or(0)),
-                Value::AppBuffer(from) => self.runtime.import(from, &buffer, offset.unwrap_or(0)),
-                other => Err(other.mismatch("a DeviceBuffer or a GPUBuffer").within("source")),
+            let values = self.channel.values(at);
+            let offset = Option::deserialize(&values[1]).map_err(|error| error.within("offset"))?.unwrap_or(0);
+            match (&values[2], &values[0]) {
+                (Value::Buffer(from), Value::Buffer(to)) => self.runtime.copy(from, to, offset),
+                (Value::AppBuffer(from), Value::Buffer(to)) => self.runtime.import(from, to, offset),
+                (Value::Buffer(from) | Value::Texture(from), to) => {
+                    self.runtime.copy_texels(from, &to.slice()?, offset)
+                }
+                (other, Value::Texture(_)) => Err(other.mismatch("a DeviceTexture or a DeviceBuffer").within("source")),
+                (other, _) => Err(other.mismatch("a DeviceBuffer, a DeviceTexture or a GPUBuffer").within("source")),
             }
         })
     }
@@ -126,17 +120,9 @@ impl Core {
     #[wasm_bindgen(js_name = setLabel)]
     pub fn set_label(&self, at: usize) {
         self.host.answer(|| {
-            let Label { buffer, label } = self.channel.arguments(at)?;
-            self.runtime.set_label(&buffer, &label);
+            let values = self.channel.values(at);
+            self.runtime.set_label(&values[0].slice()?, <&str>::deserialize(&values[1])?);
             Ok(())
-        })
-    }
-
-    /// Gives a `GPUBufferBinding`, and the number by which a later `copyFrom` finds the allocation.
-    pub fn expose(&self, at: usize) -> JsValue {
-        self.host.answer_data(|| {
-            let (span, allocation) = self.runtime.expose(&self.whole(at)?)?;
-            Ok((BufferBinding::of(&span), allocation))
         })
     }
 
@@ -195,7 +181,8 @@ impl Core {
 }
 
 impl Core {
-    fn whole(&self, at: usize) -> Result<Slice> {
-        self.channel.arguments(at).map(|Whole { buffer }| buffer)
+    /// The buffer or texture that is the call's first value.
+    pub(super) fn whole(&self, at: usize) -> Result<Slice> {
+        self.channel.read(at, |decoder| decoder.value()).slice()
     }
 }

@@ -1,7 +1,7 @@
 //! From the tokens that `face/values/encode.ts` writes to values.
 
 use crate::backend::webgpu::JsBytes;
-use crate::data::{AppBuffer, AppTexture, DType, HandleId, HostArray, Slice, TextureInfo, Value, grow_heap};
+use crate::data::{AppBuffer, AppTexture, DType, HandleId, HostArray, Identity, Slice, TextureInfo, Value, grow_heap};
 use js_sys::Array;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -21,6 +21,7 @@ mod tag {
     pub const APP_TEXTURE: usize = 10;
     pub const APP_TEXTURE_VIEW: usize = 11;
     pub const OTHER: usize = 12;
+    pub const TEXTURE: usize = 13;
 }
 
 /// About what a token takes once it is part of a `Value`.
@@ -126,16 +127,17 @@ impl<'a> Decoder<'a> {
             tag::LIST => Value::List((0..self.index()).map(|_| self.value()).collect()),
             tag::RECORD => Value::Record((0..self.index()).map(|_| (self.text(), self.value())).collect()),
             tag::BUFFER => Value::Buffer(self.slice()),
+            tag::TEXTURE => Value::Texture(self.slice()),
             tag::APP_BUFFER => Value::AppBuffer(Rc::new(AppBuffer {
                 raw: Box::new(self.object()),
+                identity: self.identity(),
                 size: self.count(),
                 usage: self.count(),
                 is_mapped: self.index() == 1,
-                exposed_as: Some(self.number()).filter(|&id| id >= 0.0).map(|id| id as u64),
             })),
             kind @ (tag::APP_TEXTURE | tag::APP_TEXTURE_VIEW) => Value::AppTexture(Rc::new(AppTexture {
                 raw: Box::new(self.object()),
-                id: self.count(),
+                identity: self.identity(),
                 info: (kind == tag::APP_TEXTURE).then(|| self.texture_info()),
             })),
             tag::OTHER => Value::Other(self.text()),
@@ -143,13 +145,21 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    fn identity(&mut self) -> Identity {
+        Identity {
+            id: self.count(),
+            allocation: Some(self.number()).filter(|&id| id >= 0.0).map(|id| id as u64),
+            is_exposed: self.index() == 1,
+        }
+    }
+
     fn texture_info(&mut self) -> TextureInfo {
         TextureInfo {
             format: self.text(),
             dimension: self.text(),
-            width: self.count(),
-            height: self.count(),
-            depth_or_array_layers: self.count(),
+            texture_binding_view_dimension: Some(self.text()).filter(|name| !name.is_empty()),
+            size: [self.count(), self.count(), self.count()],
+            mip_level_count: self.count(),
             sample_count: self.count(),
             usage: self.count(),
         }

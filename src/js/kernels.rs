@@ -6,7 +6,7 @@ use crate::backend::webgpu::JsBytes;
 use crate::data::{Bytes, grow_heap};
 use crate::error::Result;
 use crate::kernel::{Kernel, KernelOptions, Module, Variant};
-use crate::wgsl::{Access, Binding, Layout, Resource, check_length};
+use crate::wgsl::{Access, Binding, Layout, Override, Resource, check_length};
 use crate::{error, fail};
 use js_sys::{Promise, Uint8Array};
 use serde::{Deserialize, Serialize};
@@ -32,6 +32,8 @@ struct KernelFacts {
     workgroup_memory_bytes: u64,
     /// In the order in which `launch` takes their arguments.
     bindings: Vec<(Rc<str>, BindingFacts)>,
+    /// For a stand-in, so only in dry mode.
+    constants: Vec<(Rc<str>, Override)>,
 }
 
 #[derive(Serialize)]
@@ -103,13 +105,17 @@ impl Core {
         self.host.answer_data(|| {
             let TakeKernel { options } = self.channel.arguments(at)?;
             let kernel = self.runtime.kernel(&self.lent_module(module)?, &options)?;
-            let entry = &kernel.program.entry;
+            let (entry, is_dry) = (&kernel.program.entry, self.runtime.properties().is_dry);
             Ok(KernelFacts {
                 id: self.runtime.library().lend_kernel(kernel.clone()),
                 label: kernel.label.clone(),
                 workgroup_size: entry.workgroup_size,
                 workgroup_memory_bytes: entry.workgroup_memory_bytes,
                 bindings: entry.bindings.iter().map(|it| (it.name.clone(), BindingFacts::of(it))).collect(),
+                constants: match is_dry {
+                    true => kernel.program.module.wgsl.override_values(&options.constants),
+                    false => Vec::new(),
+                },
             })
         })
     }

@@ -14,7 +14,9 @@ mod launch;
 mod lifecycle;
 mod load;
 mod panic;
+mod sharing;
 mod stand_in;
+mod textures;
 mod trace;
 mod tuning;
 

@@ -4,7 +4,7 @@ use super::Core;
 use super::decode::Decoder;
 use super::host::caught;
 use crate::backend::webgpu::{JsBytes, to_js};
-use crate::data::{DType, HostArray, Value};
+use crate::data::{DType, HostArray};
 use crate::error::Result;
 use crate::fail;
 use js_sys::{Array, Function, Uint8Array};
@@ -28,10 +28,7 @@ impl Core {
                 launch(decoder)
             })
         };
-        let named = buffers.fields()?.iter().filter_map(|(name, value)| match value {
-            Value::Buffer(slice) => Some((name.clone(), *slice)),
-            _ => None,
-        });
+        let named = buffers.fields()?.iter().filter_map(|(name, value)| Some((name.clone(), value.slice().ok()?)));
         let call = Box::new(move |arrays: &[_], workgroups| call(&stand_in, arrays, workgroups));
         self.runtime.with_stand_in(&named.collect::<Vec<_>>(), call, &mut launch)
     }

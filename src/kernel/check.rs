@@ -35,6 +35,7 @@ pub enum Argument<'a> {
     Bytes(&'a [u8]),
     /// A value for the packer.
     Plain(&'a Value),
+    DeviceTexture(Slice),
     Texture(&'a Rc<AppTexture>),
     Sampler(&'a Rc<Sampler>),
 }
@@ -66,6 +67,7 @@ impl fmt::Display for Argument<'_> {
             Argument::Buffer(slice) | Argument::View { slice, .. } => slice.fmt(f),
             Argument::Bytes(bytes) => write!(f, "{} bytes", bytes.len()),
             Argument::Plain(value) => value.fmt(f),
+            Argument::DeviceTexture(_) => f.write_str("a DeviceTexture"),
             Argument::Texture(texture) => texture.fmt(f),
             Argument::Sampler(_) => f.write_str("a sampler"),
         }
@@ -107,7 +109,7 @@ impl Launch {
             self.operands.push(Operand::Buffer(counts));
         }
         self.check_aliasing()?;
-        self.variant.unfiltered = filtering::check(&program.entry, &self.operands, device)?;
+        self.variant.unfiltered = filtering::check(&program.entry, &self.operands, memory, device)?;
         Ok(())
     }
 
@@ -125,7 +127,7 @@ impl Launch {
     /// Checks one argument, and adds its operand.
     fn add(&mut self, resource: &Resource, given: &Argument, memory: &Memory, device: &Properties) -> Result<()> {
         let Resource::Buffer { access, layout } = resource else {
-            return textures::operand(resource, *given, device).map(|operand| self.operands.push(operand));
+            return textures::operand(resource, *given, memory, device).map(|operand| self.operands.push(operand));
         };
         let (access, limits) = (*access, &device.limits);
         let (slice, lead_in, is_overwritten) = match given {
@@ -159,8 +161,11 @@ impl Launch {
     fn add_plain(&mut self, given: &Argument, access: Access, layout: &Layout, limits: &Limits) -> Result<()> {
         let start = self.packed.len();
         match *given {
-            Argument::Texture(_) | Argument::Sampler(_) | Argument::Plain(Value::AppBuffer(_)) => {
-                return Err(given.mismatch("a DeviceBuffer (`copyFrom` brings in a GPUBuffer)"));
+            Argument::DeviceTexture(_)
+            | Argument::Texture(_)
+            | Argument::Sampler(_)
+            | Argument::Plain(Value::AppBuffer(_)) => {
+                return Err(given.mismatch("a DeviceBuffer (`wrap` or `copyFrom` brings in a GPUBuffer)"));
             }
             _ if access == Access::ReadWrite => {
                 return Err(given.mismatch("a DeviceBuffer, because the binding is writable"));
@@ -202,7 +207,13 @@ impl Launch {
                         shares_a_buffer = true;
                         a.region.overlaps(&b.region)
                     }
-                    (Operand::Texture { texture: a, .. }, Operand::Texture { texture: b, .. }) => a.id == b.id,
+                    (Operand::Texture { texture: a, .. }, Operand::Texture { texture: b, .. }) => {
+                        a.identity.id == b.identity.id
+                    }
+                    (Operand::Texture { texture, .. }, Operand::Buffer(used))
+                    | (Operand::Buffer(used), Operand::Texture { texture, .. }) => {
+                        texture.identity.allocation == Some(used.region.allocation.0)
+                    }
                     _ => false,
                 };
                 if overlaps {

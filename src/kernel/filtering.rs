@@ -8,21 +8,23 @@ use crate::command::Filter;
 use crate::device::Properties;
 use crate::error;
 use crate::error::{Error, Result};
+use crate::memory::Memory;
 use crate::wgsl::{Binding, EntryPoint, Resource, ResourceUse, SampleType};
 
 /// None for a view, which shows nothing of itself.
-fn format_of(texture: &Operand) -> Option<&str> {
+fn format_of<'a>(texture: &'a Operand, memory: &'a Memory) -> Option<&'a str> {
     match texture {
+        Operand::Buffer(used) => memory[used.region.allocation].texture.as_ref().map(|info| &*info.format),
         Operand::Texture { texture, .. } => texture.info.as_ref().map(|info| &*info.format),
         _ => None,
     }
 }
 
 /// Refuses a sampler that filters a texture which cannot be filtered, and gives `Variant::unfiltered`.
-pub fn check(entry: &EntryPoint, operands: &[Operand], device: &Properties) -> Result<u64> {
+pub fn check(entry: &EntryPoint, operands: &[Operand], memory: &Memory, device: &Properties) -> Result<u64> {
     let mut unfiltered = 0;
     for Pair { texture, sampler, is_certain } in pairs(entry) {
-        let format = format_of(&operands[texture]);
+        let format = format_of(&operands[texture], memory);
         let can_be_filtered = format.map(|format| is_filterable(format, device));
         if !matches!(&operands[sampler], Operand::Sampler(it) if it.filters().contains(&Filter::Linear)) {
             // Where it does no harm, the sampler stays declared as `compile` declares it, which saves a pipeline.

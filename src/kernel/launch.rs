@@ -23,11 +23,13 @@ pub struct Launch {
 
 #[derive(Clone)]
 pub enum Operand {
+    /// An allocation, which is a buffer or a `DeviceTexture`.
     Buffer(BufferUse),
     /// A range of `Launch::packed`.
     Packed(Range<usize>, Access),
     /// A plain value too large for the parameter ring.
     Bulk(Bytes),
+    /// A raw texture or view of the app's.
     Texture {
         texture: Rc<AppTexture>,
         is_written: bool,
@@ -48,6 +50,11 @@ pub struct BufferUse {
 }
 
 impl BufferUse {
+    pub fn of_texture(region: Region, is_written: bool) -> BufferUse {
+        let access = if is_written { Access::ReadWrite } else { Access::Read };
+        BufferUse { region, access, lead_in: 0, is_overwritten: false, needs_copy: false }
+    }
+
     pub fn is_written(&self) -> bool {
         self.access == Access::ReadWrite
     }

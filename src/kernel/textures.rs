@@ -1,31 +1,38 @@
 //! Checking textures and samplers. A view shows nothing of itself, so its faults come later, with the data.
 
-use super::{Argument, Operand};
+use super::{Argument, BufferUse, Operand};
 use crate::command::{Filter, Sampler};
-use crate::data::TextureInfo;
+use crate::data::texture_usage::{STORAGE_BINDING, TEXTURE_BINDING};
+use crate::data::{TextureInfo, Value};
 use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
+use crate::memory::Memory;
 use crate::wgsl::{Dimension, Resource, SampleType};
 
-/// Bits of `GPUTextureUsage`.
-const TEXTURE_BINDING: u64 = 4;
-const STORAGE_BINDING: u64 = 8;
-
-pub fn operand(resource: &Resource, given: Argument, device: &Properties) -> Result<Operand> {
+pub fn operand(resource: &Resource, given: Argument, memory: &Memory, device: &Properties) -> Result<Operand> {
+    let is_written = matches!(resource, Resource::StorageTexture { writable: true, .. });
     match (resource, given) {
         (Resource::Sampler { comparison }, Argument::Sampler(sampler)) => {
             check_sampler(sampler, *comparison)?;
             Ok(Operand::Sampler(sampler.clone()))
         }
         (Resource::Sampler { .. }, _) => Err(given.mismatch("a sampler descriptor, such as { magFilter: \"linear\" }")),
+        (_, Argument::DeviceTexture(slice)) => {
+            let region = memory.resolve(&slice)?;
+            let mut info = memory[region.allocation].texture.iter();
+            info.try_for_each(|info| check_texture(info, resource).and_then(|()| check_layers(info, resource)))?;
+            Ok(Operand::Buffer(BufferUse::of_texture(region, is_written)))
+        }
         (_, Argument::Texture(texture)) => {
             texture.info.iter().try_for_each(|info| check_texture(info, resource))?;
-            let is_written = matches!(resource, Resource::StorageTexture { writable: true, .. });
             Ok(Operand::Texture { texture: texture.clone(), is_written })
         }
-        _ if device.is_dry => fail!(Unsupported, "a dry runtime has no textures, so expected none, got {given}"),
-        _ => Err(given.mismatch("a GPUTexture or a GPUTextureView")),
+        // Most likely the object is a test's mock of a `GPUTexture`.
+        (_, Argument::Plain(Value::Record(_))) if device.is_dry => {
+            fail!(Unsupported, "a dry runtime has no raw textures; make one with `texture`")
+        }
+        _ => Err(given.mismatch("a DeviceTexture, a GPUTexture or a GPUTextureView")),
     }
 }
 
@@ -58,9 +65,9 @@ fn check_texture(texture: &TextureInfo, resource: &Resource) -> Result<()> {
         _ => return Ok(()),
     };
     if texture.usage & usage == 0 {
-        fail!(InvalidArgument, "expected a texture with the usage {usage_name}, got one without");
+        fail!(InvalidArgument, "expected a texture with the usage {usage_name}, got one of format {format} without");
     }
-    let layers = texture.depth_or_array_layers;
+    let layers = texture.size[2];
     if (*dimension == Dimension::Cube && layers < 6)
         || (*dimension == Dimension::CubeArray && !layers.is_multiple_of(6))
     {
@@ -75,6 +82,26 @@ fn check_texture(texture: &TextureInfo, resource: &Resource) -> Result<()> {
         fail!(InvalidArgument, "dimension: expected \"{expected}\", got \"{}\"", texture.dimension);
     }
     Ok(())
+}
+
+/// A raw texture of several layers may be bound by its first, as released. For a handle that would hide a mistake.
+fn check_layers(texture: &TextureInfo, resource: &Resource) -> Result<()> {
+    let (Resource::Texture { dimension, .. } | Resource::StorageTexture { dimension, .. }) = resource else {
+        return Ok(());
+    };
+    let layers = texture.size[2];
+    if (*dimension == Dimension::D2 && layers > 1) || (*dimension == Dimension::Cube && layers > 6) {
+        fail!(InvalidArgument, "the binding is no array, but the texture has {layers} layers");
+    }
+    if matches!(dimension, Dimension::Cube | Dimension::CubeArray) && texture.size[0] != texture.size[1] {
+        fail!(InvalidArgument, "expected the square faces of a cube, got {texture}");
+    }
+    match &texture.texture_binding_view_dimension {
+        Some(only) if matches!(resource, Resource::Texture { .. }) && **only != *dimension.name() => {
+            fail!(InvalidArgument, "in compatibility mode, this texture can be sampled only as \"{only}\"")
+        }
+        _ => Ok(()),
+    }
 }
 
 fn check_sampler(sampler: &Sampler, is_comparison: bool) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use crate::cause::Cause;
 use crate::command::{GpuBuffer, round_to_word};
-use crate::data::DType;
+use crate::data::{DType, TextureInfo};
 use crate::error;
 use crate::error::Error;
 use std::rc::Rc;
@@ -23,10 +23,35 @@ pub struct Allocation {
     pub buffer: Option<Rc<GpuBuffer>>,
     /// It must read as zeros when it gets its buffer.
     pub starts_zeroed: bool,
-    pub is_exposed: bool,
+    /// None for a buffer.
+    pub texture: Option<Rc<TextureInfo>>,
+    pub sharing: Sharing,
     /// Its place in the order in which handles and allocations were made.
     pub serial: u64,
     pub lineage: Lineage,
+}
+
+/// Whether the app holds the WebGPU object too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sharing {
+    Private,
+    /// It is the pool's, but is destroyed when the allocation ends.
+    Exposed,
+    /// It is the app's own, with these bits of `GPUBufferUsage` or `GPUTextureUsage`.
+    Wrapped {
+        usage: u64,
+    },
+}
+
+impl Allocation {
+    pub fn is_wrapped(&self) -> bool {
+        matches!(self.sharing, Sharing::Wrapped { .. })
+    }
+
+    /// What it adds to the runtime's memory.
+    pub fn own_bytes(&self) -> u64 {
+        if self.is_wrapped() { 0 } else { self.bytes }
+    }
 }
 
 /// The reasons that contents may be wrong. Outputs take over those of their inputs.

@@ -1,8 +1,8 @@
 //! The tables of handles and allocations. They know no GPU: a freed allocation's buffer is handed to the caller.
 
 use super::slab::Slab;
-use super::{Allocation, AllocationId, Lineage, Region};
-use crate::command::round_to_word;
+use super::{Allocation, AllocationId, Lineage, Region, Sharing};
+use crate::command::{GpuBuffer, round_to_word};
 use crate::data::{DType, HandleId, Slice};
 use crate::error::{Code, Error, Result};
 use crate::{error, fail};
@@ -47,10 +47,13 @@ pub struct Memory {
     allocations: Slab<Allocation>,
     /// The labels of the handles disposed last, for the error that a later use gets.
     last_labels: VecDeque<(HandleId, Rc<str>)>,
+    /// Likewise, which of those handles were textures.
+    last_textures: VecDeque<HandleId>,
     pub next_serial: u64,
     /// Allocations older than this were on a device that is gone.
     pub first_serial_of_device: u64,
     pub owner_count: u64,
+    pub wrapped_count: u64,
     pub bytes_in_use: u64,
 }
 
@@ -65,18 +68,34 @@ impl Memory {
 
     pub fn allocate(&mut self, dtype: DType, length: u64, zeroed: bool, ownership: Ownership) -> Result<Slice> {
         self.check_room()?;
-        let allocation = AllocationId(self.allocations.insert(Allocation {
-            bytes: length * dtype.size(),
+        let allocation = self.add_allocation(length * dtype.size());
+        self[allocation].starts_zeroed = zeroed;
+        Ok(self.add_handle(allocation, Slice { handle: HandleId(0), dtype, offset: 0, length }, ownership))
+    }
+
+    /// An allocation for one of the app's objects. The caller gives it a handle.
+    pub fn add_wrapped(&mut self, buffer: Rc<GpuBuffer>, bytes: u64, usage: u64) -> AllocationId {
+        let id = self.add_allocation(bytes);
+        self.wrapped_count += 1;
+        let allocation = &mut self[id];
+        (allocation.texture, allocation.sharing) = (buffer.texture.clone(), Sharing::Wrapped { usage });
+        allocation.buffer = Some(buffer);
+        id
+    }
+
+    fn add_allocation(&mut self, bytes: u64) -> AllocationId {
+        AllocationId(self.allocations.insert(Allocation {
+            bytes,
             owners: 0,
             hidden_owners: 0,
             bindings: 0,
             buffer: None,
-            starts_zeroed: zeroed,
-            is_exposed: false,
+            starts_zeroed: false,
+            texture: None,
+            sharing: Sharing::Private,
             serial: self.next_serial,
             lineage: Lineage::default(),
-        }));
-        Ok(self.add_handle(allocation, Slice { handle: HandleId(0), dtype, offset: 0, length }, ownership))
+        }))
     }
 
     pub fn add_handle(&mut self, id: AllocationId, mut range: Slice, ownership: Ownership) -> Slice {
@@ -85,7 +104,7 @@ impl Memory {
             allocation.bindings += 1;
         } else {
             allocation.owners += 1;
-            self.bytes_in_use += if allocation.owners == 1 { allocation.bytes } else { 0 };
+            self.bytes_in_use += if allocation.owners == 1 { allocation.own_bytes() } else { 0 };
             self.owner_count += 1;
         }
         let serial = self.next_serial;
@@ -132,10 +151,14 @@ impl Memory {
             self.last_labels.truncate(REMEMBERED_LABELS);
             self.last_labels.push_front((id, label));
         }
+        if self[handle.allocation].texture.is_some() {
+            self.last_textures.truncate(REMEMBERED_LABELS);
+            self.last_textures.push_front(id);
+        }
         let allocation = &mut self[handle.allocation];
         allocation.owners -= 1;
         allocation.hidden_owners -= u32::from(handle.is_hidden);
-        self.bytes_in_use -= if allocation.owners == 0 { allocation.bytes } else { 0 };
+        self.bytes_in_use -= if allocation.owners == 0 { allocation.own_bytes() } else { 0 };
         self.owner_count -= 1;
         self.remove_if_unused(handle.allocation)
     }
@@ -151,7 +174,10 @@ impl Memory {
     }
 
     fn remove_if_unused(&mut self, id: AllocationId) -> Option<Allocation> {
-        if self[id].owners == 0 && self[id].bindings == 0 { self.allocations.remove(id.0) } else { None }
+        if self[id].owners > 0 || self[id].bindings > 0 {
+            return None;
+        }
+        self.allocations.remove(id.0).inspect(|removed| self.wrapped_count -= u64::from(removed.is_wrapped()))
     }
 
     pub fn is_of_current_device(&self, allocation: &Allocation) -> bool {
@@ -219,7 +245,12 @@ impl Memory {
     /// For error messages.
     #[cold]
     pub fn name(&self, slice: &Slice) -> String {
-        self.label(slice).map_or_else(|| "the buffer".into(), |label| format!("buffer \"{label}\""))
+        let kind = match self.handles.get(slice.handle.0) {
+            Some(handle) if self[handle.allocation].texture.is_some() => "texture",
+            None if self.last_textures.contains(&slice.handle) => "texture",
+            _ => "buffer",
+        };
+        self.label(slice).map_or_else(|| format!("the {kind}"), |label| format!("{kind} \"{label}\""))
     }
 
     /// The ids of the GPU buffers that are behind an allocation.

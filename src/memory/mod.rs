@@ -8,6 +8,6 @@ mod shelf;
 pub mod size_class;
 mod slab;
 
-pub use allocation::{Allocation, AllocationId, Lineage, Region, Unexecuted};
+pub use allocation::{Allocation, AllocationId, Lineage, Region, Sharing, Unexecuted};
 pub use handles::{Memory, Ownership};
-pub use pool::{Need, Pool};
+pub use pool::{Need, Pool, Request};

@@ -7,8 +7,10 @@ use super::shelf::Shelf;
 use super::size_class;
 use crate::backend::Backend;
 use crate::cause::Cause;
-use crate::command::{GpuBuffer, Usage, round_to_word};
+use crate::command::{APP_OBJECT, GpuBuffer, Usage, round_to_word};
+use crate::data::TextureInfo;
 use rustc_hash::FxHashMap;
+use std::any::Any;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -23,6 +25,16 @@ pub enum Need {
     Any,
 }
 
+/// What the pool is asked for.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub usage: Usage,
+    /// From `Pool::size_for`.
+    pub size: u64,
+    /// None for a buffer.
+    pub texture: Option<&'a Rc<TextureInfo>>,
+}
+
 #[derive(Default)]
 pub struct Pool {
     shelves: [Shelf; 4],
@@ -30,6 +42,8 @@ pub struct Pool {
     aged_at: [u64; 4],
     all: FxHashMap<u64, Rc<GpuBuffer>>,
     locked: Vec<Rc<GpuBuffer>>,
+    /// Those of the locked that are the app's. The lock must outlast the handles, as the object may be wrapped again.
+    locked_wrapped: FxHashMap<u64, Rc<GpuBuffer>>,
     /// To be destroyed once they are unlocked.
     doomed: Vec<Rc<GpuBuffer>>,
     largest_buffer: u64,
@@ -70,9 +84,10 @@ impl Pool {
         self.all.values()
     }
 
-    pub fn reuse(&mut self, backend: &mut dyn Backend, usage: Usage, size: u64, need: Need) -> Option<Rc<GpuBuffer>> {
+    pub fn reuse(&mut self, backend: &mut dyn Backend, request: Request, need: Need) -> Option<Rc<GpuBuffer>> {
+        let Request { usage, size, texture } = request;
         loop {
-            let buffer = self.shelves[usage as usize].take(size, need == Need::Any)?;
+            let buffer = self.shelves[usage as usize].take(size, texture, need == Need::Any)?;
             // The device's refusal may have arrived while the buffer was idle.
             if buffer.size >= size && !buffer.creation.has_failed() {
                 self.shelves[usage as usize].lend(buffer.size);
@@ -83,16 +98,21 @@ impl Pool {
     }
 
     /// Gives back before it grows, and makes what room it can under `ceiling`.
-    pub fn create(&mut self, backend: &mut dyn Backend, usage: Usage, size: u64, ceiling: u64) -> Rc<GpuBuffer> {
+    pub fn create(&mut self, backend: &mut dyn Backend, request: Request, ceiling: u64) -> Rc<GpuBuffer> {
+        let Request { usage, size, texture } = request;
         let shelf = &mut self.shelves[usage as usize];
-        shelf.note_miss(size);
+        shelf.note_miss(size, texture.is_some());
         let keep = shelf.allowance().min(ceiling.saturating_sub(shelf.bytes_in_use + size));
         self.shrink(backend, usage, keep, u64::MAX, true);
 
         let (creation, verdict) = Cause::pending();
-        let raw = backend.create_buffer(size, usage, verdict);
+        let raw = match texture {
+            Some(info) => backend.create_texture(info, verdict),
+            None => backend.create_buffer(size, usage, verdict),
+        };
         self.created += 1;
-        let buffer = Rc::new(GpuBuffer { id: self.created, size, usage, is_locked: Cell::new(false), creation, raw });
+        let (id, is_locked, texture) = (self.created, Cell::new(false), texture.cloned());
+        let buffer = Rc::new(GpuBuffer { id, size, usage, is_locked, creation, texture, raw });
         self.all.insert(buffer.id, buffer.clone());
         self.shelves[usage as usize].bytes_reserved += size;
         self.shelves[usage as usize].lend(size);
@@ -100,8 +120,34 @@ impl Pool {
         buffer
     }
 
+    /// One of the app's objects, which takes part in the lock and in nothing else. `object` is its `Identity::id`.
+    pub fn wrap(
+        &mut self,
+        backend: &mut dyn Backend,
+        object: u64,
+        size: u64,
+        texture: Option<Rc<TextureInfo>>,
+        raw: &dyn Any,
+    ) -> Rc<GpuBuffer> {
+        let id = APP_OBJECT | object;
+        self.locked_wrapped.get(&id).cloned().unwrap_or_else(|| {
+            let (creation, verdict) = Cause::pending();
+            verdict.settle(Ok(()));
+            let (raw, is_locked) = (backend.wrap(raw, texture.is_some()), Cell::new(false));
+            Rc::new(GpuBuffer { id, size, usage: Usage::Storage, is_locked, creation, texture, raw })
+        })
+    }
+
+    pub fn has_locked_wrapped(&self) -> bool {
+        !self.locked_wrapped.is_empty()
+    }
+
+    pub fn has_locked_wrapped_texture(&self) -> bool {
+        self.locked_wrapped.values().any(|buffer| buffer.texture.is_some())
+    }
+
     pub fn release(&mut self, backend: &mut dyn Backend, buffer: Rc<GpuBuffer>, is_reusable: bool) {
-        if buffer.id <= self.last_cleared {
+        if buffer.id <= self.last_cleared || buffer.is_wrapped() {
             return;
         }
         let usage = buffer.usage;
@@ -120,6 +166,9 @@ impl Pool {
         if is_new {
             self.bytes_locked += buffer.size;
             self.locked.push(buffer.clone());
+            if buffer.is_wrapped() {
+                self.locked_wrapped.insert(buffer.id, buffer.clone());
+            }
         }
         is_new
     }
@@ -128,8 +177,9 @@ impl Pool {
     pub fn unlock_all(&mut self, backend: &mut dyn Backend) {
         self.locked.iter().for_each(|buffer| buffer.is_locked.set(false));
         for buffer in self.locked.drain(..) {
-            self.shelves[Usage::Storage as usize].free_stranded(buffer.size);
+            self.shelves[Usage::Storage as usize].free_stranded(&buffer);
         }
+        self.locked_wrapped.clear();
         self.bytes_locked = 0;
         for buffer in std::mem::take(&mut self.doomed) {
             self.destroy(backend, buffer);

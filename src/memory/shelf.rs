@@ -1,12 +1,15 @@
-//! The idle buffers of one usage, by size class.
+//! The idle buffers of one usage, by size class. Textures have classes of their own, beside those of buffers.
 
 use super::size_class;
 use crate::command::GpuBuffer;
+use crate::data::TextureInfo;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// Idle bytes that are always worth keeping.
 const LEAST_ALLOWANCE: u64 = 256 << 10;
+/// Textures of one class may differ in shape. Looking further than this for a match would make the cost quadratic.
+const MOST_SHAPES_TRIED: usize = 64;
 
 #[derive(Default)]
 pub struct Shelf {
@@ -31,8 +34,8 @@ struct Class {
 }
 
 impl Shelf {
-    fn class(&mut self, size: u64) -> &mut Class {
-        let index = size_class::index(size);
+    fn class(&mut self, size: u64, is_texture: bool) -> &mut Class {
+        let index = 2 * size_class::index(size) + usize::from(is_texture);
         if index >= self.classes.len() {
             self.classes.resize_with(index + 1, Class::default);
         }
@@ -60,8 +63,8 @@ impl Shelf {
         self.bytes_missed /= 2;
     }
 
-    pub fn note_miss(&mut self, size: u64) {
-        let class = self.class(size);
+    pub fn note_miss(&mut self, size: u64, is_texture: bool) {
+        let class = self.class(size, is_texture);
         if class.evicted > 0 {
             class.evicted -= 1;
             self.bytes_missed += size;
@@ -71,27 +74,30 @@ impl Shelf {
     pub fn put(&mut self, buffer: Rc<GpuBuffer>) {
         if buffer.is_locked.get() {
             self.bytes_stranded += buffer.size;
-            self.class(buffer.size).stranded.push(buffer);
+            self.class(buffer.size, buffer.texture.is_some()).stranded.push(buffer);
         } else {
             self.clock += 1;
             let clock = self.clock;
-            self.class(buffer.size).ready.push_back((buffer, clock));
+            self.class(buffer.size, buffer.texture.is_some()).ready.push_back((buffer, clock));
         }
     }
 
     /// The newest comes first, so that a loop meets the same buffers again, and their cached bind groups.
-    pub fn take(&mut self, size: u64, may_be_locked: bool) -> Option<Rc<GpuBuffer>> {
-        let class = self.class(size);
-        if may_be_locked && let Some(buffer) = class.stranded.pop() {
+    pub fn take(&mut self, size: u64, texture: Option<&Rc<TextureInfo>>, may_be_locked: bool) -> Option<Rc<GpuBuffer>> {
+        let Class { ready, stranded, .. } = self.class(size, texture.is_some());
+        let fits = |buffer: &Rc<GpuBuffer>| buffer.texture.as_ref() == texture;
+        if may_be_locked && let Some(newer) = stranded.iter().rev().take(MOST_SHAPES_TRIED).position(fits) {
+            let buffer = stranded.remove(stranded.len() - 1 - newer);
             self.bytes_stranded -= buffer.size;
             return Some(buffer);
         }
-        class.ready.pop_back().map(|(buffer, _)| buffer)
+        let newer = ready.iter().rev().take(MOST_SHAPES_TRIED).position(|(buffer, _)| fits(buffer))?;
+        ready.remove(ready.len() - 1 - newer).map(|(buffer, _)| buffer)
     }
 
     /// After a submit, when no buffer is locked.
-    pub fn free_stranded(&mut self, size: u64) {
-        for buffer in std::mem::take(&mut self.class(size).stranded) {
+    pub fn free_stranded(&mut self, like: &GpuBuffer) {
+        for buffer in std::mem::take(&mut self.class(like.size, like.texture.is_some()).stranded) {
             self.bytes_stranded -= buffer.size;
             self.put(buffer);
         }

@@ -1,17 +1,12 @@
 //! Making, changing and disposing buffers.
 
 use super::{Op, Runtime, State};
-use crate::command::{Span, round_to_word};
-use crate::data::{AppBuffer, DType, HandleId, HostArray, Slice};
+use crate::command::round_to_word;
+use crate::data::{DType, HandleId, HostArray, Slice};
 use crate::device::Limit;
 use crate::error::Result;
 use crate::fail;
-use crate::memory::{Allocation, AllocationId, Need, Ownership, Region};
-use crate::stream::FlushCause;
-use std::rc::Rc;
-
-/// A bit of `GPUBufferUsage`.
-const COPY_SRC: u64 = 4;
+use crate::memory::{Allocation, AllocationId, Ownership, Region, Sharing};
 
 /// Memory for the runtime's own use, let go when this is dropped.
 pub struct Private {
@@ -21,6 +16,20 @@ pub struct Private {
 }
 
 impl Private {
+    pub(super) fn new(runtime: &Runtime, slice: Slice, allocation: AllocationId) -> Private {
+        Private { runtime: runtime.clone(), slice, allocation }
+    }
+
+    /// Its first bytes, which need not be whole words.
+    pub fn bytes(&self, length: u64) -> Slice {
+        Slice { dtype: DType::U8, length, ..self.slice }
+    }
+
+    pub fn region(&self) -> Region {
+        let Slice { dtype, .. } = self.slice;
+        Region { allocation: self.allocation, offset: 0, bytes: self.slice.byte_length(), dtype, label: None }
+    }
+
     /// The words here that stand where `region` does in its own allocation.
     pub fn words_at(&self, region: &Region) -> Slice {
         Slice { dtype: DType::U32, offset: region.offset, length: region.bytes.div_ceil(4), ..self.slice }
@@ -40,7 +49,7 @@ impl State {
         self.memory.allocate(dtype, length, zeroed, ownership)
     }
 
-    fn note_new_handle(&mut self, handle: HandleId, new_bytes: u64) {
+    pub(super) fn note_new_handle(&mut self, handle: HandleId, new_bytes: u64) {
         self.scopes.note(handle);
         if let Some(frame) = self.frames.last_mut() {
             frame.note_new_handle(handle, new_bytes);
@@ -58,7 +67,7 @@ impl State {
     }
 
     /// Where `length` elements at `offset` go.
-    fn destination(&self, to: &Slice, offset: u64, dtype: DType, length: u64) -> Result<Region> {
+    pub(super) fn destination(&self, to: &Slice, offset: u64, dtype: DType, length: u64) -> Result<Region> {
         self.memory.resolve(to)?;
         if dtype != to.dtype {
             fail!(
@@ -73,7 +82,7 @@ impl State {
         self.memory.resolve_writable(&range)
     }
 
-    fn perform_unless_empty(&mut self, bytes: u64, op: Op) -> Result<()> {
+    pub(super) fn perform_unless_empty(&mut self, bytes: u64, op: Op) -> Result<()> {
         if bytes == 0 { Ok(()) } else { self.perform(op) }
     }
 }
@@ -92,6 +101,14 @@ impl Runtime {
         let mut state = self.alive()?;
         let slice = state.allocate(DType::U32, bytes.div_ceil(4), zeroed, Ownership::Private)?;
         Ok(Private { runtime: self.clone(), slice, allocation: state.memory.resolve(&slice)?.allocation })
+    }
+
+    /// Memory that can take the place of an allocation that something holds.
+    pub fn allocate_private_like(&self, id: AllocationId, zeroed: bool) -> Result<Private> {
+        match self.inspect(id, |it| (it.texture.clone(), it.bytes)) {
+            (Some(info), _) => self.allocate_private_texture(&info, zeroed),
+            (None, bytes) => self.allocate_private(bytes, zeroed),
+        }
     }
 
     /// Keeps alive an allocation that something still holds.
@@ -134,31 +151,6 @@ impl Runtime {
         state.perform_unless_empty(to.bytes, Op::Copy { from, to })
     }
 
-    /// Copies all of one of the app's `GPUBuffer`s.
-    pub fn import(&self, from: &Rc<AppBuffer>, to: &Slice, offset: u64) -> Result<()> {
-        let mut state = self.alive()?;
-        if state.properties.is_dry {
-            fail!(Unsupported, "a dry runtime cannot copy from a GPUBuffer");
-        }
-        let bytes = from.size;
-        if from.usage & COPY_SRC == 0 || !bytes.is_multiple_of(4) {
-            fail!(InvalidArgument, "the GPUBuffer needs the usage COPY_SRC, and a size that is a multiple of 4");
-        }
-        if from.is_mapped {
-            fail!(InvalidArgument, "the GPUBuffer is mapped; unmap it first");
-        }
-        let to = state.destination(to, offset, to.dtype, bytes / to.dtype.size())?;
-        if !state.memory[to.allocation].is_exposed {
-            return state.perform_unless_empty(bytes, Op::Import { from: from.clone(), to });
-        }
-        // The source may be this very buffer, and a copy needs two.
-        drop(state);
-        let between = self.allocate_private(bytes, false)?;
-        self.import(from, &between.slice, 0)?;
-        let from = self.region(&between.slice)?;
-        self.alive()?.perform_unless_empty(bytes, Op::Copy { from, to })
-    }
-
     pub fn region(&self, slice: &Slice) -> Result<Region> {
         self.alive()?.memory.resolve(slice)
     }
@@ -191,7 +183,7 @@ impl Runtime {
     /// The garbage collector's backstop. It cannot see the app's own use of an exposed buffer.
     pub fn collect(&self, id: HandleId) {
         let mut state = self.state();
-        if state.memory.handle(id).is_some_and(|handle| !state.memory[handle.allocation].is_exposed) {
+        if state.memory.handle(id).is_some_and(|handle| state.memory[handle.allocation].sharing != Sharing::Exposed) {
             state.collected += 1;
             state.remove_handle(id);
         }
@@ -210,27 +202,5 @@ impl Runtime {
 
     pub fn set_label(&self, slice: &Slice, label: &str) {
         self.state().memory.set_label(slice, label);
-    }
-
-    /// Also gives the number for `AppBuffer::exposed_as`.
-    pub fn expose(&self, slice: &Slice) -> Result<(Span, u64)> {
-        let state = &mut *self.alive()?;
-        let region = state.memory.resolve(slice)?;
-        if state.properties.is_dry {
-            fail!(Unsupported, "a dry runtime has no GPUBuffer to expose");
-        }
-        state.check_not_recording("expose")?;
-        let allocation = &state.memory[region.allocation];
-        if let Some(failure) = allocation.lineage.cause.as_ref().and_then(|cause| cause.failure()) {
-            return Err(failure.reported());
-        }
-        if allocation.buffer.is_none() {
-            state.make_room(state.stream.pool().size_for(allocation.bytes))?;
-        }
-        let span = state.ensure_span(&region, Need::Any);
-        state.memory[region.allocation].is_exposed = true;
-        state.stream.watch(span.buffer.creation.clone());
-        state.stream.submit(FlushCause::Expose);
-        Ok((span, region.allocation.0))
     }
 }

@@ -4,6 +4,7 @@ use super::State;
 use crate::backend::{Upload, Urgency};
 use crate::cause::Cause;
 use crate::command::{Bound, Command, Dispatch, Pipeline, Span, Workgroups, round_to_word};
+use crate::data::AppTexture;
 use crate::device::Limit;
 use crate::error::Result;
 use crate::kernel::{BufferUse, CheckedGrid, Launch, Operand, alignment};
@@ -135,9 +136,16 @@ impl State {
         }
     }
 
-    /// A writable binding may be read too, so every buffer counts as an input.
+    /// A writable binding may be read too, so every allocation counts as an input.
     fn pass_on_lineage(&mut self, launch: &Launch, temporaries: &[Temporary]) {
-        let mut inputs = launch.buffers().map(|(_, used)| &self.memory[used.region.allocation].lineage);
+        // A raw texture that is exposed or wrapped has an allocation, and so a lineage.
+        let raw = |(_, texture, is_written): (_, &Rc<AppTexture>, _)| {
+            Some((self.allocation_of(&texture.identity)?, is_written))
+        };
+        let raw: Vec<_> = launch.textures().filter_map(raw).collect();
+        let used =
+            launch.buffers().map(|(_, used)| (used.region.allocation, used.is_written())).chain(raw.iter().copied());
+        let mut inputs = used.clone().map(|(id, _)| &self.memory[id].lineage);
         let causes = inputs.clone().filter_map(|lineage| lineage.cause.as_ref());
         let cause =
             Cause::join(causes.chain(temporaries.iter().map(|made| &made.filled_by)).chain([self.stream.batch()]));
@@ -145,13 +153,13 @@ impl State {
             .properties
             .is_dry
             .then(|| Unexecuted::after(inputs.find_map(|lineage| lineage.unexecuted.as_ref()), &launch.kernel.label));
-        // A texture has no lineage, so what spoils one is for `sync` to report.
+        // Any other raw texture has no lineage, so what spoils one is for `sync` to report.
         if let Some(cause) = cause.as_ref().filter(|_| launch.textures().any(|(.., is_written)| is_written)) {
             self.stream.watch(cause.clone());
         }
         let lineage = Lineage { cause, unexecuted };
-        for (_, used) in launch.buffers().filter(|(_, used)| used.is_written()) {
-            self.memory[used.region.allocation].lineage = lineage.clone();
+        for (id, _) in used.filter(|(_, is_written)| *is_written) {
+            self.memory[id].lineage = lineage.clone();
         }
     }
 

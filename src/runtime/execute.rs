@@ -6,12 +6,13 @@ use crate::cause::Cause;
 use crate::command::{Command, Span, round_to_word};
 use crate::data::HandleId;
 use crate::error::Result;
-use crate::memory::{Allocation, AllocationId, Lineage, Need, Region};
+use crate::memory::{Allocation, AllocationId, Lineage, Need, Region, Sharing};
 use crate::stream::{BatchKind, Event};
 
 impl State {
     /// Gives the operation to the recording under way, or else executes it.
     pub(super) fn perform(&mut self, op: Op) -> Result<()> {
+        self.check_usages(&op)?;
         if let Some(frame) = self.frames.last_mut() {
             return frame.capture(op, &mut self.memory);
         }
@@ -48,9 +49,9 @@ impl State {
                 self.stream.join_batch(BatchKind::AppObjects);
                 self.stream.record(Command::Import { from: from.clone(), to: span });
                 let cause = self.stream.batch().clone();
-                // A `GPUBuffer` that came from `expose` carries the failures of its allocation.
-                let source = from.exposed_as.and_then(|id| self.memory.allocation(AllocationId(id)));
-                self.overwritten(to, cause, source.map(|source| source.lineage.clone()).unwrap_or_default());
+                // A `GPUBuffer` that is exposed or wrapped carries the failures of its allocation.
+                let lineage = self.allocation_of(&from.identity).map(|id| self.memory[id].lineage.clone());
+                self.overwritten(to, cause, lineage.unwrap_or_default());
             }
             Op::Launch(launch) => self.dispatch(launch)?,
             // This may run the app's code, so `Ops::commit` does it, with the state not borrowed.
@@ -77,13 +78,14 @@ impl State {
     pub(super) fn ensure_buffer(&mut self, id: AllocationId, need: Need) {
         let allocation = &mut self.memory[id];
         match &allocation.buffer {
-            Some(buffer) if allocation.is_exposed || !buffer.creation.has_failed() => return,
+            Some(buffer) if allocation.sharing != Sharing::Private || !buffer.creation.has_failed() => return,
             // A buffer that the device refused would void every batch that it enters. The lineage keeps the failure.
             Some(refused) => self.stream.release(refused.clone(), false),
             None => {}
         }
         let must_zero = std::mem::take(&mut allocation.starts_zeroed) && allocation.bytes > 0;
-        let (buffer, is_new) = self.stream.acquire(allocation.bytes, if must_zero { Need::Any } else { need });
+        let need = if must_zero { Need::Any } else { need };
+        let (buffer, is_new) = self.stream.acquire_as(allocation.texture.as_ref(), allocation.bytes, need);
         if must_zero && !is_new {
             let whole = Span { buffer: buffer.clone(), offset: 0, size: round_to_word(allocation.bytes) };
             allocation.lineage.add(&self.stream.clear(whole));
@@ -103,14 +105,14 @@ impl State {
         self.span_of(region)
     }
 
-    fn span_to_overwrite(&mut self, region: &Region, need: Need) -> Span {
+    pub(super) fn span_to_overwrite(&mut self, region: &Region, need: Need) -> Span {
         if self.is_whole(region) {
             self.memory[region.allocation].starts_zeroed = false;
         }
         self.ensure_span(region, need)
     }
 
-    fn overwritten(&mut self, region: &Region, cause: Cause, mut lineage: Lineage) {
+    pub(super) fn overwritten(&mut self, region: &Region, cause: Cause, mut lineage: Lineage) {
         lineage.add(&cause);
         if !self.is_whole(region) {
             let before = &self.memory[region.allocation].lineage;
@@ -133,8 +135,8 @@ impl State {
     }
 
     fn free(&mut self, allocation: Allocation) {
-        if let Allocation { buffer: Some(buffer), is_exposed, .. } = allocation {
-            self.stream.release(buffer, !is_exposed);
+        if let Allocation { buffer: Some(buffer), sharing, .. } = allocation {
+            self.stream.release(buffer, sharing == Sharing::Private);
         }
     }
 }

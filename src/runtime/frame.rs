@@ -131,7 +131,7 @@ impl Frame {
         }
         let allocation = &memory[allocation];
         if allocation.owners == 1 && allocation.serial >= self.first_serial {
-            self.bytes_held -= allocation.bytes;
+            self.bytes_held -= allocation.own_bytes();
         }
         true
     }

@@ -14,8 +14,10 @@ mod options;
 mod reading;
 mod recording;
 mod scope;
+mod sharing;
 mod spares;
 mod stats;
+mod textures;
 
 pub use buffers::Private;
 pub use frame::{KernelUse, Purpose};
@@ -26,6 +28,7 @@ pub use options::Options;
 pub use reading::Timed;
 pub use recording::{Ops, Recording};
 pub use stats::{LiveBuffer, PoolBuffer, Stats};
+pub use textures::{TextureDimension, TextureOptions};
 
 use crate::backend::Backend;
 use crate::device::{Limit, Properties};

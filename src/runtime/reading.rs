@@ -1,14 +1,13 @@
 //! What waits for the GPU: reads, `sync`, `throttle`, traces and timed batches.
 
 use super::{Epoch, Runtime};
-use crate::backend::{Interval, ScratchTexture, Urgency};
+use crate::backend::{Interval, Urgency};
 use crate::cause::{Cause, Task};
 use crate::command::{GpuBuffer, Span};
-use crate::data::{AppTexture, Bytes, HostArray, Slice};
+use crate::data::{Bytes, HostArray, Slice};
 use crate::error::{Error, Result};
 use crate::fail;
 use crate::stream::{Event, FlushCause, Readback, TraceEntry};
-use crate::wgsl::Dimension;
 use std::rc::Rc;
 
 /// How long a batch of the tuner's took, in milliseconds.
@@ -26,6 +25,10 @@ impl Runtime {
             let (dtype, length) = (into.dtype.name(), into.bytes.byte_length() / into.dtype.size());
             fail!(InvalidArgument, "expected an array of {} {}, got {length} {dtype}", from.length, from.dtype.name());
         }
+        if state.memory[region.allocation].texture.is_some() {
+            state.plain_texture(from)?;
+        }
+        state.check_readable(&region)?;
         state.check_not_recording("read")?;
         state.stream.trace(|| Event::Transfer("read", region.bytes));
         let allocation = &state.memory[region.allocation];
@@ -152,15 +155,6 @@ impl Runtime {
             runtime.check_epoch(epoch)?;
             outcome.map(|()| Timed { wall, on_gpu })
         })
-    }
-
-    pub fn scratch_texture(
-        &self,
-        like: &AppTexture,
-        format: &str,
-        dimension: Dimension,
-    ) -> Task<Result<ScratchTexture>> {
-        self.state().stream.backend().scratch_texture(like, format, dimension)
     }
 }
 

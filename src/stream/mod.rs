@@ -7,6 +7,7 @@ mod parameters;
 mod policy;
 mod readback;
 mod ring;
+mod texels;
 mod trace;
 mod transfer;
 
@@ -15,16 +16,19 @@ pub use policy::{FlushCause, FlushPolicy, Flushes};
 pub(crate) use readback::Readback;
 pub(crate) use ring::{RING_PIECE_BYTES, Ring};
 pub use trace::{Event, TraceEntry};
+pub(crate) use transfer::MAX_STAGED_FILL;
 
 use crate::backend::{Backend, Interval, Timing};
 use crate::cause::{Cause, Task, Verdict};
-use crate::command::{Bound, Command, Dispatch, GpuBuffer, Usage};
-use crate::memory::{Need, Pool};
+use crate::command::{Bound, Command, Dispatch, GpuBuffer, Usage, round_to_word};
+use crate::data::TextureInfo;
+use crate::memory::{Need, Pool, Request};
 use failures::Failures;
 use in_flight::InFlight;
 use parameters::Parameters;
 use policy::{Load, MOST_LAUNCHES};
 use ring::Turns;
+use std::any::Any;
 use std::rc::Rc;
 use trace::Traces;
 
@@ -153,9 +157,15 @@ impl Stream {
 
     /// A storage buffer, and whether it is new and so holds zeros. It may submit, so it comes before `stage`.
     pub fn acquire(&mut self, bytes: u64, need: Need) -> (Rc<GpuBuffer>, bool) {
+        self.acquire_as(None, bytes, need)
+    }
+
+    /// As `acquire`, for a texture if one is described.
+    pub fn acquire_as(&mut self, texture: Option<&Rc<TextureInfo>>, bytes: u64, need: Need) -> (Rc<GpuBuffer>, bool) {
         let size = self.pool.size_for(bytes);
+        let request = Request { usage: Usage::Storage, size, texture };
         loop {
-            if let Some(buffer) = self.pool.reuse(&mut *self.backend, Usage::Storage, size, need) {
+            if let Some(buffer) = self.pool.reuse(&mut *self.backend, request, need) {
                 return (buffer, false);
             }
             let shelf = self.pool.shelf(Usage::Storage);
@@ -164,20 +174,29 @@ impl Stream {
             } else if self.policy.has_stranded_too_much(shelf.bytes_stranded, shelf.allowance()) {
                 self.submit(FlushCause::LockedBytes);
             } else {
-                return (self.pool.create(&mut *self.backend, Usage::Storage, size, self.memory_limit), true);
+                return (self.pool.create(&mut *self.backend, request, self.memory_limit), true);
             }
         }
     }
 
     /// Parameter and staging memory, which is never refused.
     fn acquire_auxiliary(&mut self, usage: Usage, bytes: u64) -> Rc<GpuBuffer> {
-        let size = self.pool.size_for(bytes);
-        let reused = self.pool.reuse(&mut *self.backend, usage, size, Need::Unlocked);
-        reused.unwrap_or_else(|| self.pool.create(&mut *self.backend, usage, size, u64::MAX))
+        let request = Request { usage, size: self.pool.size_for(bytes), texture: None };
+        let reused = self.pool.reuse(&mut *self.backend, request, Need::Unlocked);
+        reused.unwrap_or_else(|| self.pool.create(&mut *self.backend, request, u64::MAX))
+    }
+
+    /// See `Pool::wrap`.
+    pub fn wrap(&mut self, object: u64, bytes: u64, texture: Option<Rc<TextureInfo>>, raw: &dyn Any) -> Rc<GpuBuffer> {
+        self.pool.wrap(&mut *self.backend, object, round_to_word(bytes), texture, raw)
     }
 
     pub fn release(&mut self, buffer: Rc<GpuBuffer>, is_reusable: bool) {
         self.pool.release(&mut *self.backend, buffer, is_reusable);
+        self.ask_to_age();
+    }
+
+    fn ask_to_age(&mut self) {
         if !std::mem::replace(&mut self.has_asked_to_age, true) {
             (self.ask)(Chore::Age);
         }
@@ -185,6 +204,8 @@ impl Stream {
 
     /// Submits the batch so far unless it is of this kind. So it comes before a command's parameters are staged.
     pub fn join_batch(&mut self, kind: BatchKind) {
+        // A measurement fails or succeeds as a whole, and a submit for each of its launches would take far longer.
+        let kind = if kind == BatchKind::AppObjects && self.private.is_some() { BatchKind::Shared } else { kind };
         if kind != self.kind && self.batch.is_some() {
             self.submit(if kind == BatchKind::AppObjects { FlushCause::Foreign } else { FlushCause::NewPipeline });
         }
@@ -200,7 +221,8 @@ impl Stream {
         let batch = &self.batch.get_or_insert_with(Cause::pending).0;
         let mut bytes = 0;
         command.for_each_span(|span| {
-            bytes += span.size;
+            // The passes of a frame belong in one submit, however large its textures are.
+            bytes += if span.buffer.texture.is_none() { span.size } else { 0 };
             if span.buffer.usage == Usage::Storage && self.pool.lock(&span.buffer) {
                 batch.depend_on(&span.buffer.creation);
             }
@@ -239,6 +261,10 @@ impl Stream {
             return;
         }
         self.hand_over();
+        if self.kind == BatchKind::AppObjects || self.private.is_some() || self.pool.has_locked_wrapped() {
+            // The backend may now have bind groups that keep the app's objects alive.
+            self.ask_to_age();
+        }
         self.pool.unlock_all(&mut *self.backend);
         for page in self.parameters.take_pages() {
             self.release(page, true);
@@ -294,6 +320,10 @@ impl Stream {
     /// The host's timer may never fire, as when a test framework drops it. So the next work asks for another.
     pub fn end_turn(&mut self) {
         self.has_asked_to_flush = false;
+        // A wrapped texture may be a canvas's, which expires with the task.
+        if self.pool.has_locked_wrapped_texture() {
+            self.submit(FlushCause::Foreign);
+        }
     }
 
     pub fn flush_later(&mut self) {
@@ -305,7 +335,7 @@ impl Stream {
 
     pub fn age(&mut self) {
         self.pool.age(&mut *self.backend);
-        self.has_asked_to_age = self.pool.has_idle();
+        self.has_asked_to_age = self.backend.let_go_of_app_objects() | self.pool.has_idle();
         if self.has_asked_to_age {
             (self.ask)(Chore::Age);
         }
@@ -314,6 +344,7 @@ impl Stream {
     pub fn trim(&mut self, cause: FlushCause) {
         self.submit(cause);
         self.pool.trim(&mut *self.backend);
+        while self.backend.let_go_of_app_objects() {}
     }
 
     /// Drops recorded work and destroys every buffer.

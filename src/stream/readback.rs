@@ -2,7 +2,7 @@
 
 use super::{BatchKind, FlushCause, Stream};
 use crate::cause::{Cause, Task};
-use crate::command::{Command, Span, Usage};
+use crate::command::{Command, Rows, Span, Usage, round_to_word};
 use crate::data::Bytes;
 use crate::error::Result;
 use std::collections::VecDeque;
@@ -27,21 +27,34 @@ impl Readback {
 
 impl Stream {
     pub fn start_read(&mut self, from: &Span) -> Readback {
+        let padding = self.padding_for(from, 0);
         self.join_batch(BatchKind::Shared);
         let mut pieces = VecDeque::new();
-        for from in from.pieces(PIECE_BYTES) {
-            let to = Span { buffer: self.acquire_auxiliary(Usage::Staging, from.size), offset: 0, size: from.size };
-            self.batch().depend_on(&to.buffer.creation);
-            pieces.push_back(to.clone());
-            self.record(Command::Copy { from, to });
+        if from.buffer.texture.is_some() {
+            for rows in Rows::bands(from) {
+                let to = self.add_piece(&mut pieces, round_to_word(rows.bytes().end - rows.bytes().start));
+                self.copy_from_rows(rows, to, &padding);
+            }
+        } else {
+            for from in from.pieces(PIECE_BYTES) {
+                let to = self.add_piece(&mut pieces, from.size);
+                self.record(Command::Copy { from, to });
+            }
         }
-        let batch = self.batch().clone();
+        let batch = self.end_padding(padding);
         self.submit(FlushCause::Read);
         let mut mappings: VecDeque<_> = pieces.iter().map(|piece| self.backend.map(piece)).collect();
         if let Some(first) = mappings.pop_front() {
             mappings.push_front(self.noting_progress(first));
         }
         Readback { batch, pieces, mappings, drained: 0 }
+    }
+
+    fn add_piece(&mut self, pieces: &mut VecDeque<Span>, size: u64) -> Span {
+        let piece = Span { buffer: self.acquire_auxiliary(Usage::Staging, size), offset: 0, size };
+        self.batch().depend_on(&piece.buffer.creation);
+        pieces.push_back(piece.clone());
+        piece
     }
 
     pub fn drain_piece(&mut self, readback: &mut Readback, into: &Bytes) -> Result<()> {

@@ -9,12 +9,15 @@ use crate::error::Result;
 use crate::memory::Need;
 
 /// Up to here a copy from the parameter ring is cheaper than a dispatch.
-const MAX_STAGED_FILL: u64 = 1024;
+pub const MAX_STAGED_FILL: u64 = 1024;
 /// The browser passes on one piece of a write while it copies the next, and uses the same memory for later ones.
 const WRITE_PIECE_BYTES: u64 = 4 << 20;
 
 impl Stream {
     pub fn write(&mut self, to: Span, data: Upload<'_>) -> Result<Cause> {
+        if to.buffer.texture.is_some() {
+            return self.write_texture(to, data);
+        }
         if to.buffer.is_locked.get() {
             if to.size <= MAX_STAGED_BYTES {
                 self.in_flight.unsubmitted_bytes += to.size;
@@ -60,14 +63,14 @@ impl Stream {
         self.record_shared(Command::Copy { from, to })
     }
 
-    fn record_shared(&mut self, command: Command) -> Cause {
+    pub(super) fn record_shared(&mut self, command: Command) -> Cause {
         self.join_batch(BatchKind::Shared);
         self.record(command);
         self.batch().clone()
     }
 
     pub fn clear(&mut self, span: Span) -> Cause {
-        self.record_shared(Command::Clear(span))
+        if span.buffer.texture.is_some() { self.clear_texture(span) } else { self.record_shared(Command::Clear(span)) }
     }
 
     /// Fills the first `bytes` of the span. The padding after them becomes zeros.
@@ -97,8 +100,11 @@ impl Stream {
     }
 
     pub fn copy(&mut self, from: Span, to: Span) -> Cause {
-        if from.buffer.id != to.buffer.id {
-            return self.record_shared(Command::Copy { from, to });
+        match (&from.buffer.texture, &to.buffer.texture) {
+            (None, Some(_)) => return self.copy_to_texture(from, to),
+            (Some(_), None) => return self.copy_from_texture(from, to),
+            _ if from.buffer.id != to.buffer.id => return self.record_shared(Command::Copy { from, to }),
+            _ => {}
         }
         let (buffer, _) = self.acquire(from.size, Need::Any);
         let between = Span { buffer, offset: 0, size: from.size };

@@ -94,8 +94,9 @@ impl Candidate {
 }
 
 /// Once a recording is dropped, the handles that it made are gone, so only older allocations still have an owner.
+/// A wrapped object was there before the call, even if the call wrapped it.
 pub fn is_older(runtime: &Runtime, allocation: AllocationId) -> bool {
-    runtime.inspect(allocation, |allocation| allocation.owners > 0)
+    runtime.inspect(allocation, |allocation| allocation.owners > 0 || allocation.is_wrapped())
 }
 
 /// Leaves out disposed buffers. A returned object may well still refer to its scratch.

@@ -6,7 +6,7 @@ use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::kernel::Argument;
 use crate::memory::Region;
-use crate::runtime::{Private, Runtime};
+use crate::runtime::{Op, Private, Runtime};
 use bytemuck::{Pod, Zeroable, bytes_of};
 use std::rc::Rc;
 
@@ -29,6 +29,18 @@ impl Output {
     pub fn of(memory: &Rc<Private>, region: &Region) -> Output {
         let (dtype, elements) = (region.dtype, region.bytes / region.dtype.size());
         Output { _memory: memory.clone(), words: memory.words_at(region), dtype, elements, slack: 0.0 }
+    }
+
+    /// Only buffers can be compared, so this copies a texture, as it is now, into one.
+    pub fn in_buffer(self, runtime: &Runtime) -> Result<Output> {
+        let Some(info) = runtime.texture_info(self.words.handle) else { return Ok(self) };
+        let memory = runtime.allocate_private(self.words.byte_length(), false)?;
+        let to = memory.region();
+        let from = Region { allocation: self._memory.allocation, ..to.clone() };
+        runtime.bind(vec![Op::Copy { from, to }]).commit()?;
+        // Where a float is stored as a normalised integer, rounding may fall either way, by one step.
+        let slack = if info.format.contains("norm") && self.dtype != DType::U32 { 1.0 } else { 0.0 };
+        Ok(Output { words: memory.slice, _memory: memory.into(), slack, ..self })
     }
 }
 

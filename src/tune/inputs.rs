@@ -2,11 +2,11 @@
 
 use super::Author;
 use super::candidate::{Candidate, is_older};
-use crate::data::DType;
+use crate::data::{DType, buffer_usage, texture_usage};
 use crate::error::Result;
-use crate::memory::{AllocationId, Region};
+use crate::memory::{Allocation, AllocationId, Region, Sharing};
 use crate::runtime::{Op, Private, Runtime};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
 pub struct Inputs {
@@ -25,6 +25,8 @@ pub enum Start {
     Zeros,
     Seeded,
     Copy(Private),
+    /// A wrapped object that cannot be copied and is only read is used as it is.
+    Original,
 }
 
 /// How the candidates use one allocation.
@@ -77,8 +79,13 @@ impl Inputs {
 
         let is_seeded = author == Author::Builtin;
         let history = if is_seeded { Vec::new() } else { rehearsed_history(runtime, &mut found) };
+        let mut written_before = FxHashSet::default();
+        for op in &history {
+            op.for_each_region(|region, is_written| written_before.extend(is_written.then_some(region.allocation)));
+        }
         let input = |uses: Uses| {
-            let start = if is_seeded { Start::Seeded } else { snapshot(runtime, uses.allocation)? };
+            let is_written = !uses.written.is_empty() || written_before.contains(&uses.allocation);
+            let start = if is_seeded { Start::Seeded } else { snapshot(runtime, uses.allocation, is_written)? };
             Ok(Input { original: runtime.hold(uses.allocation), start, uses })
         };
         Ok(Inputs { list: found.list.into_iter().map(input).collect::<Result<_>>()?, history })
@@ -122,13 +129,25 @@ fn rehearsed_history(runtime: &Runtime, found: &mut Found) -> Vec<Op> {
     history
 }
 
-fn snapshot(runtime: &Runtime, id: AllocationId) -> Result<Start> {
+/// A copy needs the usage for it, and would lose a texture's further mip levels.
+fn can_be_copied(allocation: &Allocation) -> bool {
+    let Sharing::Wrapped { usage } = allocation.sharing else { return true };
+    match &allocation.texture {
+        Some(info) => usage & texture_usage::COPY_SRC != 0 && info.has_plain_texels() && info.mip_level_count == 1,
+        None => usage & buffer_usage::COPY_SRC != 0,
+    }
+}
+
+fn snapshot(runtime: &Runtime, id: AllocationId, is_written: bool) -> Result<Start> {
+    if !runtime.inspect(id, can_be_copied) {
+        return Ok(if is_written { Start::Seeded } else { Start::Original });
+    }
     let (bytes, is_on_gpu, is_zeros) = runtime.inspect(id, |it| (it.bytes, it.buffer.is_some(), it.starts_zeroed));
     if !is_on_gpu {
         return Ok(if is_zeros { Start::Zeros } else { Start::Seeded });
     }
-    let copy = runtime.allocate_private(bytes, false)?;
-    let to = runtime.region(&copy.slice)?;
+    let copy = runtime.allocate_private_like(id, false)?;
+    let to = copy.region();
     let from = Region { allocation: id, ..to.clone() };
     let ops = if bytes > 0 { vec![Op::Copy { from, to }] } else { Vec::new() };
     // There is no need to wait. If the copy fails on the GPU, so does the work that reads it.

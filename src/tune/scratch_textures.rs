@@ -1,21 +1,22 @@
-//! Scratch textures, which take the writes to the app's textures while tuning, and are compared like buffers.
+//! Scratch textures, which take the writes to the app's raw textures and views while tuning, and are compared.
 
 use super::candidate::Candidate;
 use super::compare::Output;
-use super::texture_uses::texture_uses;
-use crate::backend::ScratchTexture;
-use crate::data::DType;
+use super::seed::{Data, seed};
+use super::texture_uses::{TextureUse, texture_uses};
+use crate::data::TextureInfo;
 use crate::error::Result;
-use crate::kernel::Operand;
+use crate::kernel::{Argument, BufferUse, Generated, Grid, Operand};
 use crate::runtime::{Epoch, Op, Private, Runtime};
+use crate::wgsl::Dimension;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 /// The scratch texture for one texture or view of the app's.
 struct Replacement {
     id: u64,
-    format: Rc<str>,
-    scratch: Rc<ScratchTexture>,
+    info: TextureInfo,
+    scratch: Rc<Private>,
     /// The configuration that alone uses this view or temporary, most likely because its `run` made it.
     owner: Option<usize>,
     is_compared: bool,
@@ -40,24 +41,25 @@ impl ScratchTextures {
                 let Some((format, dimension)) = used.written_as.filter(|_| all.find(id).is_none()) else { continue };
                 let is_read_last = uses.iter().rfind(|it| it.id() == id).is_some_and(|it| it.written_as.is_none());
                 let is_own = !shared.contains(&id) && (is_read_last || used.is_view());
-                let scratch = runtime.scratch_texture(used.texture, format, dimension).await?.into();
+                let info = info_of(runtime, used, format, dimension).await?;
                 runtime.check_epoch(epoch)?;
                 let (owner, is_temporary) = (is_own.then_some(candidate.config), is_own && is_read_last);
-                all.add(Replacement { id, format: format.clone(), scratch, owner, is_compared: !is_temporary });
+                let scratch = match all.spare_for(&info, owner) {
+                    Some(spare) => spare,
+                    None => runtime.allocate_private_texture(&info, false)?.into(),
+                };
+                all.0.push(Replacement { id, info, scratch, owner, is_compared: !is_temporary });
             }
         }
         Ok(all)
     }
 
     /// Configurations take turns, so the scratch textures that belong to different ones can share memory.
-    fn add(&mut self, mut new: Replacement) {
+    fn spare_for(&self, info: &TextureInfo, owner: Option<usize>) -> Option<Rc<Private>> {
         let is_taken =
-            |by: &Replacement| self.0.iter().any(|it| it.owner == new.owner && Rc::ptr_eq(&it.scratch, &by.scratch));
-        let is_spare = |it: &&Replacement| it.owner.is_some() && it.scratch.shape == new.scratch.shape && !is_taken(it);
-        if let Some(spare) = self.0.iter().find(is_spare).filter(|_| new.owner.is_some()) {
-            new.scratch = spare.scratch.clone();
-        }
-        self.0.push(new);
+            |by: &Replacement| self.0.iter().any(|it| it.owner == owner && Rc::ptr_eq(&it.scratch, &by.scratch));
+        let is_spare = |it: &&Replacement| it.owner.is_some() && it.info == *info && !is_taken(it);
+        owner.and(self.0.iter().find(is_spare)).map(|spare| spare.scratch.clone())
     }
 
     fn find(&self, id: u64) -> Option<&Replacement> {
@@ -68,10 +70,10 @@ impl ScratchTextures {
     pub fn redirect(&self, op: &mut Op) {
         let Op::Launch(launch) = op else { return };
         for operand in &mut launch.operands {
-            if let Operand::Texture { texture, .. } = operand
-                && let Some(replacement) = self.find(texture.id)
+            if let Operand::Texture { texture, is_written } = operand
+                && let Some(replacement) = self.find(texture.identity.id)
             {
-                *texture = replacement.scratch.texture.clone();
+                *operand = Operand::Buffer(BufferUse::of_texture(replacement.scratch.region(), *is_written));
             }
         }
     }
@@ -82,37 +84,48 @@ impl ScratchTextures {
         texture_uses(&candidate.ops.list).iter().any(|used| used.written_as.is_some() && is_compared(used.id()))
     }
 
-    /// Gives the scratch textures that the configuration may use their seeded texels again.
-    pub fn reset(&self, config: usize) {
-        for replacement in self.0.iter().filter(|it| it.owner.is_none_or(|owner| owner == config)) {
-            (replacement.scratch.take_texels)();
-        }
+    /// Seeds the scratch textures that the configuration may use. Zeros would hide a wrong filter.
+    pub fn reset(&self, runtime: &Runtime, config: usize) -> Result<()> {
+        let mut used = self.0.iter().filter(|it| it.owner.is_none_or(|owner| owner == config));
+        used.try_for_each(|it| seed(runtime, it.scratch.slice, it.scratch.slice.dtype, Data::Harmless, 0))
     }
 
-    /// What the configuration has left in the app's textures, and then in its own views.
-    pub fn outputs(&self, runtime: &Runtime, config: usize) -> Result<Vec<Output>> {
+    /// The textures in place of the app's, and then those in place of the configuration's own views.
+    pub fn outputs(&self, config: usize) -> impl Iterator<Item = Output> {
         let of_owner = |owner| self.0.iter().filter(move |it| it.owner == owner && it.is_compared);
-        let output = |replacement: &Replacement| {
-            let texels = (replacement.scratch.take_texels)();
-            let memory = runtime.allocate_private(texels.size, false)?;
-            runtime.import(&texels, &memory.slice, 0)?;
-            Ok(texture_output(memory, &replacement.format))
-        };
-        of_owner(None).chain(of_owner(Some(config))).map(output).collect()
+        of_owner(None).chain(of_owner(Some(config))).map(|it| Output::of(&it.scratch, &it.scratch.region()))
     }
 }
 
-fn texture_output(memory: Private, format: &str) -> Output {
-    // Where a float is stored as a normalised integer, rounding may fall either way, by one step.
-    let (dtype, slack) = match () {
-        () if format.ends_with("32float") => (DType::F32, 0.0),
-        () if format.ends_with("16float") => (DType::F16, 0.0),
-        () if format.ends_with("8unorm") => (DType::U8, 1.0),
-        () if format.ends_with("8snorm") => (DType::I8, 1.0),
-        () if format.ends_with("16unorm") => (DType::U16, 1.0),
-        () if format.ends_with("16snorm") => (DType::I16, 1.0),
-        () => (DType::U32, 0.0),
+/// Tells the kernel that measures a view from the others in the cache.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Measurer(Rc<str>, Dimension);
+
+/// What a written texture or view is like. Only a kernel can see how large a view is.
+async fn info_of(runtime: &Runtime, used: &TextureUse<'_>, format: &Rc<str>, view: Dimension) -> Result<TextureInfo> {
+    if let Some(info) = &used.texture.info {
+        return Ok(info.clone());
+    }
+    let (dimension, other_sizes) = match view {
+        Dimension::D1 => ("1d", ", 1, 1"),
+        Dimension::D2Array => ("2d", ", textureNumLayers(view)"),
+        Dimension::D3 => ("3d", ""),
+        _ => ("2d", ", 1"),
     };
-    let (words, elements) = (memory.slice, memory.slice.byte_length() / dtype.size());
-    Output { _memory: memory.into(), words, dtype, elements, slack }
+    let text = format!(
+        "@group(0) @binding(0) var view: texture_storage_{}<{format}, write>;
+        @group(0) @binding(1) var<storage, read_write> size: vec3u;
+        @compute @workgroup_size(1) fn measure() {{ size = vec3u(textureDimensions(view){other_sizes}); }}",
+        view.name().replace('-', "_"),
+    );
+    let generate = || Ok(Generated { label: "measure", text, ..Generated::default() });
+    let kernel = runtime.generated_kernel(&Measurer(format.clone(), view), generate)?;
+    let (sizes, _) = runtime.privately(|| {
+        let size = runtime.allocate_private(12, true)?;
+        let arguments = [Argument::Texture(used.texture), Argument::Buffer(size.slice)];
+        runtime.launch(&kernel, &arguments, Grid::Workgroups([1; 3]))?;
+        runtime.read_numbers(&size.slice)
+    })?;
+    let sizes = sizes.await?;
+    runtime.properties().texture_info(format, dimension, [0, 1, 2].map(|axis| sizes[axis] as u64), view.name())
 }

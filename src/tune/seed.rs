@@ -50,8 +50,13 @@ struct Seeding {
     step: u32,
 }
 
-/// Fills `words` with elements of `dtype`. Buffers that are seeded from different `stream`s get different numbers.
+/// Fills `words`, or all of a texture, with elements of `dtype`. Buffers that are seeded from different `stream`s get different numbers.
 pub fn seed(runtime: &Runtime, words: Slice, dtype: DType, data: Data, stream: usize) -> Result<()> {
+    if let Some(info) = runtime.texture_info(words.handle) {
+        let texels = runtime.allocate_private(info.byte_length(), false)?;
+        seed(runtime, texels.slice, info.texel().dtype, data, stream)?;
+        return runtime.copy_texels(&texels.bytes(info.byte_length()), &words, 0);
+    }
     let salt = (stream as u32).wrapping_mul(0x9e37_79b9);
     let step = (SORTED_END / words.length.max(1)) as u32;
     pieces(runtime, words.length).try_for_each(|(start, length)| {

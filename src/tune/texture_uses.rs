@@ -1,4 +1,4 @@
-//! How a recording uses the app's textures. A view does not show which texture it is of, so all that can be told
+//! How a recording uses the app's raw textures. A view does not show which texture it is of, so all that can be told
 //! apart is one JS object from another.
 
 use crate::data::AppTexture;
@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 /// One texture argument of one launch.
 pub struct TextureUse<'a> {
-    pub texture: &'a AppTexture,
+    pub texture: &'a Rc<AppTexture>,
     /// The launch's place among the operations.
     launch: usize,
     is_read: bool,
@@ -20,7 +20,7 @@ pub struct TextureUse<'a> {
 
 impl TextureUse<'_> {
     pub fn id(&self) -> u64 {
-        self.texture.id
+        self.texture.identity.id
     }
 
     pub fn is_view(&self) -> bool {
@@ -49,6 +49,16 @@ pub fn texture_uses(ops: &[Op]) -> Vec<TextureUse<'_>> {
 /// app's texels instead, and the comparison would then say nothing about the launch that wrote.
 pub fn check_verifiable(ops: &[Op]) -> Result<()> {
     let uses = texture_uses(ops);
+    for op in ops {
+        let mut is_also_raw = false;
+        op.for_each_region(|region, is_written| {
+            let is_same = |raw: &&TextureUse| raw.texture.identity.allocation == Some(region.allocation.0);
+            is_also_raw |= uses.iter().filter(is_same).any(|raw| is_written || raw.written_as.is_some());
+        });
+        if is_also_raw {
+            fail!(Unsupported, "a texture is written and is used both raw and as a DeviceTexture; use one of the two");
+        }
+    }
     let mut written: Vec<&TextureUse> = Vec::new();
     for used in &uses {
         if written.iter().any(|earlier| earlier.id() == used.id()) {

@@ -82,7 +82,7 @@ impl Verifier {
         }
         // The app's buffers may hold the answer already, from an earlier run, and then a kernel that writes nothing
         // would pass. So if the reference has changed nothing, the ranges that it writes get other contents.
-        let before = bench.written_ranges();
+        let before = bench.written_ranges()?;
         let exactly = Tolerance::Relative(0.0);
         if before.is_empty() || difference(&self.runtime, &before, &outputs, exactly).await?.is_some() {
             return Ok(outputs);

@@ -46,11 +46,13 @@ impl Workbench {
 
     fn fill_masters(&mut self, Inputs { list, history }: Inputs) -> Result<()> {
         for input in list {
-            let bytes = input.original.slice.byte_length();
             let is_seeded = matches!(input.start, Start::Seeded);
             let memory = match input.start {
                 Start::Copy(copy) => copy,
-                Start::Zeros | Start::Seeded => self.runtime.allocate_private(bytes, !is_seeded)?,
+                Start::Original => input.original,
+                Start::Zeros | Start::Seeded => {
+                    self.runtime.allocate_private_like(input.uses.allocation, !is_seeded)?
+                }
             };
             self.masters.push(Master { memory: memory.into(), uses: input.uses });
             if is_seeded {
@@ -95,8 +97,10 @@ impl Workbench {
     }
 
     /// The ranges that candidates write, as they are before a replay.
-    pub fn written_ranges(&self) -> Vec<Output> {
-        self.masters.iter().flat_map(|it| it.uses.written.iter().map(|range| Output::of(&it.memory, range))).collect()
+    pub fn written_ranges(&self) -> Result<Vec<Output>> {
+        let ranges =
+            self.masters.iter().flat_map(|it| it.uses.written.iter().map(|range| Output::of(&it.memory, range)));
+        Ok(self.runtime.privately(|| ranges.map(|range| range.in_buffer(&self.runtime)).collect())?.0)
     }
 
     /// Copies of the inputs that may be written, and the masters themselves for the rest.
@@ -105,7 +109,7 @@ impl Workbench {
             if uses.written.is_empty() {
                 return Ok((uses.allocation, memory.clone()));
             }
-            let copy = self.runtime.allocate_private(memory.slice.byte_length(), false)?;
+            let copy = self.runtime.allocate_private_like(memory.allocation, false)?;
             self.runtime.copy(&memory.slice, &copy.slice, 0)?;
             Ok((uses.allocation, Rc::new(copy)))
         };
@@ -132,8 +136,8 @@ impl Workbench {
         let mut placement = inputs.clone();
         for (place, id) in needed.into_iter().enumerate() {
             let Entry::Vacant(unplaced) = placement.entry(id) else { continue };
-            let (bytes, is_zeroed) = self.runtime.inspect(id, |it| (it.bytes, it.starts_zeroed));
-            let memory = unplaced.insert(self.runtime.allocate_private(bytes, is_zeroed)?.into());
+            let is_zeroed = self.runtime.inspect(id, |it| it.starts_zeroed || it.texture.is_some());
+            let memory = unplaced.insert(self.runtime.allocate_private_like(id, is_zeroed)?.into());
             if place < results.len() && !is_zeroed {
                 self.runtime.fill_words(&memory.slice, POISON)?;
             }
@@ -159,13 +163,13 @@ impl Workbench {
         let left_alive = if self.shows_result(candidate) { &[][..] } else { &candidate.left_alive };
         let results: Vec<&Held> = candidate.returned.iter().chain(left_alive).collect();
         let (outputs, finished) = self.runtime.privately(|| {
-            self.textures.reset(candidate.config);
+            self.textures.reset(&self.runtime, candidate.config)?;
             let inputs = self.fresh_inputs()?;
             let written = self.masters.iter().flat_map(|master| &master.uses.written);
             let mut outputs: Vec<Output> = written.map(|it| Output::of(&inputs[&it.allocation], it)).collect();
             outputs.extend(self.replay(candidate, &inputs, &results)?);
-            outputs.extend(self.textures.outputs(&self.runtime, candidate.config)?);
-            Ok(outputs)
+            outputs.extend(self.textures.outputs(candidate.config));
+            outputs.into_iter().map(|output| output.in_buffer(&self.runtime)).collect()
         })?;
         finished.await.map(|_| outputs)
     }

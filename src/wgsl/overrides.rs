@@ -4,7 +4,7 @@ use super::scalar::{Kind, Scalar};
 use crate::error;
 use crate::error::Result;
 use serde::de::Visitor;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -15,13 +15,21 @@ pub type Overrides = BTreeMap<String, GivenOverride>;
 #[derive(Clone, Debug)]
 pub struct GivenOverride(pub Result<Override>);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(untagged)]
 pub enum Override {
     Bool(bool),
     Number(f64),
 }
 
 impl Override {
+    pub(super) fn of(scalar: Scalar) -> Override {
+        match scalar.kind {
+            Kind::Bool => Override::Bool(scalar.int != 0),
+            _ => Override::Number(scalar.float),
+        }
+    }
+
     /// As WebGPU takes it.
     pub(super) fn as_number(self) -> f64 {
         match self {

@@ -1,9 +1,10 @@
 //! What one entry point needs, given the values of its overrides.
 
+use super::constant::Constant;
 use super::evaluator::{Evaluator, Meaning};
 use super::fault::{Outcome, fail_at};
 use super::module::{Module, Role};
-use super::overrides::Overrides;
+use super::overrides::{Override, Overrides};
 use super::resource::{Resource, resource_of};
 use super::resource_uses::ResourceUse;
 use crate::error::{Code, Error, Result};
@@ -54,6 +55,19 @@ impl Module {
             }
         }
         evaluator.entry_point(entry, &used).map_err(|fault| fault.locate(self.text()))
+    }
+
+    /// Each override with its given value, or else its default. One that has neither is left out.
+    pub fn override_values(&self, constants: &Overrides) -> Vec<(Rc<str>, Override)> {
+        let mut evaluator = Evaluator::new(self);
+        let given = constants.iter().filter_map(|(name, value)| Some((self.find(name)?, value.0.clone().ok()?)));
+        evaluator.given.extend(given);
+        let overrides = self.declarations.iter().enumerate().filter(|(_, it)| matches!(it.role, Role::Override { .. }));
+        let values = overrides.filter_map(|(index, declaration)| match evaluator.meaning_of(index) {
+            Ok(Meaning::Constant(Constant::Scalar(scalar))) => Some((declaration.name.clone(), Override::of(scalar))),
+            _ => None,
+        });
+        values.collect()
     }
 
     fn find_where(&self, name: &str, what: &str, wanted: fn(Role) -> bool) -> Result<usize> {

@@ -34,6 +34,13 @@ pub enum Dimension {
     D3,
 }
 
+impl Dimension {
+    /// As a `GPUTextureViewDimension`.
+    pub fn name(self) -> &'static str {
+        ["1d", "2d", "2d-array", "cube", "cube-array", "3d"][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SampleType {
     Float,

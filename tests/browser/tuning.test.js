@@ -1,10 +1,10 @@
 import { assert } from "chai";
 import { assertContents, assertRejects } from "../support/index.js";
-import { add, copyOf, kernelWith } from "../support/kernels.js";
+import { add, copyOf, kernelWith, shift } from "../support/kernels.js";
 import { WEBGPU, onRuntime, range } from "../support/runtimes.js";
 import { FAST, SLOW, SPIN, spin, spinner, spinnerArgs } from "../support/spinner.js";
 import { overLimit, statuses } from "../support/suites/tunables.js";
-import { BRIGHTEN, redOf, rowTexture } from "../support/textures.js";
+import { BRIGHTEN, assertWords, redOf, rowTexture, wordTexture } from "../support/textures.js";
 
 const test = onRuntime(it, WEBGPU);
 const WRONG = "wrong-result";
@@ -180,6 +180,55 @@ describe("tuning", () => {
         await assertRejects(verdicts(gpu, [2, 3].map(hidden)), "tuning", /one view object/);
         assert.deepEqual(await verdicts(gpu, [2, 2].map(hidden), { tolerance: "unchecked" }), ["ok", "ok"]);
       }
+    });
+  });
+
+  describe("with DeviceTextures", () => {
+    test("works on copies of them as they are at the call, and compares those written or returned", async (gpu) => {
+      const [src, dst] = [wordTexture(gpu, [1, 2, 3]), wordTexture(gpu, [7, 7, 7])];
+      const inTwoPasses = (k, result) => () =>
+        gpu.scope(() => {
+          const [halfway, last] = [gpu.texture({ size: [3], format: "r32uint" }), result()];
+          shift(gpu, src, halfway, k);
+          shift(gpu, halfway, last);
+          return last;
+        });
+      const right = () => dst.write(Uint32Array.of(4, 2, 3)) ?? dst;
+      const inPlace = [inTwoPasses(1, () => dst), right, inTwoPasses(2, () => dst)];
+      assert.deepEqual(await verdicts(gpu, inPlace), ["ok", "ok", WRONG]);
+      const returning = [1, 1, 2].map((k) => inTwoPasses(k, () => wordTexture(gpu, [0, 0, 0])));
+      assert.deepEqual(await verdicts(gpu, returning), ["ok", "ok", WRONG]);
+      await assertWords(dst, [7, 7, 7]);
+      assert.equal(gpu.stats().handles, 2);
+    });
+
+    test("leaves wrapped objects alone, whether or not they can be copied", async (gpu) => {
+      const { COPY_SRC, STORAGE_BINDING, TEXTURE_BINDING } = GPUTextureUsage;
+      for (const usage of [COPY_SRC, 0].map((copy) => copy | STORAGE_BINDING | TEXTURE_BINDING)) {
+        const [src, dst] = [1, 7].map((word) => rowTexture(gpu.device, "r32uint", Uint32Array.of(word, 2), usage));
+        const by = (k) => () => gpu.scope(() => shift(gpu, gpu.wrap(src), gpu.wrap(dst), k));
+        assert.deepEqual(await verdicts(gpu, [1, 1, 2].map(by)), ["ok", "ok", WRONG]);
+        const after = wordTexture(gpu, [0, 0]);
+        shift(gpu, dst, after);
+        await assertWords(after, [2, 7]);
+      }
+    });
+
+    test("allows one step in a normalised format, and no more", async (gpu) => {
+      const texture = gpu.texture({ size: [1], format: "r8unorm" });
+      const configs = [100, 101, 103].map((byte) => () => texture.write(Uint8Array.of(byte)));
+      assert.deepEqual(await verdicts(gpu, configs), ["ok", "ok", WRONG]);
+    });
+
+    test("keys winners by format and bucketed size", async (gpu) => {
+      const tunable = gpu.tunable({ name: "t", configs: [1], run: (_, { dst }) => dst.copyFrom(dst) });
+      const args = (size, format = "r32uint") => ({ dst: gpu.texture({ size, format }) });
+      await tunable.tune(args([100, 3]));
+      const others = [args([128, 4]), args([129, 4]), args([100, 3], "r32sint")];
+      assert.deepEqual(
+        others.map((it) => tunable.best(it)),
+        [1, undefined, undefined],
+      );
     });
   });
 

@@ -123,7 +123,7 @@ describe("stand-ins", () => {
       const kernel = gpu.kernel(kernelWith(declarations, "s.b = v[0];", "8"), { label: "mine" });
       const [v, s] = [[1, 2], gpu.from(range(6), "i16").view(2)];
       kernel.launch({ v, s }, { threads: [17, 2] });
-      assert.deepEqual(calls, [["mine", { v, s: new Int16Array([2, 3, 4, 5]) }, [3, 2, 1]]]);
+      assert.deepEqual(calls, [["mine", { v, s: new Int16Array([2, 3, 4, 5]) }, [3, 2, 1], { constants: {} }]]);
       assert.strictEqual(calls[0][1].v, v);
     }));
 

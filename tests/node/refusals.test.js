@@ -13,7 +13,7 @@ const test = onRuntime(it, NO_STAND_INS);
 describe("with no stand-ins", () => refusalsSuite(runner, NO_STAND_INS));
 
 describe("a dry launch", () => {
-  test("refuses a kernel that takes a texture, compiled or not", async (gpu) => {
+  test("refuses a mock of a raw texture, compiled or not", async (gpu) => {
     const kernel = gpu.kernel(kernelWith("@group(0) @binding(0) var t: texture_2d<f32>;", "_ = t;"));
     const launch = () => kernel.launch({ t: {} }, { threads: 1 });
     assertThrows(launch, "unsupported", /"t"/);

@@ -1,14 +1,13 @@
 //! A dry backend that logs its calls, can fail one of them, and can hold back its verdicts as a real device does.
 
 use sluice::backend::dry::DryBackend;
-use sluice::backend::{Backend, Interval, Progress, ScratchTexture, Timing, Upload, Urgency};
+use sluice::backend::{Backend, Interval, Progress, Timing, Upload, Urgency};
 use sluice::cause::{Cause, Task, Verdict};
-use sluice::command::{Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
-use sluice::data::{AppTexture, Bytes};
+use sluice::command::{Command, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
+use sluice::data::{AppImage, Bytes, TextureInfo};
 use sluice::device::Limits;
 use sluice::error;
 use sluice::error::{Code, Diagnostic, Error, Result};
-use sluice::wgsl::Dimension;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -110,6 +109,14 @@ impl Backend for Device {
         if outcome.is_ok() { self.dry.create_buffer(size, usage, Cause::pending().1) } else { Box::new(Invalid) }
     }
 
+    fn create_texture(&mut self, info: &TextureInfo, verdict: Verdict) -> Box<dyn Any> {
+        self.create_buffer(info.byte_length(), Usage::Storage, verdict)
+    }
+
+    fn wrap(&mut self, object: &dyn Any, is_texture: bool) -> Box<dyn Any> {
+        self.dry.wrap(object, is_texture)
+    }
+
     fn destroy_buffer(&mut self, buffer: &GpuBuffer) {
         let call = Call::DestroyBuffer(buffer.id);
         assert!(!self.probe.calls.borrow().contains(&call), "buffer {} was destroyed twice", buffer.id);
@@ -120,6 +127,16 @@ impl Backend for Device {
     fn write_buffer(&mut self, to: &Span, data: Upload<'_>) -> Result<()> {
         self.probe.enter(Call::WriteBuffer(to.buffer.id))?;
         if to.buffer.raw.is::<Invalid>() { Ok(()) } else { self.dry.write_buffer(to, data) }
+    }
+
+    fn write_rows(&mut self, to: &Rows, data: Upload<'_>) -> Result<()> {
+        let texture = &to.texture.buffer;
+        self.probe.enter(Call::WriteBuffer(texture.id))?;
+        if texture.raw.is::<Invalid>() { Ok(()) } else { self.dry.write_rows(to, data) }
+    }
+
+    fn write_image(&mut self, to: &GpuBuffer, image: &AppImage, verdict: Verdict) -> Result<()> {
+        self.dry.write_image(to, image, verdict)
     }
 
     fn create_shader(&mut self, text: &str) -> Box<dyn Any> {
@@ -183,14 +200,5 @@ impl Backend for Device {
 
     fn bind_groups_created(&self) -> u64 {
         self.dry.bind_groups_created()
-    }
-
-    fn scratch_texture(
-        &mut self,
-        like: &AppTexture,
-        format: &str,
-        dimension: Dimension,
-    ) -> Task<Result<ScratchTexture>> {
-        self.dry.scratch_texture(like, format, dimension)
     }
 }

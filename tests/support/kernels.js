@@ -46,6 +46,18 @@ export const MIX = `
   if id.x < arrayLength(&dst) { dst[id.x] = dst[id.x] * 31u + src[id.x % arrayLength(&src)] + k; }
 }`;
 
+/** Moves the texels one place to the left, round the edge, and adds `k` to each. */
+export const SHIFT = `
+@group(0) @binding(0) var<uniform> k: u32;
+@group(0) @binding(1) var src: texture_2d<u32>;
+@group(0) @binding(2) var dst: texture_storage_2d<r32uint, write>;
+@compute @workgroup_size(8, 8) fn shift(${ID}) {
+  let size = textureDimensions(dst);
+  if all(id.xy < size) { textureStore(dst, id.xy, textureLoad(src, vec2((id.x + 1) % size.x, id.y), 0) + k); }
+}`;
+
+export const shifted = (texels, width, k) => texels.map((_, i) => texels[i - (i % width) + ((i + 1) % width)] + k);
+
 /** Its declarations are sound, so only a real device finds the fault, at line 5, column 15. */
 export const BROKEN = `
 @group(0) @binding(0) var<storage, read> src: array<f32>;
@@ -65,6 +77,7 @@ export const STAND_INS = {
   swap: ({ a, b }) => a.forEach((first, i) => ([a[i], b[i]] = [b[i], first])),
   count: ({ groups }, [x, y, z]) => void (groups[0] += x * y * z),
   mix_words: ({ k, src, dst }, grid) => assign(dst, grid, (i) => Math.imul(dst[i], 31) + src[i % src.length] + k),
+  shift: ({ k, src, dst }) => dst.set(shifted(src, src.width, k)),
 };
 
 export function copyOf(gpu, src, wgsl = COPY) {
@@ -74,6 +87,9 @@ export function copyOf(gpu, src, wgsl = COPY) {
 }
 
 export const add = (gpu, x, k) => gpu.kernel(ADD).launch({ k, x }, { threads: x.length });
+
+export const shift = (gpu, src, dst, k = 0) =>
+  gpu.kernel(SHIFT).launch({ k, src, dst }, { threads: [dst.width, dst.height] });
 
 /** A kernel whose only statement is `body`, for checks that need no result. */
 export const kernelWith = (declarations, body, size = "1") =>

@@ -1,3 +1,4 @@
+import { assert } from "chai";
 import { kernelWith } from "./kernels.js";
 
 /** Doubles the red channel of `source` into `sink`. */
@@ -30,4 +31,22 @@ export function redOf(gpu, texture, length = texture.width) {
   const out = gpu.empty("f32", length);
   gpu.kernel(kernelWith(declarations, body)).launch({ t: texture, out }, { threads: 1 });
   return out;
+}
+
+/** A `DeviceTexture` of one row of u32. */
+export function wordTexture(gpu, words, label) {
+  const texture = gpu.texture({ size: [words.length], format: "r32uint", label });
+  texture.write(Uint32Array.from(words));
+  return texture;
+}
+
+export async function assertWords(texture, expected) {
+  assert.deepEqual([...new Uint32Array((await texture.read()).buffer)], [...expected]);
+}
+
+/** Unlike `deepEqual`, this is quick on large arrays, and says where they differ. */
+export function assertBytes(actual, expected, what = "") {
+  assert.equal(actual.length, expected.length, what);
+  const place = actual.findIndex((byte, index) => byte !== expected[index]);
+  assert.equal(place, -1, `${what}: the byte is ${actual[place]}, not ${expected[place]}`);
 }

@@ -2,16 +2,17 @@
 //! here too. Writes, fills and copies take effect; a dispatch leaves zeros where it could have written.
 
 mod contents;
+mod rows;
 mod validate;
 
-use super::{Backend, Interval, Progress, ScratchTexture, Timing, Upload, Urgency};
+use super::{Backend, Interval, Progress, Timing, Upload, Urgency};
 use crate::cause::{Task, Verdict};
-use crate::command::{Bound, Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
-use crate::data::{AppTexture, Bytes};
+use crate::command::{Bound, Command, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
+use crate::data::{AppImage, Bytes, TextureInfo};
 use crate::device::Limits;
 use crate::error::{Diagnostic, Result};
-use crate::wgsl::{Access, Dimension, Resource};
-use crate::{error, fail};
+use crate::fail;
+use crate::wgsl::{Access, Resource};
 use contents::Contents;
 use std::any::Any;
 use std::cell::{RefCell, RefMut};
@@ -69,13 +70,18 @@ fn execute(command: &Command) -> Result<()> {
             state(&to.buffer)?.contents.copy(to.offset, &state(&from.buffer)?.contents, from.offset, from.size);
             Ok(())
         }
+        Command::ToRows { from, to } => rows::copy_in(from, to),
+        Command::FromRows { from, to } => rows::copy_out(from, to),
+        Command::Restride { from, to, strides, .. } => rows::restride(from, to, *strides),
         Command::Import { to, .. } => fill(to, [0; 4]),
         Command::Dispatch(dispatch) => {
             dispatch.pipeline.slots.iter().zip(&dispatch.resources).try_for_each(|(slot, bound)| {
                 match (&slot.resource, bound) {
-                    (Resource::Buffer { access: Access::ReadWrite, .. }, Bound::Buffer { span, lead_in }) => {
-                        fill(&span.part(*lead_in, span.size - lead_in), [0; 4])
-                    }
+                    (
+                        Resource::Buffer { access: Access::ReadWrite, .. }
+                        | Resource::StorageTexture { writable: true, .. },
+                        Bound::Buffer { span, lead_in },
+                    ) => fill(&span.part(*lead_in, span.size - lead_in), [0; 4]),
                     _ => Ok(()),
                 }
             })
@@ -86,6 +92,15 @@ fn execute(command: &Command) -> Result<()> {
 impl Backend for DryBackend {
     fn create_buffer(&mut self, _size: u64, _usage: Usage, verdict: Verdict) -> Box<dyn Any> {
         verdict.settle(Ok(()));
+        Box::new(RefCell::new(DryBuffer::default()))
+    }
+
+    fn create_texture(&mut self, info: &TextureInfo, verdict: Verdict) -> Box<dyn Any> {
+        self.create_buffer(info.byte_length(), Usage::Storage, verdict)
+    }
+
+    /// A dry runtime wraps nothing. In the runtime's own tests, this gives a buffer of zeros.
+    fn wrap(&mut self, _object: &dyn Any, _is_texture: bool) -> Box<dyn Any> {
         Box::new(RefCell::new(DryBuffer::default()))
     }
 
@@ -101,6 +116,18 @@ impl Backend for DryBackend {
         data.read_rest(0, &mut padded);
         state(&to.buffer)?.contents.write(to.offset, padded);
         Ok(())
+    }
+
+    fn write_rows(&mut self, to: &Rows, data: Upload<'_>) -> Result<()> {
+        let words = rows::words_of(to);
+        let mut padded = Bytes::zeroed_vec(words.size)?;
+        data.read_rest(words.offset, &mut padded);
+        state(&words.buffer)?.contents.write(words.offset, padded);
+        Ok(())
+    }
+
+    fn write_image(&mut self, _to: &GpuBuffer, _image: &AppImage, _verdict: Verdict) -> Result<()> {
+        fail!(Internal, "a dry device takes an image only as its pixels")
     }
 
     fn create_shader(&mut self, _text: &str) -> Box<dyn Any> {
@@ -176,9 +203,5 @@ impl Backend for DryBackend {
 
     fn bind_groups_created(&self) -> u64 {
         0
-    }
-
-    fn scratch_texture(&mut self, _: &AppTexture, _: &str, _: Dimension) -> Task<Result<ScratchTexture>> {
-        self.after_a_wait(Err(error!(Unsupported, "a dry runtime has no textures")))
     }
 }

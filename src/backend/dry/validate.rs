@@ -25,11 +25,21 @@ pub fn command(command: &Command, limits: &Limits) -> Result<()> {
     command.for_each_span(|used| spans = spans.clone().and_then(|()| span(used)));
     spans?;
     match command {
-        Command::Clear(_) | Command::Import { .. } => Ok(()),
+        Command::Clear(span) | Command::Import { to: span, .. } => {
+            require(span.buffer.texture.is_none(), "a texture is used as a buffer")
+        }
+        Command::ToRows { from: buffer, to: rows } | Command::FromRows { from: rows, to: buffer } => {
+            require(buffer.offset.is_multiple_of(rows.info().texel().bytes), "rows begin inside a texel")?;
+            require(buffer.size == rows.padded_bytes(), "rows are not padded")
+        }
+        Command::Restride { from, to, uniform, .. } => {
+            require([from, to, uniform].iter().all(|it| it.offset.is_multiple_of(REPEAT_ALIGNMENT)), "misaligned rows")
+        }
         Command::Repeat(span) => {
             require(span.offset.is_multiple_of(REPEAT_ALIGNMENT) && span.size <= REPEAT_LIMIT, "a fill cannot be bound")
         }
         Command::Copy { from, to } => {
+            require(from.buffer.texture.is_some() == to.buffer.texture.is_some(), "a texture is used as a buffer")?;
             require(from.buffer.id != to.buffer.id && from.size == to.size, "a copy needs two buffers and one size")
         }
         Command::Dispatch(it) => dispatch(it, limits),

@@ -55,12 +55,6 @@ extern "C" {
     pub fn read_timestamps(this: &Bridge, buffer: &JsValue) -> Promise;
 }
 
-#[wasm_bindgen(module = "/src/backend/webgpu/scratch-texture.js")]
-extern "C" {
-    #[wasm_bindgen(js_name = scratchTexture)]
-    pub fn scratch_texture(bridge: &Bridge, like: &JsValue, format: &str, dimension: &str) -> Promise;
-}
-
 // Offsets are f64 here, because js-sys takes u32 and an array may hold 4 GiB.
 #[wasm_bindgen]
 extern "C" {

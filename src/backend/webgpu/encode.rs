@@ -1,13 +1,13 @@
 //! A list of commands as one command buffer.
 
-use super::bind_groups::buffer_binding;
 use super::bridge::settled;
+use super::own_kernels::OwnKernel;
 use super::{WebGpuBackend, js_of, raw, wgpu_buffer};
 use crate::backend::{Interval, MAX_TIMED_DISPATCHES, Timing};
 use crate::cause::Task;
 use crate::command::{Command, Span, Workgroups};
 use std::rc::Rc;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsCast;
 use wgpu::BufferUsages;
 
 fn is_dispatch(command: &Command) -> bool {
@@ -27,12 +27,17 @@ impl WebGpuBackend {
         for run in runs {
             match &run[0] {
                 Command::Clear(span) => encoder.clear_buffer(wgpu_buffer(&span.buffer), span.offset, Some(span.size)),
-                Command::Repeat(span) => self.encode_repeat(&mut encoder, span),
-                Command::Copy { from, to } => copy(&mut encoder, wgpu_buffer(&from.buffer), from.offset, to),
-                Command::Import { from, to } => {
-                    self.bridge.lend(raw(&*from.raw));
-                    copy(&mut encoder, &self.new_buffer(to.size, BufferUsages::COPY_SRC), 0, to);
+                Command::Repeat(span) => self.encode_own(&mut encoder, OwnKernel::Repeat, &[span]),
+                Command::Restride { from, to, uniform, .. } => {
+                    self.encode_own(&mut encoder, OwnKernel::Restride, &[to, from, uniform])
                 }
+                Command::ToRows { from, to } => self.encode_rows(from, to, true),
+                Command::FromRows { from, to } => self.encode_rows(to, from, false),
+                Command::Copy { from, to } if to.buffer.texture.is_some() => {
+                    self.encode_texture_copy(&from.buffer, &to.buffer)
+                }
+                Command::Copy { from, to } => copy(&mut encoder, wgpu_buffer(&from.buffer), from.offset, to),
+                Command::Import { from, to } => copy(&mut encoder, &self.adopt_buffer(raw(&*from.raw)), 0, to),
                 Command::Dispatch(_) => {
                     let timestamp_writes = queries.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
                         query_set,
@@ -80,23 +85,6 @@ impl WebGpuBackend {
                 }
             }
         }
-    }
-
-    fn encode_repeat(&mut self, encoder: &mut wgpu::CommandEncoder, span: &Span) {
-        const BYTES_PER_WORKGROUP: u64 = 128 * 4 * 8;
-        let repeater = self.repeater.take().unwrap_or_else(|| {
-            let module = self.bridge.create_shader(include_str!("repeat.wgsl"));
-            self.adopt_pipeline(&self.bridge.describe_pipeline(&module, &JsValue::UNDEFINED), 1)
-        });
-        let entries = &[wgpu::BindGroupEntry { binding: 0, resource: buffer_binding(span, span.offset) }];
-        let layout = &repeater.layouts[0];
-        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
-        self.bind_groups.created += 1;
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&repeater.pipeline);
-        pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(span.size.div_ceil(BYTES_PER_WORKGROUP) as u32, 1, 1);
-        self.repeater = Some(repeater);
     }
 
     /// `count` is how many of the set's timestamps the encoder writes.

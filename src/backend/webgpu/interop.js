@@ -1,6 +1,7 @@
 // What wgpu's browser backend cannot do: adopt an existing device, compile in the background, wrap the app's texture
 // views and buffers, and keep bulk data out of wasm memory. wgpu is given a facade of the device, through which it
 // can be lent an object in place of the one that it would create.
+import { Textures } from "./textures.js";
 
 /** @typedef {{ kind: "memory" | "invalid", message: string }} Failure */
 /** @typedef {{ descriptor: GPUComputePipelineDescriptor, pipeline?: GPUComputePipeline }} Compilation */
@@ -14,10 +15,13 @@ const CREATED_KINDS = ["Buffer", "ShaderModule", "ComputePipeline", "BindGroup",
 const [MAP_READ, MAP_WRITE] = [1, 2];
 
 export class Bridge {
+  textures = new Textures(this);
   /** @type {GPUDevice} */
   #device;
   /** @type {unknown} */
   #lent;
+  /** @type {GPUCommandEncoder | undefined} */
+  #encoder;
   /** @type {WeakMap<GPUShaderModule, Promise<GPUCompilationMessage[]>>} */
   #messages = new WeakMap();
   /** @type {Set<Destroyable>} What `abandon` must destroy, because the wasm may no longer be able to. */
@@ -43,6 +47,11 @@ export class Bridge {
   /** @returns {GPUDevice} */
   get device() {
     return this.#device;
+  }
+
+  /** @returns {GPUCommandEncoder} The one that wgpu made last, so that commands can be put among its own. */
+  get encoder() {
+    return /** @type {GPUCommandEncoder} */ (this.#encoder);
   }
 
   /**
@@ -77,7 +86,7 @@ export class Bridge {
         if (lent) return lent;
         const made = this.watching(() => device[`create${kind}`](descriptor));
         if (kind === "Buffer") this.own(made);
-        return kind === "CommandEncoder" ? this.#watchedEncoder(made) : made;
+        return kind === "CommandEncoder" ? (this.#encoder = this.#watchedEncoder(made)) : made;
       };
     }
     const { queue } = device;

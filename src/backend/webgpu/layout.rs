@@ -1,8 +1,8 @@
 //! Pipelines, slots and what is bound to them, as the descriptors that `interop.js` hands to WebGPU.
 
-use super::{js_buffer, raw, to_js};
+use super::{js_object, raw, to_js};
 use crate::command::{Bound, PipelineSpec, Slot, Span};
-use crate::wgsl::{Access, Dimension, Resource, SampleType};
+use crate::wgsl::{Access, Resource, SampleType};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use wasm_bindgen::JsValue;
@@ -73,7 +73,7 @@ impl LayoutEntry<'_> {
                     SampleType::Uint => "uint",
                     SampleType::Depth => "depth",
                 },
-                view_dimension: dimension_name(*dimension),
+                view_dimension: dimension.name(),
                 multisampled: *multisampled,
             },
             Resource::StorageTexture { dimension, format, readable, writable } => BindingLayout::StorageTexture {
@@ -83,24 +83,13 @@ impl LayoutEntry<'_> {
                     (false, _) => "write-only",
                 },
                 format,
-                view_dimension: dimension_name(*dimension),
+                view_dimension: dimension.name(),
             },
             Resource::Sampler { comparison: true } => BindingLayout::Sampler { r#type: "comparison" },
             Resource::Sampler { .. } if slot.filters => BindingLayout::Sampler { r#type: "filtering" },
             Resource::Sampler { .. } => BindingLayout::Sampler { r#type: "non-filtering" },
         };
         LayoutEntry { binding: slot.binding, visibility: COMPUTE_STAGE, layout }
-    }
-}
-
-pub fn dimension_name(dimension: Dimension) -> &'static str {
-    match dimension {
-        Dimension::D1 => "1d",
-        Dimension::D2 => "2d",
-        Dimension::D2Array => "2d-array",
-        Dimension::Cube => "cube",
-        Dimension::CubeArray => "cube-array",
-        Dimension::D3 => "3d",
     }
 }
 
@@ -115,7 +104,7 @@ pub struct BufferBinding {
 
 impl BufferBinding {
     pub fn of(span: &Span) -> BufferBinding {
-        BufferBinding { buffer: js_buffer(&span.buffer), offset: span.offset, size: span.size }
+        BufferBinding { buffer: js_object(&span.buffer), offset: span.offset, size: span.size }
     }
 }
 
@@ -130,6 +119,7 @@ pub struct Member<'a> {
 impl Member<'_> {
     pub fn of<'a>((slot, bound): (&'a Slot, &Bound)) -> Member<'a> {
         let resource = match bound {
+            Bound::Buffer { span, .. } if span.buffer.texture.is_some() => js_object(&span.buffer),
             Bound::Buffer { span, .. } => {
                 to_js(&BufferBinding { offset: slot.fixed_offset(span), ..BufferBinding::of(span) })
             }

@@ -5,20 +5,20 @@ mod bridge;
 mod encode;
 mod follower;
 mod layout;
+mod own_kernels;
 mod pipelines;
-mod scratch;
+mod textures;
 
 pub use bridge::Bridge;
 pub(crate) use bridge::{JsBytes, message_of, to_js};
 pub(crate) use layout::BufferBinding;
 
-use super::{Backend, Interval, MAX_TIMED_DISPATCHES, Progress, ScratchTexture, Timing, Upload, Urgency};
+use super::{Backend, Interval, MAX_TIMED_DISPATCHES, Progress, Timing, Upload, Urgency};
 use crate::cause::{Task, Verdict};
-use crate::command::{Bound, Command, GpuBuffer, PipelineSpec, Shader, Span, Usage};
-use crate::data::{AppTexture, Bytes, HostMemory};
+use crate::command::{Bound, Command, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
+use crate::data::{AppImage, Bytes, HostMemory, TextureInfo};
 use crate::error;
 use crate::error::{Code, Diagnostic, Error, Result};
-use crate::wgsl::Dimension;
 use bind_groups::BindGroups;
 use bridge::{field, settled};
 use follower::Follower;
@@ -37,7 +37,8 @@ pub struct WebGpuBackend {
     clock: web_sys::Performance,
     bind_groups: BindGroups,
     follower: Follower,
-    repeater: Option<pipelines::Adopted>,
+    /// By `OwnKernel`, each made when it is first needed.
+    own_kernels: [Option<pipelines::Adopted>; 2],
 }
 
 /// Every object that reaches a backend was made by it.
@@ -53,8 +54,9 @@ fn js_of(buffer: &wgpu::Buffer) -> JsValue {
     buffer.as_webgpu().map(JsValue::from).unwrap_or_default()
 }
 
-fn js_buffer(buffer: &GpuBuffer) -> JsValue {
-    js_of(wgpu_buffer(buffer))
+/// The `GPUBuffer` or the `GPUTexture`.
+fn js_object(buffer: &GpuBuffer) -> JsValue {
+    if buffer.texture.is_some() { raw::<JsValue>(&*buffer.raw).clone() } else { js_of(wgpu_buffer(buffer)) }
 }
 
 impl WebGpuBackend {
@@ -78,7 +80,7 @@ impl WebGpuBackend {
             clock,
             bind_groups: BindGroups::default(),
             follower: Follower::default(),
-            repeater: None,
+            own_kernels: Default::default(),
         })
     }
 
@@ -89,6 +91,13 @@ impl WebGpuBackend {
         // `destroy` empties that list, and the facade ignores the call that would destroy the real device.
         self.device.destroy();
         buffer
+    }
+
+    /// wgpu's descriptor goes nowhere, because it is lent the result. It only holds the size against later ranges.
+    fn adopt_buffer(&self, buffer: &JsValue) -> wgpu::Buffer {
+        let size = field(buffer, "size").as_f64().unwrap_or_default() as u64;
+        self.bridge.lend(buffer);
+        self.new_buffer(size, wgpu::BufferUsages::empty())
     }
 
     /// Keeps errors about a buffer that the device may have refused away from the app's own error handlers.
@@ -125,10 +134,12 @@ async fn scope_outcome(scopes: Promise, invalid: Code) -> Result<()> {
 }
 
 fn uses_app_objects(command: &Command) -> bool {
-    match command {
+    let mut uses = match command {
         Command::Dispatch(dispatch) => dispatch.resources.iter().any(|bound| matches!(bound, Bound::Texture(_))),
         other => matches!(other, Command::Import { .. }),
-    }
+    };
+    command.for_each_span(|span| uses |= span.buffer.is_wrapped());
+    uses
 }
 
 impl Backend for WebGpuBackend {
@@ -155,9 +166,18 @@ impl Backend for WebGpuBackend {
         Box::new(buffer)
     }
 
+    fn create_texture(&mut self, info: &TextureInfo, verdict: Verdict) -> Box<dyn Any> {
+        Box::new(self.new_texture(info, verdict))
+    }
+
+    fn wrap(&mut self, object: &dyn Any, is_texture: bool) -> Box<dyn Any> {
+        let object: &JsValue = raw(object);
+        if is_texture { Box::new(object.clone()) } else { Box::new(self.adopt_buffer(object)) }
+    }
+
     fn destroy_buffer(&mut self, buffer: &GpuBuffer) {
         self.bind_groups.forget(buffer.id);
-        self.bridge.destroy(&js_buffer(buffer));
+        self.bridge.destroy(&js_object(buffer));
     }
 
     fn write_buffer(&mut self, to: &Span, data: Upload<'_>) -> Result<()> {
@@ -181,6 +201,14 @@ impl Backend for WebGpuBackend {
             }
             Ok(())
         })
+    }
+
+    fn write_rows(&mut self, to: &Rows, data: Upload<'_>) -> Result<()> {
+        self.upload_rows(to, data)
+    }
+
+    fn write_image(&mut self, to: &GpuBuffer, image: &AppImage, verdict: Verdict) -> Result<()> {
+        self.upload_image(to, image, verdict)
     }
 
     fn create_shader(&mut self, text: &str) -> Box<dyn Any> {
@@ -227,7 +255,7 @@ impl Backend for WebGpuBackend {
     }
 
     fn map(&mut self, staging: &Span) -> Task<Result<()>> {
-        let (buffer, is_for_writing) = (js_buffer(&staging.buffer), staging.buffer.usage == Usage::Upload);
+        let (buffer, is_for_writing) = (js_object(&staging.buffer), staging.buffer.usage == Usage::Upload);
         let mapping = self.quietly(&staging.buffer, || self.bridge.map(&buffer, staging.size as f64, is_for_writing));
         Box::pin(async move {
             match settled(mapping).await.map_or_else(Some, |failure| failure.as_string()) {
@@ -240,7 +268,7 @@ impl Backend for WebGpuBackend {
 
     fn read_mapped(&mut self, from: &Span, into: &Bytes, offset: u64) -> Result<()> {
         let size = from.size.min(into.byte_length() - offset);
-        let mapped = self.bridge.mapped_bytes(&js_buffer(&from.buffer), size as f64);
+        let mapped = self.bridge.mapped_bytes(&js_object(&from.buffer), size as f64);
         let mapped = mapped.map_err(|error| error!(DeviceLost, "the result was gone: {}", message_of(&error)))?;
         match into.downcast::<JsBytes>() {
             Some(js) => js.write_array_at(offset, &mapped),
@@ -249,7 +277,7 @@ impl Backend for WebGpuBackend {
     }
 
     fn write_mapped(&mut self, to: &Span, data: &Bytes) -> Result<()> {
-        let mapped = self.bridge.mapped_bytes(&js_buffer(&to.buffer), to.size as f64);
+        let mapped = self.bridge.mapped_bytes(&js_object(&to.buffer), to.size as f64);
         let mapped = mapped.map_err(|error| error!(DeviceLost, "the buffer was gone: {}", message_of(&error)))?;
         let (mapped, length) = (JsBytes::new(mapped), data.byte_length());
         match data.downcast::<JsBytes>() {
@@ -271,12 +299,7 @@ impl Backend for WebGpuBackend {
         self.bind_groups.created
     }
 
-    fn scratch_texture(
-        &mut self,
-        like: &AppTexture,
-        format: &str,
-        dimension: Dimension,
-    ) -> Task<Result<ScratchTexture>> {
-        Box::pin(scratch::texture(&self.bridge, like, format, dimension))
+    fn let_go_of_app_objects(&mut self) -> bool {
+        self.bind_groups.age()
     }
 }

@@ -65,7 +65,7 @@ export function describe(value: unknown): string {
   const name = className(value);
   if (name === "Function") return "a function";
   if (name === "Object" && "BYTES_PER_ELEMENT" in (value as object)) return "a Proxy of a typed array";
-  if (name === "DeviceBuffer" && !Handle.of(value as object)) return `a Proxy or a copy of a ${name}`;
+  if (/^Device(Buffer|Texture)$/.test(name) && !Handle.of(value as object)) return `a Proxy or a copy of a ${name}`;
   return `${/^[AEIO]/.test(name) ? "an" : "a"} ${name}`;
 }
 

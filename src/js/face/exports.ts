@@ -4,6 +4,7 @@ import { mismatch } from "./errors.js";
 
 export type { DType, TypedArrayOf } from "./values/arrays.js";
 export { DeviceBuffer } from "./buffers/buffer.js";
+export { DeviceTexture } from "./buffers/texture.js";
 export { type Diagnostic, SluiceError, type SluiceErrorCode } from "./errors.js";
 export { DeviceProperties, type StaticProperties } from "./runtime/properties.js";
 export type { Runtime } from "./types/runtime.js";

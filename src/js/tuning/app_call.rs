@@ -116,7 +116,7 @@ impl Tunable for AppCall<'_> {
 
     fn returned(&self, reach: Reach) -> Result<Vec<Slice>> {
         let at = self.call.returned(reach == Reach::Getters).map_err(caught)?;
-        self.channel.values(at).iter().map(Slice::deserialize).collect()
+        self.channel.values(at).iter().map(Value::slice).collect()
     }
 
     fn tolerance(&self) -> Tolerance {

@@ -11,5 +11,6 @@ export { orderingSuite } from "./ordering.js";
 export { profilesSuite } from "./profiles.js";
 export { refusalsSuite } from "./refusals.js";
 export { rehearsalSuite } from "./rehearsal.js";
+export { texturesSuite } from "./textures.js";
 export { tunablesSuite } from "./tunables.js";
 export { uploadsSuite } from "./uploads.js";

@@ -1,9 +1,10 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { DTYPES, type DType, ELEMENT_BYTES, type Host, type TypedArrayOf } from "../values/arrays.js";
-import { bytesOf, dtypeOfArray, newArray, toBulk } from "../values/arrays.js";
+import { dtypeOfArray, newArray, toBulk } from "../values/arrays.js";
 import { supportUsing } from "../disposable.js";
 import { SluiceError, checkIsNumber, mismatch, wrongThis } from "../errors.js";
 import { Handle, type SliceTokens } from "./handle.js";
+import type { DeviceTexture } from "./texture.js";
 import type { Session } from "../wasm/session.js";
 import type { WebGpuBuffer } from "../types/webgpu.js";
 
@@ -11,18 +12,9 @@ import type { WebGpuBuffer } from "../types/webgpu.js";
 export let ownerOf: <T extends DType>(session: Session, ...slice: SliceTokens) => DeviceBuffer<T>;
 
 function handleOf(self: unknown): Handle {
-  const handle = typeof self === "object" && self ? Handle.of(self) : undefined;
+  const handle = typeof self === "object" && self ? Handle.ofBuffer(self) : undefined;
   if (!handle) throw wrongThis("DeviceBuffer", self);
   return handle;
-}
-
-/** How many handles own the allocation. 0 once this one is disposed. */
-function ownersOf(handle: Handle): number {
-  const { session, id, owner } = handle;
-  if (session.isClosed) return 0;
-  // With its wasm instance gone, a handle stays until it is disposed, as it does when only the device is lost.
-  if (session.hasFailed || handle.isStale) return Number(!owner.isGone);
-  return session.callIfUsable((core) => core.owners(id)) ?? 1;
 }
 
 /** A handle on GPU memory. Lengths and offsets count elements. */
@@ -31,7 +23,7 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
 
   static {
     supportUsing(this.prototype);
-    Handle.of = (value) => (#handle in value ? value.#handle : undefined);
+    Handle.ofBuffer = (value) => (#handle in value ? value.#handle : undefined);
     ownerOf = (session, id, dtype, offset, length) => {
       const handle = new Handle(session, id, dtype, offset, length);
       session.collector.watch(handle);
@@ -69,22 +61,16 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
   }
 
   set label(label: string) {
-    const handle = handleOf(this);
-    const { owner } = handle;
-    if (typeof label !== "string") throw mismatch("label", "a string", label);
-    // The wasm knows a view by its range, so it would take this one for its owner.
-    const isWhole = handle !== owner && handle.dtype === owner.dtype && handle.length === owner.length;
-    if (!isWhole && !handle.isStale) handle.session.callIfUsable((core, at) => core.setLabel(at), [this, label]);
-    handle.label = label;
+    handleOf(this).setLabel(this, label);
   }
 
   /** No other handle owns the allocation. Recorded work keeps it from reuse, but leaves this true. */
   get isUnique(): boolean {
-    return ownersOf(handleOf(this)) === 1;
+    return handleOf(this).owners() === 1;
   }
 
   get isDisposed(): boolean {
-    return !ownersOf(handleOf(this));
+    return !handleOf(this).owners();
   }
 
   /** A second owner of the same memory (and range, for a view), to be disposed too. */
@@ -131,8 +117,11 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
     handleOf(this).session.call((core, at) => core.fill(at), [this, value]);
   }
 
-  /** The source may overlap this buffer. A `GPUBuffer` needs the usage `COPY_SRC`, and is copied at once. */
-  copyFrom(source: DeviceBuffer<T> | WebGpuBuffer, offset?: number): void {
+  /**
+   * The source may overlap this buffer. A `GPUBuffer` needs the usage `COPY_SRC`, and is copied at once. A texture
+   * gives its texels' bytes, in rows with no padding, whatever this buffer's dtype.
+   */
+  copyFrom(source: DeviceBuffer<T> | DeviceTexture | WebGpuBuffer, offset?: number): void {
     handleOf(this).session.call((core, at) => core.copyFrom(at), [this, offset, source]);
   }
 
@@ -144,20 +133,13 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
   /** Reads into an array of this buffer's dtype and length. For large data this is several times faster. */
   read<A extends Host<T>>(into: A): Promise<A>;
   read(into?: Host<T>): Promise<unknown> {
-    const handle = Handle.of(Object(this));
+    const handle = Handle.ofBuffer(Object(this));
     if (!handle) return Promise.reject(wrongThis("DeviceBuffer", this));
-    const { session, dtype, length } = handle;
-    const read = session.wait(async () => {
-      session.checkAlive();
-      const array = into ?? newArray(dtype, length);
+    return handle.read(this, () => {
+      const array = into ?? newArray(handle.dtype, handle.length);
       if (dtypeOfArray(array) < 0) throw mismatch("into", `a typed array of ${this.dtype}`, array);
-      const [intoDtype, bytes] = [dtypeOfArray(array), bytesOf("into", array)];
-      await session.call((core, at) => core.read(at, intoDtype, bytes), [this]);
-      return array;
+      return [array, dtypeOfArray(array)];
     });
-    // Rehearsed code is not written to expect this rejection.
-    if (session.rehearsals > 0) read.catch(() => {});
-    return read;
   }
 
   /**
@@ -166,26 +148,18 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
    * disposed; then it is destroyed, never pooled or collected.
    */
   expose(): { buffer: WebGpuBuffer; offset: number; size: number } {
-    const { session } = handleOf(this);
-    const [binding, allocation] = session.call((core, at) => core.expose(at), [this]);
-    session.appObjects.exposed.set(binding.buffer, allocation);
-    return binding;
+    return handleOf(this).expose(this);
   }
 
   /** Takes the handle out of every `scope` under way. */
   keep(): this {
-    const { session, id, isStale } = handleOf(this);
-    if (!isStale) session.callIfUsable((core) => core.keep(id));
+    handleOf(this).keep();
     return this;
   }
 
   /** Never throws: safe twice, with work recorded, during a read, and after the device or runtime is gone. */
   dispose(): void {
-    const handle = handleOf(this);
-    if (handle.owner !== handle) return;
-    const { session, id } = handle;
-    const mayComeBack = !handle.isStale && session.callIfUsable((core) => core.disposeHandle(id)) === false;
-    if (!mayComeBack) session.collector.forget(handle);
+    handleOf(this).dispose();
   }
 
   declare [Symbol.dispose]: () => void;

@@ -13,6 +13,7 @@ export interface KernelFacts {
   workgroupSize: [number, number, number];
   workgroupMemoryBytes: number;
   bindings: [name: string, Omit<KernelBinding, "pack" | "unpack">][];
+  constants: [name: string, value: number | boolean][];
 }
 
 export class ModuleKernel implements Kernel {
@@ -25,6 +26,7 @@ export class ModuleKernel implements Kernel {
   readonly #options: Options;
   /** Those of the bindings, in the order in which the wasm takes their arguments. */
   readonly #names: readonly string[];
+  readonly #constants: object;
   /** It lapses when the wasm's cache drops the kernel, and with the device. */
   #id = 0;
   #generation = 0;
@@ -40,6 +42,7 @@ export class ModuleKernel implements Kernel {
     const bindings = facts.bindings.map(([name, binding], place) => [name, this.#withPacking(binding, place)]);
     this.bindings = Object.freeze(Object.fromEntries(bindings));
     this.#names = Object.keys(this.bindings);
+    this.#constants = Object.freeze(Object.fromEntries(facts.constants));
     Object.freeze(this);
   }
 
@@ -92,7 +95,7 @@ export class ModuleKernel implements Kernel {
 
   launch(args: KernelArgs, grid: Grid): void {
     const { session } = ModuleKernel.#sourceOf(this);
-    const standIn = session.standIns.size > 0 ? standInFor(session, this.label, args) : undefined;
+    const standIn = session.standIns.size > 0 ? standInFor(session, this.label, args, this.#constants) : undefined;
     const values = this.#valuesOf(args ?? {}, grid, standIn);
     if (this.#generation !== session.generation) this.#renew();
     while (!session.call((core, at) => core.launch(at, this.#id, standIn?.call), values)) this.#renew();

@@ -19,7 +19,12 @@ export interface StandInCall {
 }
 
 /** Undefined unless the app has a stand-in with this label. */
-export function standInFor(session: Session, label: string, given: KernelArgs): StandInCall | undefined {
+export function standInFor(
+  session: Session,
+  label: string,
+  given: KernelArgs,
+  constants: object = {},
+): StandInCall | undefined {
   const standIn = session.standIns.get(label);
   if (!standIn) return undefined;
   const args = snapshot(given);
@@ -30,8 +35,13 @@ export function standInFor(session: Session, label: string, given: KernelArgs): 
     args,
     buffers: Object.fromEntries(fields.filter(([, value]) => Handle.of(Object(value))?.isStale === false)),
     call(arrays, workgroups) {
-      const typed = arrays.map(([name, dtype, bytes]) => [name, newArray(dtype, bytes.buffer)]);
-      const result: unknown = standIn(Object.fromEntries([...asOfNow, ...typed]), workgroups);
+      const typed = arrays.map(([name, dtype, bytes]) => {
+        const { texture } = Handle.of(Reflect.get(args, name)) ?? {};
+        // The shape is not enumerable, so that a test can compare the texels with a plain typed array.
+        const shape = Object.entries(texture ?? {}).map(([field, value]) => [field, { value }]);
+        return [name, Object.defineProperties(newArray(dtype, bytes.buffer), Object.fromEntries(shape))];
+      });
+      const result: unknown = standIn(Object.fromEntries([...asOfNow, ...typed]), workgroups, { constants });
       if (!(result instanceof Promise)) return;
       result.catch(() => {});
       throw mismatch(`stand-in "${label}"`, "a synchronous function", standIn);

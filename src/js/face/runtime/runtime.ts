@@ -1,5 +1,6 @@
 import { type DeviceBuffer, ownerOf } from "../buffers/buffer.js";
-import { Handle, buffersIn } from "../buffers/handle.js";
+import { Handle, type SliceTokens, buffersIn } from "../buffers/handle.js";
+import { type DeviceTexture, textureOf } from "../buffers/texture.js";
 import { supportUsing } from "../disposable.js";
 import { checkIsNumber, checkOnlyOption, checkSynchronous, mismatch, wrongThis } from "../errors.js";
 import { Module } from "../kernels/module.js";
@@ -101,6 +102,22 @@ export class SluiceRuntime implements Runtime {
 
   empty<T extends DType>(dtype: T, length: number): DeviceBuffer<T> {
     return allocate(partsOf(this).session, dtypeCode(dtype), length, false);
+  }
+
+  texture(options: Types.TextureOptions): DeviceTexture {
+    const { session } = partsOf(this);
+    const fields = snapshot(options);
+    const [slice] = session.callForBuffers((core, at) => core.texture(at), [fields]);
+    return textureOf(session, slice, fields.label ?? undefined);
+  }
+
+  wrap<T extends DType>(buffer: GPUBuffer, dtype: T): DeviceBuffer<T>;
+  wrap(texture: GPUTexture): DeviceTexture;
+  wrap(object: GPUBuffer | GPUTexture, dtype?: DType): DeviceBuffer | DeviceTexture {
+    const { session } = partsOf(this);
+    const [slice, allocation]: [SliceTokens, number] = session.call((core, at) => core.wrap(at), [object, dtype]);
+    session.appObjects.identityOf(object).allocation = allocation;
+    return dtype ? ownerOf(session, ...slice) : textureOf(session, slice);
   }
 
   scope<R>(body: () => R): R {

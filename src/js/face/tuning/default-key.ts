@@ -60,6 +60,10 @@ class Outliner {
     if (typeof value !== "object" || !value) return "";
     const handle = Handle.of(value);
     if (handle && handle.session !== this.#session) return "";
+    if (handle?.texture) {
+      const { format, width, height, depth } = handle.texture;
+      return `${format}[${[width, height, depth].map(bucketText).join("x")}]`;
+    }
     if (handle) return `${DTYPES[handle.dtype]}[${bucketText(handle.length || 1)}]`;
     if (Array.isArray(value)) return this.#within(value, () => this.#list(value));
     if (Object.getPrototypeOf(value) === Object.prototype) {

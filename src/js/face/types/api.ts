@@ -2,14 +2,16 @@ import type { DType } from "../values/arrays.js";
 import type { DeviceBuffer } from "../buffers/buffer.js";
 import type { Diagnostic } from "../errors.js";
 import type { StaticProperties } from "../runtime/properties.js";
-import type { WasmModule, WebGpu, WebGpuDevice } from "./webgpu.js";
+import type { TextureFormat, WasmModule, WebGpu, WebGpuDevice } from "./webgpu.js";
 
 /**
  * Called inside `launch` in a kernel's place. Buffers arrive as typed arrays of their dtype, valid during the call
- * (f16 as a `Float32Array` where JS has no `Float16Array`). Plain values arrive as given.
+ * (f16 as a `Float32Array` where JS has no `Float16Array`). A `DeviceTexture` arrives as a typed array of its channels,
+ * in rows with no padding, which also has its `width`, `height`, `depth` and `format`. Plain values arrive as given.
+ * `kernel` is `{ constants }`: each override by name, with its given value or else its default.
  */
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each kernel has its own arguments.
-export type StandIn = (args: any, workgroups: [number, number, number]) => void;
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- Each kernel has its own arguments and overrides.
+export type StandIn = (args: any, workgroups: [number, number, number], kernel?: any) => void;
 
 export interface RuntimeOptions {
   /**
@@ -99,6 +101,17 @@ export interface LoadOptions {
   onProgress?(bytes: number, total: number): void;
 }
 
+export interface TextureOptions {
+  /** One or two sizes make a 2D texture. A third is the depth of a "3d" one, or else a count of layers. */
+  size: readonly [number, number?, number?];
+  /** Any uncompressed colour format that the device has. */
+  format: TextureFormat;
+  /** Default "2d". */
+  dimension?: "2d" | "3d";
+  label?: string;
+}
+
+/** For a texture, `dtype` is that of its channels. */
 export interface LiveBuffer {
   label: string;
   dtype: DType;
@@ -129,7 +142,8 @@ export interface DeviceLoss {
  *   be at least `minBytes` long, unless the grid is empty.
  * - a plain value for a uniform or read-only storage binding, copied at the call and packed by WGSL's layout rules: a
  *   number, an array or typed array (vectors; matrices flat or by column), or an object (structs).
- * - a `GPUTexture`, a `GPUTextureView` or a sampler descriptor. A launch with a texture submits before it returns.
+ * - a `DeviceTexture`, or a sampler descriptor.
+ * - a raw `GPUTexture` or `GPUTextureView`. A launch with one of these submits before it returns.
  *
  * A name that the module declares but this entry point does not use is ignored. An unknown one throws.
  */

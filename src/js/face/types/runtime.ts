@@ -1,11 +1,12 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { DType, DTypeOf, Host } from "../values/arrays.js";
 import type { DeviceBuffer } from "../buffers/buffer.js";
+import type { DeviceTexture } from "../buffers/texture.js";
 import type { DeviceProperties } from "../runtime/properties.js";
 import type { Rehearsal, Tunable, TunableSpec, TuneOptions } from "./tuning.js";
 import type { DeviceLoss, Float, GemmOptions, Kernel, KernelArgs, KernelModule, KernelOptions } from "./api.js";
-import type { LiveBuffer, LoadOptions, PoolBuffer, RuntimeStats, Trace, Word } from "./api.js";
-import type { ByteSource, WebGpuDevice } from "./webgpu.js";
+import type { LiveBuffer, LoadOptions, PoolBuffer, RuntimeStats, TextureOptions, Trace, Word } from "./api.js";
+import type { ByteSource, WebGpuBuffer, WebGpuDevice, WebGpuTexture } from "./webgpu.js";
 
 /** Only what waits for the GPU is async, and reports its errors by rejecting. Everything else returns at once. */
 export interface Runtime extends Disposable {
@@ -36,6 +37,16 @@ export interface Runtime extends Disposable {
   zeros<T extends DType>(dtype: T, length: number): DeviceBuffer<T>;
   /** As `zeros`, with unspecified contents. */
   empty<T extends DType>(dtype: T, length: number): DeviceBuffer<T>;
+  /** Zeroed. Pooled, taken late, scoped, counted and limited as buffers are. Works in dry mode. */
+  texture(options: TextureOptions): DeviceTexture;
+  /**
+   * A handle on the app's own buffer, with no copy. Work on it is batched, so call `flush()` before you touch the
+   * object. Disposing the handle leaves the object alone. A missing usage throws at the call that needs it. All wraps
+   * of one object, or of an exposed one, share an allocation, so aliasing is seen.
+   */
+  wrap<T extends DType>(buffer: WebGpuBuffer, dtype: T): DeviceBuffer<T>;
+  /** The same for a texture. Work on it is submitted by the next microtask, because a canvas's texture expires. */
+  wrap(texture: WebGpuTexture): DeviceTexture;
   /**
    * Disposes the handles made while `body` ran, also when it throws. Those in its result (itself, or inside arrays and
    * plain objects; for a view, its owner) pass to the enclosing scope. An `async` function is refused.

@@ -12,5 +12,28 @@ export type WebGpuDevice = Declared<"GPUDevice">;
 export type WebGpuBuffer = Declared<"GPUBuffer">;
 /** The app's `Blob`, `Response` or `ReadableStream`. */
 export type ByteSource = Declared<"Blob"> | Declared<"Response"> | Declared<"ReadableStream">;
+/** The app's `GPUTexture`. */
+export type WebGpuTexture = Declared<"GPUTexture">;
+/** The app's `GPUTextureFormat`. */
+export type TextureFormat = Member<"GPUTexture", "format", string>;
+
+type Member<Class extends string, Name extends string, Otherwise> =
+  typeof globalThis extends Record<Class, { prototype: Record<Name, infer T> }> ? T : Otherwise;
+type Present<Name> = Name extends string
+  ? typeof globalThis extends Record<Name, { prototype: infer T }>
+    ? T
+    : never
+  : never;
+
+/** Those kinds of image that the app has declarations for. */
+export type TextureImage = Present<
+  | "ImageBitmap"
+  | "ImageData"
+  | "HTMLCanvasElement"
+  | "OffscreenCanvas"
+  | "VideoFrame"
+  | "HTMLImageElement"
+  | "HTMLVideoElement"
+>;
 /** `WebAssembly.Module`, which a Node app without lib.dom may have no name for. */
 export type WasmModule = typeof globalThis extends { WebAssembly: { Module: { prototype: infer T } } } ? T : object;

@@ -1,13 +1,21 @@
-/** What a runtime remembers about the app's own WebGPU objects. */
-export class AppObjects {
-  readonly #ids = new WeakMap<object, number>();
-  #lastId = 0;
-  /** For each `GPUBuffer` that `expose` gave, the wasm's number for its allocation. */
-  readonly exposed = new WeakMap<object, number>();
+/** As `Identity` in `src/data/app_objects.rs`. */
+export interface Identity {
+  id: number;
+  /** -1 until the object has been wrapped or exposed. */
+  allocation: number;
+  isExposed: boolean;
+}
 
-  /** The same each time that the object is passed. */
-  idOf(object: object): number {
-    if (!this.#ids.has(object)) this.#ids.set(object, ++this.#lastId);
-    return this.#ids.get(object) ?? 0;
+/** What a runtime remembers about the WebGPU objects that the app holds. */
+export class AppObjects {
+  readonly #identities = new WeakMap<object, Identity>();
+  #lastId = 0;
+
+  /** The same record each time that the object is passed. */
+  identityOf(object: object): Identity {
+    const known = this.#identities.get(object);
+    const identity = known ?? { id: ++this.#lastId, allocation: -1, isExposed: false };
+    if (!known) this.#identities.set(object, identity);
+    return identity;
   }
 }

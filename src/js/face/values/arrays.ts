@@ -51,8 +51,8 @@ export function dtypeCode(dtype: unknown): number {
   return code;
 }
 
-/** A polyfill's `Float16Array` is no true view, but has the bytes of one. */
-function isView(value: unknown): value is ArrayBufferView {
+/** @internal A polyfill's `Float16Array` is no true view, but has the bytes of one. */
+export function isView(value: unknown): value is ArrayBufferView {
   if (ArrayBuffer.isView(value)) return true;
   return className(value) === "Float16Array" && className((value as Float16Array).buffer).endsWith("ArrayBuffer");
 }

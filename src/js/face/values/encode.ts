@@ -23,6 +23,7 @@ const enum Tag {
   AppTexture,
   AppTextureView,
   Other,
+  Texture,
 }
 
 const MAX_DEPTH = 160;
@@ -92,13 +93,13 @@ export class Encoder {
   }
 
   #buffer(buffer: object, handle: Handle): void {
-    if (handle.session !== this.#session) return this.#other("a DeviceBuffer of another runtime");
+    if (handle.session !== this.#session) return this.#other(`a ${className(buffer)} of another runtime`);
     handle.checkNotStale();
     this.#buffers?.push(buffer);
     const channel = this.#channel;
     const tokens = channel.room(5);
     const at = channel.top;
-    tokens[at] = Tag.Buffer;
+    tokens[at] = handle.texture ? Tag.Texture : Tag.Buffer;
     tokens[at + 1] = handle.id;
     tokens[at + 2] = handle.dtype;
     tokens[at + 3] = handle.offset;
@@ -129,20 +130,26 @@ export class Encoder {
     }
   }
 
+  #appObject(tag: Tag, object: object): void {
+    const { id, allocation, isExposed } = this.#session.appObjects.identityOf(object);
+    this.#tagged(tag, this.#beside(object));
+    for (const token of [id, allocation, isExposed]) this.#write(Number(token));
+  }
+
   #appBuffer(buffer: GPUBuffer): void {
     const { size, usage, mapState = "unmapped" } = buffer;
-    const exposedAs = this.#session.appObjects.exposed.get(buffer) ?? -1;
-    const facts = [this.#beside(buffer), size, usage, Number(mapState !== "unmapped"), exposedAs];
-    for (const token of [Tag.AppBuffer, ...facts]) this.#write(Number(token));
+    this.#appObject(Tag.AppBuffer, buffer);
+    for (const token of [size, usage, mapState !== "unmapped"]) this.#write(Number(token));
   }
 
   #appTexture(texture: GPUTexture, isView: boolean): void {
-    this.#tagged(isView ? Tag.AppTextureView : Tag.AppTexture, this.#beside(texture));
-    this.#write(this.#session.appObjects.idOf(texture));
+    this.#appObject(isView ? Tag.AppTextureView : Tag.AppTexture, texture);
     if (isView) return;
-    const { format, dimension, width, height, depthOrArrayLayers, sampleCount, usage } = texture;
-    for (const text of [format, dimension]) this.#write(this.#channel.idOf(String(text)));
-    for (const count of [width, height, depthOrArrayLayers, sampleCount, usage]) this.#write(Number(count));
+    const { format, dimension, textureBindingViewDimension = "" } = texture;
+    for (const text of [format, dimension, textureBindingViewDimension]) this.#write(this.#channel.idOf(String(text)));
+    const { width, height, depthOrArrayLayers, mipLevelCount, sampleCount, usage } = texture;
+    for (const count of [width, height, depthOrArrayLayers, mipLevelCount, sampleCount, usage])
+      this.#write(Number(count));
   }
 
   /** Returns whether to look inside. If so, the caller calls `#leave` afterwards. */

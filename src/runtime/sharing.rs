@@ -1,0 +1,197 @@
+//! Memory that the app holds too: what it takes with `expose`, gives with `wrap`, or has copied in.
+
+use super::{Op, Runtime, State};
+use crate::command::Span;
+use crate::data::{AppBuffer, AppTexture, DType, HandleId, Identity, Slice, TextureInfo, buffer_usage, texture_usage};
+use crate::error::Result;
+use crate::fail;
+use crate::kernel::{CheckedGrid, Launch};
+use crate::memory::{AllocationId, Need, Ownership, Region, Sharing};
+use crate::stream::{FlushCause, MAX_STAGED_FILL};
+use crate::wgsl::Access;
+use std::any::Any;
+use std::rc::Rc;
+
+/// A usage's name, and its bit for a buffer and for a texture.
+type Usage = (&'static str, u64, u64);
+
+const COPY_SRC: Usage = ("COPY_SRC", buffer_usage::COPY_SRC, texture_usage::COPY_SRC);
+const COPY_DST: Usage = ("COPY_DST", buffer_usage::COPY_DST, texture_usage::COPY_DST);
+// The checks on a launch have seen to a texture's usage already, so these ask nothing of one.
+const UNIFORM: Usage = ("UNIFORM", buffer_usage::UNIFORM, 0);
+const STORAGE: Usage = ("STORAGE", buffer_usage::STORAGE, 0);
+const INDIRECT: Usage = ("INDIRECT", buffer_usage::INDIRECT, 0);
+
+impl State {
+    /// The allocation that stands for one of the app's objects, if one does.
+    pub(super) fn allocation_of(&self, identity: &Identity) -> Option<AllocationId> {
+        let id = AllocationId(identity.allocation?);
+        self.memory.allocation(id).is_some_and(|it| self.memory.is_of_current_device(it)).then_some(id)
+    }
+
+    /// Sluice's own memory has every usage. A wrapped object has only those that the app gave it.
+    pub(super) fn check_usages(&self, op: &Op) -> Result<()> {
+        match op {
+            _ if self.memory.wrapped_count == 0 => Ok(()),
+            Op::Fill { to, word } if *word != 0 && to.bytes > MAX_STAGED_FILL => {
+                self.check_usage(to, COPY_DST).and_then(|()| self.check_usage(to, STORAGE))
+            }
+            Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } => self.check_usage(to, COPY_DST),
+            Op::Copy { from, to } => self.check_usage(from, COPY_SRC).and_then(|()| self.check_usage(to, COPY_DST)),
+            Op::Launch(launch) => self.check_launch_usages(launch).map_err(|error| launch.kernel.blame(error)),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_launch_usages(&self, launch: &Launch) -> Result<()> {
+        for (place, used) in launch.buffers() {
+            let is_grid = matches!(launch.grid, CheckedGrid::Indirect) && place + 1 == launch.operands.len();
+            let needed: &[Usage] = match used.access {
+                Access::ReadWrite if used.needs_copy => &[COPY_SRC, COPY_DST],
+                _ if used.needs_copy => &[COPY_SRC],
+                _ if is_grid => &[INDIRECT],
+                Access::Uniform => &[UNIFORM],
+                _ => &[STORAGE],
+            };
+            let checked = needed.iter().try_for_each(|usage| self.check_usage(&used.region, *usage));
+            checked.map_err(|error| error.within(format_args!("argument \"{}\"", launch.name_of(place))))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_readable(&self, region: &Region) -> Result<()> {
+        self.check_usage(region, COPY_SRC)
+    }
+
+    fn check_usage(&self, region: &Region, (name, of_buffer, of_texture): Usage) -> Result<()> {
+        let allocation = &self.memory[region.allocation];
+        let (class, bit) =
+            if allocation.texture.is_some() { ("GPUTexture", of_texture) } else { ("GPUBuffer", of_buffer) };
+        match allocation.sharing {
+            Sharing::Wrapped { usage } if usage & bit != bit => {
+                let label = region.label.as_ref().map(|label| format!(" \"{label}\"")).unwrap_or_default();
+                fail!(InvalidArgument, "the wrapped {class}{label} needs the usage {name} for this")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives the allocation that stands for the object, which is new unless another handle holds it.
+    fn adopt(&mut self, object: Object) -> Result<AllocationId> {
+        if self.properties.is_dry {
+            fail!(Unsupported, "a dry runtime has no device, and so cannot wrap one's objects");
+        }
+        self.memory.check_room()?;
+        if let Some(known) = self.allocation_of(&object.identity) {
+            return Ok(known);
+        }
+        if object.identity.is_exposed {
+            fail!(Disposed, "the object came from `expose`, and was destroyed with its last handle");
+        }
+        let buffer = self.stream.wrap(
+            object.identity.id,
+            object.bytes,
+            object.texture.map(|info| info.clone().into()),
+            object.raw,
+        );
+        Ok(self.memory.add_wrapped(buffer, object.bytes, object.usage))
+    }
+
+    fn own_wrapped(&mut self, allocation: AllocationId, dtype: DType, length: u64) -> (Slice, AllocationId) {
+        let whole = Slice { handle: HandleId(0), dtype, offset: 0, length };
+        let slice = self.memory.add_handle(allocation, whole, Ownership::Owner);
+        self.note_new_handle(slice.handle, 0);
+        (slice, allocation)
+    }
+}
+
+/// A buffer or a texture of the app's.
+struct Object<'a> {
+    identity: Identity,
+    bytes: u64,
+    usage: u64,
+    texture: Option<&'a TextureInfo>,
+    raw: &'a dyn Any,
+}
+
+/// `expose` and the two kinds of `wrap` also give the allocation, for `Identity::allocation`.
+impl Runtime {
+    pub fn wrap_buffer(&self, buffer: &AppBuffer, dtype: DType) -> Result<(Slice, AllocationId)> {
+        let mut state = self.alive()?;
+        check_whole_words(buffer)?;
+        let AppBuffer { identity, size: bytes, usage, .. } = *buffer;
+        let allocation = state.adopt(Object { identity, bytes, usage, texture: None, raw: &*buffer.raw })?;
+        // An exposed buffer is longer than its allocation, by the padding of its size class.
+        let length = state.memory[allocation].bytes.div_ceil(dtype.size());
+        Ok(state.own_wrapped(allocation, dtype, length))
+    }
+
+    pub fn wrap_texture(&self, texture: &AppTexture) -> Result<(Slice, AllocationId)> {
+        let mut state = self.alive()?;
+        let Some(info) = &texture.info else {
+            fail!(InvalidArgument, "a GPUTextureView shows nothing of itself; wrap its GPUTexture");
+        };
+        let (identity, bytes, dtype) = (texture.identity, info.byte_length(), info.texel().dtype);
+        let allocation =
+            state.adopt(Object { identity, bytes, usage: info.usage, texture: Some(info), raw: &*texture.raw })?;
+        Ok(state.own_wrapped(allocation, dtype, bytes / dtype.size()))
+    }
+
+    pub fn expose(&self, slice: &Slice) -> Result<(Span, AllocationId)> {
+        let state = &mut *self.alive()?;
+        let region = state.memory.resolve(slice)?;
+        if state.properties.is_dry {
+            fail!(Unsupported, "a dry runtime has no GPUBuffer or GPUTexture to expose");
+        }
+        state.check_not_recording("expose")?;
+        let allocation = &state.memory[region.allocation];
+        if let Some(failure) = allocation.lineage.cause.as_ref().and_then(|cause| cause.failure()) {
+            return Err(failure.reported());
+        }
+        if allocation.buffer.is_none() {
+            state.make_room(state.stream.pool().size_for(allocation.bytes))?;
+        }
+        let span = state.ensure_span(&region, Need::Any);
+        let sharing = &mut state.memory[region.allocation].sharing;
+        if *sharing == Sharing::Private {
+            *sharing = Sharing::Exposed;
+        }
+        state.stream.watch(span.buffer.creation.clone());
+        state.stream.submit(FlushCause::Expose);
+        Ok((span, region.allocation))
+    }
+
+    /// Copies all of one of the app's `GPUBuffer`s.
+    pub fn import(&self, from: &Rc<AppBuffer>, to: &Slice, offset: u64) -> Result<()> {
+        let mut state = self.alive()?;
+        if state.properties.is_dry {
+            fail!(Unsupported, "a dry runtime cannot copy from a GPUBuffer");
+        }
+        if from.usage & buffer_usage::COPY_SRC == 0 {
+            fail!(InvalidArgument, "the GPUBuffer needs the usage COPY_SRC");
+        }
+        check_whole_words(from)?;
+        let bytes = from.size;
+        let to = state.destination(to, offset, to.dtype, bytes / to.dtype.size())?;
+        if state.memory[to.allocation].sharing == Sharing::Private {
+            return state.perform_unless_empty(bytes, Op::Import { from: from.clone(), to });
+        }
+        // The source may be this very buffer, and a copy needs two.
+        state.check_usage(&to, COPY_DST)?;
+        drop(state);
+        let between = self.allocate_private(bytes, false)?;
+        self.import(from, &between.slice, 0)?;
+        let from = self.region(&between.slice)?;
+        self.alive()?.perform_unless_empty(bytes, Op::Copy { from, to })
+    }
+}
+
+fn check_whole_words(buffer: &AppBuffer) -> Result<()> {
+    if !buffer.size.is_multiple_of(4) {
+        fail!(InvalidArgument, "the GPUBuffer needs a size that is a multiple of 4, not {}", buffer.size);
+    }
+    if buffer.is_mapped {
+        fail!(InvalidArgument, "the GPUBuffer is mapped; unmap it first");
+    }
+    Ok(())
+}
