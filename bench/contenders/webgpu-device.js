@@ -54,3 +54,20 @@ export async function readFresh(device, buffer, bytes) {
   staging.destroy();
   return copy;
 }
+
+/**
+ * The read-back of a loop that cares about latency: one staging buffer serves every read.
+ * @param {GPUDevice} device @param {GPUBuffer} buffer @param {number} bytes
+ * @returns {(encoder?: GPUCommandEncoder) => Promise<ArrayBuffer>} it submits the encoder
+ */
+export function reusingReader(device, buffer, bytes) {
+  const staging = device.createBuffer({ size: bytes, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+  return async (encoder = device.createCommandEncoder()) => {
+    encoder.copyBufferToBuffer(buffer, 0, staging, 0, bytes);
+    device.queue.submit([encoder.finish()]);
+    await staging.mapAsync(GPUMapMode.READ);
+    const copy = staging.getMappedRange().slice(0);
+    staging.unmap();
+    return copy;
+  };
+}

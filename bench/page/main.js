@@ -5,6 +5,7 @@ import { requestAdapter } from "../contenders/webgpu-device.js";
 import { PEERS } from "../suites/compare.js";
 import { gemm, gemmF16 } from "../suites/gemm.js";
 import { growth } from "../suites/growth.js";
+import { latency } from "../suites/latency.js";
 import { launch } from "../suites/launch.js";
 import { memory } from "../suites/memory.js";
 import { patterns } from "../suites/patterns.js";
@@ -14,7 +15,7 @@ import { thresholds } from "../suites/thresholds.js";
 import { transfer } from "../suites/transfer.js";
 import { TaskWorker } from "./task-worker.js";
 
-const DEFAULT_SUITES = { launch, patterns, gemm, "gemm-f16": gemmF16, primitives, transfer, memory };
+const DEFAULT_SUITES = { launch, patterns, gemm, "gemm-f16": gemmF16, primitives, transfer, latency, memory };
 const SUITES = { ...DEFAULT_SUITES, growth, thresholds };
 const TASK_LIMIT_MS = 60_000;
 

@@ -8,14 +8,20 @@ const LIMIT_MS = 60_000;
 export async function transfer(run) {
   const bulk = run.small ? { bytes: 4 * MIB, samples: 1 } : { bytes: 128 * MIB, samples: 7 };
   const cases = [
-    [`upload ${size(bulk.bytes)}`, "transfer.upload", bulk],
+    [`upload ${size(bulk.bytes)}`, "transfer.upload", { ...bulk, way: "from" }],
+    [`write ${size(bulk.bytes)}`, "transfer.upload", { ...bulk, way: "write" }],
+    [`load ${size(bulk.bytes)} from an array`, "transfer.upload", { ...bulk, way: "loadArray" }],
+    [`load ${size(bulk.bytes)} from a Blob`, "transfer.upload", { ...bulk, way: "loadBlob" }],
+    [`load ${size(bulk.bytes)} from a stream`, "transfer.upload", { ...bulk, way: "loadStream" }],
     [`read ${size(bulk.bytes)} into an existing array`, "transfer.read", { ...bulk, intoExisting: true }],
     [`read ${size(bulk.bytes)} into a new array`, "transfer.read", bulk],
-    ["read 16 B", "transfer.read", { bytes: 16, samples: run.small ? 5 : 101 }],
+    ["read 16 B", "transfer.read", { bytes: 16, samples: run.small ? 5 : 1001, reusesStaging: true }],
   ];
   const rows = [];
-  for (const [label, task, request] of cases) {
-    const entrants = buildsOf(run).map((isBaseline) => [run.newWorker(), { ...request, isBaseline }]);
+  for (const [label, task, request] of cases.filter(([label]) => run.rows.test(label))) {
+    // The baseline may be a build from before `load`.
+    const builds = request.way?.startsWith("load") ? [false] : buildsOf(run);
+    const entrants = builds.map((isBaseline) => [run.newWorker(), { ...request, isBaseline }]);
     const [result, baseline] = await takeTurns(task, entrants, LIMIT_MS);
     for (const [worker] of entrants) worker.close();
     run.report.track(label, result);
@@ -28,11 +34,11 @@ export async function transfer(run) {
       ratio(plainMs, ms),
       figure(request.bytes / ms / 1e6),
       size(wasmGrowth),
-      ...(baseline ? [cell(baseline), ratio(ms, baseline.ms)] : []),
+      ...(run.hasBaseline ? [cell(baseline), ratio(ms, baseline?.ms)] : []),
     ]);
   }
   run.report.table(
-    "ms, beside raw writeBuffer and a fresh map-and-copy",
+    "ms, beside one raw writeBuffer, or a map-and-copy. The 16 bytes reuse their staging buffer.",
     [
       "",
       "Sluice",
@@ -44,7 +50,7 @@ export async function transfer(run) {
     ],
     rows,
   );
-  await startup(run);
+  if (run.rows.test("start-up")) await startup(run);
 }
 
 async function startup(run) {

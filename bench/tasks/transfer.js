@@ -1,20 +1,45 @@
 // Sluice and plain WebGPU take turns on one device.
-import { readFresh, storageBuffer, uploaded } from "../contenders/webgpu-device.js";
+import { readFresh, reusingReader, storageBuffer, uploaded } from "../contenders/webgpu-device.js";
 import { checkEach } from "../work/check.js";
 import { randomArray } from "../work/random.js";
 import { loadBuild } from "./runtime.js";
 import { medianTimes } from "./timing.js";
 
-/** Sluice allocates for each upload, as an app would; plain WebGPU reuses one buffer. */
+/** Each gives a function that uploads the data, and gives the buffer that then holds it. */
+const UPLOADS = {
+  from: (gpu, data) => () => gpu.from(data),
+  write(gpu, data) {
+    const target = gpu.empty("f32", data.length);
+    return () => (target.write(data), target.clone());
+  },
+  loadArray: (gpu, data) => () => gpu.load(data, "f32"),
+  loadBlob(gpu, data) {
+    const blob = new Blob([data]);
+    return () => gpu.load(blob, "f32");
+  },
+  loadStream: (gpu, data) => () => gpu.load(streamOf(new Uint8Array(data.buffer)), "f32"),
+};
+
+/** Of unknown length, in chunks as a network gives them. */
+function streamOf(bytes) {
+  const chunkBytes = 2 ** 16;
+  let sent = 0;
+  const pull = (controller) =>
+    sent < bytes.length ? controller.enqueue(bytes.subarray(sent, (sent += chunkBytes))) : controller.close();
+  return new ReadableStream({ pull });
+}
+
+/** Except for `write`, Sluice allocates for each upload, as an app would; plain WebGPU reuses one buffer. */
 export const upload = (request) =>
   measureTransfer(request, (gpu, data) => {
     const { device } = gpu;
     const raw = storageBuffer(device, data.byteLength);
+    const send = UPLOADS[request.way](gpu, data);
     let buffer;
     return {
-      bySluice() {
+      async bySluice() {
         buffer?.dispose();
-        buffer = gpu.from(data);
+        buffer = await send();
         return gpu.sync();
       },
       byHand() {
@@ -29,10 +54,14 @@ export const read = (request) =>
   measureTransfer(request, (gpu, data) => {
     const [buffer, raw] = [gpu.from(data), uploaded(gpu.device, data)];
     const existing = new Float32Array(data.length);
+    // The browser frees a destroyed staging buffer during the next read, whoever makes it. That would swamp a small one.
+    const readByHand = request.reusesStaging
+      ? reusingReader(gpu.device, raw, data.byteLength)
+      : () => readFresh(gpu.device, raw, data.byteLength);
     let result, plainResult;
     return {
       bySluice: async () => (result = await (request.intoExisting ? buffer.read(existing) : buffer.read())),
-      byHand: async () => (plainResult = new Float32Array(await readFresh(gpu.device, raw, data.byteLength))),
+      byHand: async () => (plainResult = new Float32Array(await readByHand())),
       outputs: () => [result, plainResult],
     };
   });

@@ -328,7 +328,10 @@ impl Stream {
 
     pub fn flush_later(&mut self) {
         // Timers fire now, so if the one for ageing was dropped, this is the time to ask for another.
-        (self.has_asked_to_flush, self.has_asked_to_age) = (false, false);
+        if self.has_asked_to_age {
+            (self.ask)(Chore::Age);
+        }
+        self.has_asked_to_flush = false;
         self.submit(FlushCause::Task);
         self.backend.time_has_passed();
     }
