@@ -7,7 +7,7 @@ import { installNodeModules } from "./setup/node-modules.js";
 
 const USAGE = `npm run bench -- [options]
 
-  --suites a,b   launch, patterns, gemm, gemm-f16, primitives, transfer, latency, memory (the default), growth
+  --suites a,b   launch, patterns, frames, gemm, gemm-f16, primitives, transfer, latency, memory (the default), growth
                  and thresholds
   --peers a,b    webgpu, tfjs, ort, jax (the default), or none
   --rows PATTERN only the matching rows of patterns, gemm, primitives, transfer and latency

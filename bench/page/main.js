@@ -3,6 +3,7 @@
 import { done, log } from "../../tests/browser/harness/host.js";
 import { requestAdapter } from "../contenders/webgpu-device.js";
 import { PEERS } from "../suites/compare.js";
+import { frames } from "../suites/frames.js";
 import { gemm, gemmF16 } from "../suites/gemm.js";
 import { growth } from "../suites/growth.js";
 import { latency } from "../suites/latency.js";
@@ -15,7 +16,7 @@ import { thresholds } from "../suites/thresholds.js";
 import { transfer } from "../suites/transfer.js";
 import { TaskWorker } from "./task-worker.js";
 
-const DEFAULT_SUITES = { launch, patterns, gemm, "gemm-f16": gemmF16, primitives, transfer, latency, memory };
+const DEFAULT_SUITES = { launch, patterns, frames, gemm, "gemm-f16": gemmF16, primitives, transfer, latency, memory };
 const SUITES = { ...DEFAULT_SUITES, growth, thresholds };
 const TASK_LIMIT_MS = 60_000;
 

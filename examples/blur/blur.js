@@ -6,59 +6,52 @@ const WGSL = /* wgsl */ `
 
   @group(0) @binding(0) var<uniform> radius: i32;
   @group(0) @binding(1) var source: texture_2d<f32>;
-  @group(0) @binding(2) var<storage, read_write> halfway: array<vec4f>;
+  @group(0) @binding(2) var halfway: texture_storage_2d<rgba16float, write>;
   @group(0) @binding(3) var result: texture_storage_2d<rgba8unorm, write>;
 
-  fn weight(offset: i32) -> f32 {
-    let sigmas = 2 * f32(offset) / f32(max(radius, 1));
-    return exp(-0.5 * sigmas * sigmas);
+  // The weighted mean of the texels on a line through \`at\`. Past the edge, the last texel repeats.
+  fn mean_along(direction: vec2i, at: vec2u) -> vec4f {
+    let last = vec2i(textureDimensions(source)) - 1;
+    var sum = vec4f();
+    var total = 0.0;
+    for (var offset = -radius; offset <= radius; offset++) {
+      let sigmas = 2 * f32(offset) / f32(max(radius, 1));
+      let weight = exp(-0.5 * sigmas * sigmas);
+      sum += weight * textureLoad(source, clamp(vec2i(at) + offset * direction, vec2(0), last), 0);
+      total += weight;
+    }
+    return sum / total;
   }
 
   @compute @workgroup_size(width, height)
   fn across(@builtin(global_invocation_id) id: vec3u) {
-    let size = vec2i(textureDimensions(source));
-    let at = vec2i(id.xy);
-    if (any(at >= size)) { return; }
-    var sum = vec4f();
-    var total = 0.0;
-    for (var offset = -radius; offset <= radius; offset++) {
-      sum += weight(offset) * textureLoad(source, vec2(clamp(at.x + offset, 0, size.x - 1), at.y), 0);
-      total += weight(offset);
-    }
-    halfway[at.y * size.x + at.x] = sum / total;
+    if all(id.xy < textureDimensions(halfway)) { textureStore(halfway, id.xy, mean_along(vec2(1, 0), id.xy)); }
   }
 
   @compute @workgroup_size(width, height)
   fn down(@builtin(global_invocation_id) id: vec3u) {
-    let size = vec2i(textureDimensions(result));
-    let at = vec2i(id.xy);
-    if (any(at >= size)) { return; }
-    var sum = vec4f();
-    var total = 0.0;
-    for (var offset = -radius; offset <= radius; offset++) {
-      sum += weight(offset) * halfway[clamp(at.y + offset, 0, size.y - 1) * size.x + at.x];
-      total += weight(offset);
-    }
-    textureStore(result, at, sum / total);
+    if all(id.xy < textureDimensions(result)) { textureStore(result, id.xy, mean_along(vec2(0, 1), id.xy)); }
   }`;
 
 /**
+ * @typedef {import("sluice-gpu").DeviceTexture} DeviceTexture
  * @param {import("sluice-gpu").Runtime} gpu
  * @returns {import("sluice-gpu").Tunable<
- *   { source: GPUTexture, result: GPUTexture, radius: number }, { width: number, height: number }>}
+ *   { source: DeviceTexture, result: DeviceTexture, radius: number }, { width: number, height: number }>}
  */
 export function createBlur(gpu) {
   const module = gpu.module(WGSL);
   return gpu.tunable({
     name: "blur",
-    configs: { width: [8, 16, 64], height: [1, 4] },
+    configs: { width: [8, 16, 32], height: [1, 4] },
     key: ({ source }) => [source.width, source.height],
     run(constants, { source, result, radius }) {
-      const threads = [source.width, source.height];
+      const size = [source.width, source.height];
       gpu.scope(() => {
-        const halfway = gpu.empty("f32", 4 * source.width * source.height);
-        module.kernel("across", { constants }).launch({ radius, source, halfway }, { threads });
-        module.kernel("down", { constants }).launch({ radius, halfway, result }, { threads });
+        // This comes from the pool, so only the first frame creates it.
+        const halfway = gpu.texture({ size, format: "rgba16float" });
+        module.kernel("across", { constants }).launch({ radius, source, halfway }, { threads: size });
+        module.kernel("down", { constants }).launch({ radius, source: halfway, result }, { threads: size });
       });
     },
   });

@@ -30,6 +30,8 @@ check(async () => {
   assert.match(document.querySelector("[role=status]").textContent, /Fastest workgroup: \d+ × \d+/);
 
   Object.assign(document.querySelector("input"), { value: RADIUS }).dispatchEvent(new Event("input"));
+  // Work on a wrapped texture is submitted by the next microtask.
+  await null;
   const canvas = document.querySelector("canvas");
   const shown = pixelsOf(canvas);
   const picture = paintPicture(canvas.width, canvas.height);
