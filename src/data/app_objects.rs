@@ -23,19 +23,33 @@ pub struct Identity {
     pub is_exposed: bool,
 }
 
-/// A `GPUTexture` or a `GPUTextureView`.
+/// A `GPUTexture`, a `GPUTextureView` or a frame of video.
 #[derive(Debug)]
 pub struct AppTexture {
     pub identity: Identity,
-    /// None for a view, which shows nothing of itself.
+    /// None for a view or a video, which show nothing of themselves.
     pub info: Option<TextureInfo>,
+    pub video: Option<Video>,
     pub raw: Box<dyn Any>,
 }
 
 impl std::fmt::Display for AppTexture {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(if self.info.is_some() { "a GPUTexture" } else { "a GPUTextureView" })
+        f.write_str(match (&self.info, &self.video) {
+            (Some(_), _) => "a GPUTexture",
+            (_, Some(_)) => "a video frame",
+            _ => "a GPUTextureView",
+        })
     }
+}
+
+/// The texture is a `GPUExternalTexture`.
+#[derive(Debug)]
+pub struct Video {
+    /// It came from a video element that will soon show another frame.
+    pub is_playing: bool,
+    /// Keeps the frame open until this is dropped, where the launch runs later than its call.
+    pub hold: Option<Box<dyn Any>>,
 }
 
 /// A `GPUBuffer`.

@@ -11,7 +11,7 @@ mod slice;
 mod texture;
 mod value;
 
-pub use app_objects::{AppBuffer, AppImage, AppTexture, Identity, buffer_usage};
+pub use app_objects::{AppBuffer, AppImage, AppTexture, Identity, Video, buffer_usage};
 pub use bytes::{Bytes, HostArray, HostMemory};
 pub use deserialize::{NAMED_ARGUMENTS, Positional};
 pub use dtype::DType;

@@ -52,7 +52,8 @@ impl Properties {
         })
     }
 
-    fn usages_of(&self, format: &str) -> Result<u64> {
+    /// Every usage that a 2D texture of this format can have here.
+    pub fn usages_of(&self, format: &str) -> Result<u64> {
         let row = FORMATS.iter().find(|(names, _)| names.split(' ').any(|name| name == format));
         let Some(&(_, [exists, is_storable, is_renderable])) = row else {
             let expected = "an uncompressed colour format, such as \"rgba8unorm\"";

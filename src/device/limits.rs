@@ -33,13 +33,13 @@ limits! {
     WorkgroupSizeY "maxComputeWorkgroupSizeY" 256,
     WorkgroupSizeZ "maxComputeWorkgroupSizeZ" 64,
     WorkgroupsPerDimension "maxComputeWorkgroupsPerDimension" 65535,
+    Texture1d "maxTextureDimension1D" 8192,
     Texture2d "maxTextureDimension2D" 8192,
     Texture3d "maxTextureDimension3D" 2048,
     TextureLayers "maxTextureArrayLayers" 256,
 }
 
 const OTHERS: &[(&str, u64)] = &[
-    ("maxTextureDimension1D", 8192),
     ("maxBindGroupsPlusVertexBuffers", 24),
     ("maxDynamicStorageBuffersPerPipelineLayout", 4),
     ("maxStorageBuffersInVertexStage", 8),
@@ -112,6 +112,17 @@ impl Limits {
             return Err(Error::limit(what, request, CONSULTED[limit as usize].0, self[limit]));
         }
         Ok(())
+    }
+
+    pub fn check_texture_size(&self, dimension: &str, [width, height, depth]: [u64; 3]) -> Result<()> {
+        let (side, third, third_name) = match dimension {
+            "3d" => (Limit::Texture3d, Limit::Texture3d, "the texture's depth"),
+            "1d" => (Limit::Texture1d, Limit::TextureLayers, "the texture's layer count"),
+            _ => (Limit::Texture2d, Limit::TextureLayers, "the texture's layer count"),
+        };
+        self.check(side, "the texture's width", width)?;
+        self.check(side, "the texture's height", height)?;
+        self.check(third, third_name, depth)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, u64)> {

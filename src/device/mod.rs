@@ -32,6 +32,8 @@ pub struct Properties {
     pub subgroup_max_size: u64,
     /// The adapter's `subgroupMatrixConfigs`. Experimental, so no part of a saved profile.
     pub subgroup_matrices: Vec<MatrixShape>,
+    /// Whether the browser has external textures. No feature says so, so this is no part of a saved profile either.
+    pub imports_video: bool,
     pub limits: Limits,
 }
 
@@ -64,6 +66,7 @@ impl Properties {
             subgroup_min_size: 4,
             subgroup_max_size: 128,
             subgroup_matrices: Vec::new(),
+            imports_video: true,
             limits: Limits::default(),
         }
     }

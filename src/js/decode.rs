@@ -1,7 +1,10 @@
 //! From the tokens that `face/values/encode.ts` writes to values.
 
+use super::held_frame::HeldFrame;
 use crate::backend::webgpu::JsBytes;
-use crate::data::{AppBuffer, AppTexture, DType, HandleId, HostArray, Identity, Slice, TextureInfo, Value, grow_heap};
+use crate::data::{
+    AppBuffer, AppTexture, DType, HandleId, HostArray, Identity, Slice, TextureInfo, Value, Video, grow_heap,
+};
 use js_sys::Array;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -22,6 +25,7 @@ mod tag {
     pub const APP_TEXTURE_VIEW: usize = 11;
     pub const OTHER: usize = 12;
     pub const TEXTURE: usize = 13;
+    pub const VIDEO: usize = 14;
 }
 
 /// About what a token takes once it is part of a `Value`.
@@ -139,6 +143,13 @@ impl<'a> Decoder<'a> {
                 raw: Box::new(self.object()),
                 identity: self.identity(),
                 info: (kind == tag::APP_TEXTURE).then(|| self.texture_info()),
+                video: None,
+            })),
+            tag::VIDEO => Value::AppTexture(Rc::new(AppTexture {
+                raw: Box::new(self.object()),
+                identity: self.identity(),
+                info: None,
+                video: Some(Video { is_playing: self.index() == 1, hold: HeldFrame::of(self.object()) }),
             })),
             tag::OTHER => Value::Other(self.text()),
             _ => Value::Nothing,

@@ -52,7 +52,7 @@ impl BindingFacts {
             Resource::Buffer { access: Access::Uniform, .. } => "uniform",
             Resource::Buffer { access: Access::Read, .. } => "read",
             Resource::Buffer { access: Access::ReadWrite, .. } => "read_write",
-            Resource::Texture { .. } => "texture",
+            Resource::Texture { .. } | Resource::ExternalTexture => "texture",
             Resource::StorageTexture { .. } => "storage_texture",
             Resource::Sampler { .. } => "sampler",
         };

@@ -92,6 +92,7 @@ impl RuntimeOptions {
 struct DeviceFacts {
     description: Profile,
     subgroup_matrices: Vec<MatrixShape>,
+    imports_video: bool,
 }
 
 /// With no bridge and no facts, the device is a dry one.
@@ -101,8 +102,8 @@ async fn connect(
     profile: Option<&Profile>,
 ) -> Result<(Box<dyn Backend>, Properties)> {
     let mut properties = match facts {
-        Some(DeviceFacts { description: Profile::Described(it), subgroup_matrices }) => {
-            Properties::of_device(it, subgroup_matrices)?
+        Some(DeviceFacts { description: Profile::Described(it), subgroup_matrices, imports_video }) => {
+            Properties { imports_video, ..Properties::of_device(it, subgroup_matrices)? }
         }
         _ => Properties::dry(),
     };

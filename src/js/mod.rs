@@ -8,6 +8,7 @@ mod buffers;
 mod builtins;
 mod channel;
 mod decode;
+mod held_frame;
 mod host;
 mod kernels;
 mod launch;

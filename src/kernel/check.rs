@@ -97,6 +97,7 @@ impl Launch {
         memory: &Memory,
         device: &Properties,
     ) -> Result<()> {
+        program.refusal.clone().map_or(Ok(()), Err)?;
         self.check_grid(grid, &device.limits).map_err(|error| error.within("grid"))?;
         for binding in &program.entry.bindings {
             let added = arguments.next(binding).and_then(|given| self.add(&binding.resource, &given, memory, device));

@@ -8,7 +8,9 @@ mod launch;
 mod library;
 mod module;
 mod program;
+mod support;
 mod textures;
+mod video;
 
 pub use check::{Argument, Arguments};
 pub use grid::{CheckedGrid, Grid};

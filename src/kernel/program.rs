@@ -1,19 +1,21 @@
 //! A module's entry point with its constants, and the pipelines made from it.
 
-use super::{Module, filtering};
+use super::{Module, filtering, support};
 use crate::backend::{Backend, Urgency};
 use crate::cause::Cause;
 use crate::command::{Pipeline, PipelineSpec, Slot};
 use crate::device::{Limit, Limits, Properties};
-use crate::error;
 use crate::error::{Error, Result};
 use crate::wgsl::{self, Access, Binding, EntryPoint, Overrides, Resource};
+use crate::{error, fail};
 use std::cell::RefCell;
 use std::rc::Rc;
 
 pub struct Program {
     pub module: Rc<Module>,
     pub entry: EntryPoint,
+    /// Why the device cannot launch it. That is for a launch to report, as `compile` gives the browser's own words.
+    pub(super) refusal: Option<Error>,
     pipelines: RefCell<Vec<(Variant, Rc<Pipeline>)>>,
 }
 
@@ -38,9 +40,10 @@ const GRID_OFFSET_WGSL: &str = "@group(0) @binding(0) var<uniform> grid: array<v
 
 impl Program {
     pub(super) fn new(module: Rc<Module>, entry: EntryPoint, device: &Properties) -> Result<Program> {
-        let program = Program { module, entry, pipelines: RefCell::default() };
+        let mut program = Program { module, entry, refusal: None, pipelines: RefCell::default() };
         program.check_workgroup(&device.limits)?;
         program.check_bindings(device)?;
+        program.refusal = support::check(&program.entry, device).err();
         Ok(program)
     }
 
@@ -58,6 +61,9 @@ impl Program {
         for Binding { group, binding, resource, .. } in &self.entry.bindings {
             limits.check(Limit::BindGroups, "the number of bind groups", u64::from(*group) + 1)?;
             limits.check(Limit::BindingsPerGroup, "the number of bindings in a group", u64::from(*binding) + 1)?;
+            if matches!(resource, Resource::ExternalTexture) && !device.imports_video {
+                fail!(Unsupported, "this browser has no `texture_external`; write the frame to a DeviceTexture");
+            }
             if let Resource::Buffer { access, layout } = resource {
                 limits.check(size_limit(*access), "a binding's least size in bytes", layout.min_bytes())?;
                 if !layout.is_typed() {
@@ -78,14 +84,18 @@ impl Program {
 
     /// How many bindings count against a limit.
     pub(super) fn count(&self, limit: Limit) -> u64 {
-        let limit_of = |binding: &Binding| match binding.resource {
-            Resource::Buffer { access: Access::Uniform, .. } => Limit::UniformBuffers,
-            Resource::Buffer { .. } => Limit::StorageBuffers,
-            Resource::Texture { .. } => Limit::SampledTextures,
-            Resource::StorageTexture { .. } => Limit::StorageTextures,
-            Resource::Sampler { .. } => Limit::Samplers,
+        let cost = |binding: &Binding| match (&binding.resource, limit) {
+            (Resource::Buffer { access: Access::Uniform, .. }, Limit::UniformBuffers)
+            | (Resource::Buffer { access: Access::Read | Access::ReadWrite, .. }, Limit::StorageBuffers)
+            | (Resource::Texture { .. }, Limit::SampledTextures)
+            | (Resource::StorageTexture { .. }, Limit::StorageTextures)
+            | (Resource::Sampler { .. }, Limit::Samplers) => 1,
+            // The browser binds a video frame as its planes and a table of colours, a sampler and a uniform.
+            (Resource::ExternalTexture, Limit::SampledTextures) => 4,
+            (Resource::ExternalTexture, Limit::Samplers | Limit::UniformBuffers) => 1,
+            _ => 0,
         };
-        self.entry.bindings.iter().filter(|binding| limit_of(binding) == limit).count() as u64
+        self.entry.bindings.iter().map(cost).sum()
     }
 
     pub(super) fn existing_pipeline(&self, variant: Variant) -> Option<Rc<Pipeline>> {
@@ -137,7 +147,12 @@ impl Kernel {
         for binding in &mut entry.bindings {
             binding.name = names.get(binding.binding as usize).unwrap_or(&binding.name).clone();
         }
-        let program = Program { module: self.program.module.clone(), entry, pipelines: RefCell::default() };
+        let program = Program {
+            module: self.program.module.clone(),
+            entry,
+            refusal: self.program.refusal.clone(),
+            pipelines: RefCell::default(),
+        };
         Kernel { program: Rc::new(program), label: self.label.clone() }
     }
 
@@ -149,7 +164,7 @@ impl Kernel {
         backend: &mut dyn Backend,
         limits: &Limits,
     ) -> Result<Rc<Pipeline>> {
-        let Program { module, entry, pipelines } = &*self.program;
+        let Program { module, entry, pipelines, .. } = &*self.program;
         let mut slots = self.slots(variant, limits);
         let (shader, entry_point, constants) = if variant.offsets_grid {
             let rewritten = module.wgsl.with_grid_offset(entry);

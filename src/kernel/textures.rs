@@ -1,6 +1,6 @@
 //! Checking textures and samplers. A view shows nothing of itself, so its faults come later, with the data.
 
-use super::{Argument, BufferUse, Operand};
+use super::{Argument, BufferUse, Operand, video};
 use crate::command::{Filter, Sampler};
 use crate::data::texture_usage::{STORAGE_BINDING, TEXTURE_BINDING};
 use crate::data::{TextureInfo, Value};
@@ -18,14 +18,25 @@ pub fn operand(resource: &Resource, given: Argument, memory: &Memory, device: &P
             Ok(Operand::Sampler(sampler.clone()))
         }
         (Resource::Sampler { .. }, _) => Err(given.mismatch("a sampler descriptor, such as { magFilter: \"linear\" }")),
+        (Resource::ExternalTexture, _) => video::operand(given, memory),
+        (_, Argument::Texture(texture)) if texture.video.is_some() => {
+            Err(given.mismatch("a texture, as only a `texture_external` takes video"))
+        }
         (_, Argument::DeviceTexture(slice)) => {
             let region = memory.resolve(&slice)?;
-            let mut info = memory[region.allocation].texture.iter();
-            info.try_for_each(|info| check_texture(info, resource).and_then(|()| check_layers(info, resource)))?;
+            if let Some(info) = &memory[region.allocation].texture {
+                check_texture(info, resource, device)?;
+                check_layers(info, resource)?;
+            }
             Ok(Operand::Buffer(BufferUse::of_texture(region, is_written)))
         }
         (_, Argument::Texture(texture)) => {
-            texture.info.iter().try_for_each(|info| check_texture(info, resource))?;
+            if let Some(info) = &texture.info {
+                check_texture(info, resource, device)?;
+                if device.is_compatibility() {
+                    check_layers(info, resource)?;
+                }
+            }
             Ok(Operand::Texture { texture: texture.clone(), is_written })
         }
         // Most likely the object is a test's mock of a `GPUTexture`.
@@ -36,7 +47,9 @@ pub fn operand(resource: &Resource, given: Argument, memory: &Memory, device: &P
     }
 }
 
-fn check_texture(texture: &TextureInfo, resource: &Resource) -> Result<()> {
+fn check_texture(texture: &TextureInfo, resource: &Resource, device: &Properties) -> Result<()> {
+    // Under a profile, the app's own texture may be larger than the weaker device allows.
+    device.limits.check_texture_size(&texture.dimension, texture.size)?;
     let format = &*texture.format;
     let (dimension, usage, usage_name) = match resource {
         Resource::StorageTexture { dimension, format: declared, .. } => {
@@ -84,7 +97,8 @@ fn check_texture(texture: &TextureInfo, resource: &Resource) -> Result<()> {
     Ok(())
 }
 
-/// A raw texture of several layers may be bound by its first, as released. For a handle that would hide a mistake.
+/// A raw texture of several layers may be bound by its first, as released. For a handle that would hide a mistake, and
+/// compatibility mode cannot do it.
 fn check_layers(texture: &TextureInfo, resource: &Resource) -> Result<()> {
     let (Resource::Texture { dimension, .. } | Resource::StorageTexture { dimension, .. }) = resource else {
         return Ok(());

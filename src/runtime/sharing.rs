@@ -128,6 +128,9 @@ impl Runtime {
 
     pub fn wrap_texture(&self, texture: &AppTexture) -> Result<(Slice, AllocationId)> {
         let mut state = self.alive()?;
+        if texture.video.is_some() {
+            fail!(InvalidArgument, "a video frame cannot be wrapped; give it to a kernel, or write it to a texture");
+        }
         let Some(info) = &texture.info else {
             fail!(InvalidArgument, "a GPUTextureView shows nothing of itself; wrap its GPUTexture");
         };

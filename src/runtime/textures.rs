@@ -3,7 +3,7 @@
 use super::{Op, Private, Purpose, Runtime, State};
 use crate::data::texture_usage::RENDER_ATTACHMENT;
 use crate::data::{AppImage, Bytes, HandleId, Slice, TextureInfo, pixels_as};
-use crate::device::{Limit, Properties};
+use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
 use crate::memory::{Lineage, Need, Ownership, Region};
@@ -36,14 +36,8 @@ impl TextureOptions {
             fail!(InvalidArgument, "size: expected an array of one to three positive integers");
         }
         let is_volume = self.dimension == Some(TextureDimension::Volume);
-        let limits = match is_volume {
-            true => [(Limit::Texture3d, "width"), (Limit::Texture3d, "height"), (Limit::Texture3d, "depth")],
-            false => [(Limit::Texture2d, "width"), (Limit::Texture2d, "height"), (Limit::TextureLayers, "layer count")],
-        };
-        for ((limit, side), length) in limits.into_iter().zip(size) {
-            device.limits.check(limit, &format!("the texture's {side}"), length)?;
-        }
         let (dimension, view) = if is_volume { ("3d", "3d") } else { ("2d", given(2).map_or("2d", |_| "2d-array")) };
+        device.limits.check_texture_size(dimension, size)?;
         device.texture_info(&self.format, dimension, size, view)
     }
 }

@@ -32,7 +32,7 @@ pub fn texture_uses(ops: &[Op]) -> Vec<TextureUse<'_>> {
     let mut uses = Vec::new();
     for (place, op) in ops.iter().enumerate() {
         let Op::Launch(launch) = op else { continue };
-        for (binding, texture, _) in launch.textures() {
+        for (binding, texture, _) in launch.textures().filter(|(_, texture, _)| texture.video.is_none()) {
             let (is_read, written_as) = match &launch.kernel.program.entry.bindings[binding].resource {
                 Resource::StorageTexture { format, dimension, readable, writable: true } => {
                     (*readable, Some((format, *dimension)))
@@ -50,6 +50,14 @@ pub fn texture_uses(ops: &[Op]) -> Vec<TextureUse<'_>> {
 pub fn check_verifiable(ops: &[Op]) -> Result<()> {
     let uses = texture_uses(ops);
     for op in ops {
+        if let Op::Launch(launch) = op
+            && launch.textures().any(|(_, texture, _)| texture.video.as_ref().is_some_and(|video| video.is_playing))
+        {
+            fail!(
+                Unsupported,
+                "a playing video gives each configuration another frame; pause it, or pass a VideoFrame"
+            );
+        }
         let mut is_also_raw = false;
         op.for_each_region(|region, is_written| {
             let is_same = |raw: &&TextureUse| raw.texture.identity.allocation == Some(region.allocation.0);

@@ -14,6 +14,7 @@ pub enum Resource {
     Buffer { access: Access, layout: Layout },
     Texture { dimension: Dimension, sample: SampleType, multisampled: bool },
     StorageTexture { dimension: Dimension, format: Rc<str>, readable: bool, writable: bool },
+    ExternalTexture,
     Sampler { comparison: bool },
 }
 
@@ -102,7 +103,8 @@ pub(super) fn handle_type(
     let name = tokens.text(at);
     let mut rest = match name {
         "sampler" | "sampler_comparison" => return Ok(Some(Resource::Sampler { comparison: name != "sampler" })),
-        "binding_array" | "texture_external" | "texel_buffer" | "input_attachment" => {
+        "texture_external" => return Ok(Some(Resource::ExternalTexture)),
+        "binding_array" | "texel_buffer" | "input_attachment" => {
             fail_at!(tokens, at, Unsupported, "Sluice cannot bind a `{name}`")
         }
         _ => name,

@@ -2,7 +2,7 @@
 import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { withPatch } from "../support/faults.js";
-import { assertContents, assertRejects } from "../support/index.js";
+import { assertContents, assertRejects, assertThrows } from "../support/index.js";
 import { copyOf, declare, kernelWith } from "../support/kernels.js";
 import { WEBGPU, onRuntime, withRuntime } from "../support/runtimes.js";
 
@@ -95,6 +95,22 @@ describe("a limit that the adapter lists and then refuses", () => {
 
   it("is no excuse where every request is refused", () =>
     assertRejects(createRuntime({ gpu: refusing(() => "out of order") }), "unavailable", /out of order/));
+});
+
+describe("a profile of compatibility mode on the app's core device", () => {
+  it("refuses raw textures that only a core device could bind", async () => {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    await withRuntime({ ...WEBGPU, device, profile: "webgpu-compatibility" }, (gpu) => {
+      const kernel = gpu.kernel(kernelWith("@group(0) @binding(0) var t: texture_2d<f32>;", "_ = t;"));
+      const textureOf = (size) =>
+        device.createTexture({ size, format: "r8unorm", usage: GPUTextureUsage.TEXTURE_BINDING });
+      const launch = (size) => () => kernel.launch({ t: textureOf(size) }, { threads: 1 });
+      launch([4096, 1])();
+      assertThrows(launch([4097, 1]), "limit", /4096/);
+      assertThrows(launch([1, 1, 2]), "invalid-argument", /layers/);
+    });
+    device.destroy();
+  });
 });
 
 describe("for Safari's sake", () => {

@@ -113,7 +113,6 @@ fn resources_that_cannot_be_bound_are_unsupported() {
     for (declaration, words) in [
         ("var<push_constant> x: u32", "push_constant"),
         ("var x: binding_array<texture_2d<f32>, 4>", "binding_array"),
-        ("var x: texture_external", "texture_external"),
         ("var x: texel_buffer<r32uint, read>", "texel_buffer"),
     ] {
         assert_refused(resource(declaration), Code::Unsupported, words);

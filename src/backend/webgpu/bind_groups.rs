@@ -123,6 +123,11 @@ impl WebGpuBackend {
         }
         self.bind_groups.find().unwrap_or_else(|| {
             let made = self.new_bind_group(dispatch, group);
+            // A group expires with its video frame, and until then would keep the decoder from reusing that.
+            if members(dispatch, group).any(|(_, bound)| matches!(bound, Bound::Texture(it) if it.video.is_some())) {
+                self.bind_groups.created += 1;
+                return Rc::new(made);
+            }
             self.bind_groups.add(made)
         })
     }

@@ -49,6 +49,7 @@ enum BindingLayout<'a> {
     Buffer { r#type: &'a str, has_dynamic_offset: bool, min_binding_size: u64 },
     Texture { sample_type: &'a str, view_dimension: &'a str, multisampled: bool },
     StorageTexture { access: &'a str, format: &'a str, view_dimension: &'a str },
+    ExternalTexture {},
     Sampler { r#type: &'a str },
 }
 
@@ -85,6 +86,7 @@ impl LayoutEntry<'_> {
                 format,
                 view_dimension: dimension.name(),
             },
+            Resource::ExternalTexture => BindingLayout::ExternalTexture {},
             Resource::Sampler { comparison: true } => BindingLayout::Sampler { r#type: "comparison" },
             Resource::Sampler { .. } if slot.filters => BindingLayout::Sampler { r#type: "filtering" },
             Resource::Sampler { .. } => BindingLayout::Sampler { r#type: "non-filtering" },

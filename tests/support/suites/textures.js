@@ -208,7 +208,7 @@ export function texturesSuite({ describe, it }, defaults) {
       assertThrows(() => gpu.texture({ size: [1], format: "r16unorm" }), "unsupported", /texture-formats-tier1/);
       const t = gpu.texture({ size: [1], format: "bgra8unorm" });
       const store = kernelWith("@group(0) @binding(0) var t: texture_storage_2d<bgra8unorm, write>;", "_ = t;");
-      assertThrows(() => gpu.kernel(store).launch({ t }, { threads: 1 }), "invalid-argument", /STORAGE_BINDING/);
+      assertThrows(() => gpu.kernel(store).launch({ t }, { threads: 1 }), "unsupported", /storage.*bgra8unorm/);
     });
 
     test("refuses what does not fit it, and works on", async (gpu) => {

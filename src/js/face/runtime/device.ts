@@ -13,7 +13,7 @@ export interface Connection {
   device: GPUDevice;
   isOurs: boolean;
   /** As `DeviceFacts` in `src/js/lifecycle.rs`. The description has the shape of a saved profile. */
-  facts: { description: object; subgroupMatrices: object[] };
+  facts: { description: object; subgroupMatrices: object[]; importsVideo: boolean };
 }
 
 export async function connect(
@@ -61,6 +61,7 @@ function describe(
         features: [...device.features].sort(),
         wgslFeatures: [...(gpu?.wgslLanguageFeatures ?? [])].sort(),
       },
+      importsVideo: "importExternalTexture" in device,
       subgroupMatrices: Array.from(matrices, ({ componentType, resultComponentType, M, N, K }) => {
         return { componentType, resultComponentType, M, N, K };
       }),

@@ -111,6 +111,7 @@ export class Lifecycle {
       session.rejectWaiting(new SluiceError("device-lost", `the GPU device was lost: ${why}`));
       watcher.announce(loss);
     };
+    session.device = connection?.device;
     this.#current = { connection, bridge, properties, lost: watcher.lost, end };
     if (connection) watcher.watch(connection.device, new WeakRef(this.#current));
     await this.#tuningStore.load();

@@ -144,6 +144,10 @@ export interface DeviceLoss {
  *   number, an array or typed array (vectors; matrices flat or by column), or an object (structs).
  * - a `DeviceTexture`, or a sampler descriptor.
  * - a raw `GPUTexture` or `GPUTextureView`. A launch with one of these submits before it returns.
+ * - for `texture_external`, a `VideoFrame`, an `HTMLVideoElement` or a `GPUExternalTexture`, which submit likewise, or a
+ *   2D texture of rgba8unorm, bgra8unorm or rgba16float.
+ *
+ * A `var<immediate>` takes a plain value on every browser. A binding of WGSL's `buffer` type takes any dtype.
  *
  * A name that the module declares but this entry point does not use is ignored. An unknown one throws.
  */

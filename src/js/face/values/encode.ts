@@ -7,6 +7,7 @@ import type { Channel } from "../wasm/channel.js";
 import type { Session } from "../wasm/session.js";
 import { bytesOf, dtypeOfArray, uploadable } from "./arrays.js";
 import { namesWithGetters } from "./fields.js";
+import { VIDEO_CLASSES, importVideo } from "./video.js";
 
 /** The first token of each value. */
 const enum Tag {
@@ -24,6 +25,7 @@ const enum Tag {
   AppTextureView,
   Other,
   Texture,
+  Video,
 }
 
 const MAX_DEPTH = 160;
@@ -119,6 +121,8 @@ export class Encoder {
       this.#appBuffer(value as GPUBuffer);
     } else if (name === "GPUTexture" || name === "GPUTextureView") {
       this.#appTexture(value as GPUTexture, name === "GPUTextureView");
+    } else if (VIDEO_CLASSES.includes(name)) {
+      this.#video(value as VideoFrame);
     } else if (name === "Object" && !("BYTES_PER_ELEMENT" in value)) {
       if (!this.#enter(value)) return;
       const names = namesWithGetters(value);
@@ -150,6 +154,15 @@ export class Encoder {
     const { width, height, depthOrArrayLayers, mipLevelCount, sampleCount, usage } = texture;
     for (const count of [width, height, depthOrArrayLayers, mipLevelCount, sampleCount, usage])
       this.#write(Number(count));
+  }
+
+  #video(video: VideoFrame): void {
+    // What a tunable's `run` launches is carried out only after it has returned.
+    const imported = importVideo(video, this.#session.device, this.#session.tunableRuns > 0);
+    if (typeof imported === "string") return this.#other(imported);
+    this.#appObject(Tag.Video, imported.texture);
+    this.#write(Number(imported.isPlaying));
+    this.#write(this.#beside(imported.held));
   }
 
   /** Returns whether to look inside. If so, the caller calls `#leave` afterwards. */
