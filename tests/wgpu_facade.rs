@@ -116,7 +116,7 @@ impl Wgpu {
 
 /// Maps a real buffer without wgpu, and leaves it mapped.
 async fn read(bridge: &Bridge, buffer: &JsValue) -> Vec<u8> {
-    let failure = JsFuture::from(bridge.map(buffer, 4.0)).await.unwrap();
+    let failure = JsFuture::from(bridge.waiter().map(buffer, 4.0, false)).await.unwrap();
     assert_eq!(failure.as_string(), None);
     bridge.mapped_bytes(buffer, 4.0).unwrap().to_vec()
 }

@@ -327,8 +327,9 @@ impl Stream {
     }
 
     pub fn flush_later(&mut self) {
-        // Timers fire now, so if the one for ageing was dropped, this is the time to ask for another.
-        if self.has_asked_to_age {
+        // Timers fire now, so if the one for ageing was dropped, this is the time to ask for another. If a read has
+        // submitted the work already, its result is about to arrive, and should not wait behind that.
+        if self.has_asked_to_age && self.has_work() {
             (self.ask)(Chore::Age);
         }
         self.has_asked_to_flush = false;

@@ -43,16 +43,23 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = writeBuffer)]
     pub fn write_buffer(this: &Bridge, to: &JsValue, offset: f64, bytes: &Uint8Array, size: f64)
     -> Result<(), JsValue>;
-    #[wasm_bindgen(method)]
-    pub fn finished(this: &Bridge, is_urgent: bool) -> Promise;
-    #[wasm_bindgen(method, js_name = workDone)]
-    pub fn work_done(this: &Bridge) -> Promise;
-    #[wasm_bindgen(method)]
-    pub fn map(this: &Bridge, buffer: &JsValue, size: f64, is_for_writing: bool) -> Promise;
+    #[wasm_bindgen(method, getter)]
+    pub fn waiter(this: &Bridge) -> Waiter;
     #[wasm_bindgen(method, catch, js_name = mappedBytes)]
     pub fn mapped_bytes(this: &Bridge, buffer: &JsValue, size: f64) -> Result<Uint8Array, JsValue>;
     #[wasm_bindgen(method, js_name = readTimestamps)]
     pub fn read_timestamps(this: &Bridge, buffer: &JsValue) -> Promise;
+
+    /// The class in `waiter.js`.
+    #[derive(Clone)]
+    pub type Waiter;
+
+    #[wasm_bindgen(method, js_name = workDone)]
+    pub fn work_done(this: &Waiter) -> Promise;
+    #[wasm_bindgen(method)]
+    pub fn finished(this: &Waiter, is_urgent: bool) -> Promise;
+    #[wasm_bindgen(method)]
+    pub fn map(this: &Waiter, buffer: &JsValue, size: f64, is_for_writing: bool) -> Promise;
 }
 
 // Offsets are f64 here, because js-sys takes u32 and an array may hold 4 GiB.

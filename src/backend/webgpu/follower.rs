@@ -1,6 +1,6 @@
 //! Learns when submitted work ends, although nobody waits for it.
 
-use super::bridge::{Bridge, settled};
+use super::bridge::{Waiter, settled};
 use crate::backend::Progress;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -13,15 +13,15 @@ pub struct Follower {
 
 impl Follower {
     /// Only one question to the browser is open at a time, so a burst of submits costs no more than one does.
-    pub fn follow(&self, bridge: &Bridge, progress: &Rc<Progress>) {
+    pub fn follow(&self, waiter: &Waiter, progress: &Rc<Progress>) {
         if self.is_asking.replace(true) {
             return;
         }
-        let (bridge, progress, is_asking) = (bridge.clone(), Rc::downgrade(progress), self.is_asking.clone());
+        let (waiter, progress, is_asking) = (waiter.clone(), Rc::downgrade(progress), self.is_asking.clone());
         // The stream lets go of its progress when the device is lost or the runtime disposed, which ends the questions.
         let ask = move || {
             let unfinished = progress.upgrade().filter(|progress| progress.submits_in_flight() > 0)?;
-            Some((progress.clone(), unfinished.submitted(), bridge.work_done()))
+            Some((progress.clone(), unfinished.submitted(), waiter.work_done()))
         };
         let mut question = ask();
         spawn_local(async move {

@@ -11,8 +11,6 @@ import { Textures } from "./textures.js";
 /** @typedef {import("./waiter.js").Waiter} Waiter */
 
 const CREATED_KINDS = ["Buffer", "ShaderModule", "ComputePipeline", "BindGroup", "QuerySet", "CommandEncoder"];
-// Node has no GPUMapMode unless the app installs it.
-const [MAP_READ, MAP_WRITE] = [1, 2];
 
 export class Bridge {
   textures = new Textures(this);
@@ -47,6 +45,11 @@ export class Bridge {
   /** @returns {GPUDevice} */
   get device() {
     return this.#device;
+  }
+
+  /** @returns {Waiter} */
+  get waiter() {
+    return this.#waiter;
   }
 
   /** @returns {GPUCommandEncoder} The one that wgpu made last, so that commands can be put among its own. */
@@ -325,38 +328,6 @@ export class Bridge {
     this.#device.queue.writeBuffer(buffer, offset, bytes, 0, size);
   }
 
-  /** @returns {Promise<unknown>} Resolves when the browser next sees that the work so far has ended. */
-  workDone() {
-    return this.#watchingAsync(async () => this.#device.queue.onSubmittedWorkDone().catch(() => {}));
-  }
-
-  /** @param {boolean} isUrgent The same, for a caller who waits. It resolves after any news of the device's loss. */
-  finished(isUrgent) {
-    return this.#watchingAsync(async () => {
-      await this.#waiter.wait(this.workDone(), isUrgent);
-      await this.#waiter.newsOfLoss();
-    });
-  }
-
-  /**
-   * @param {GPUBuffer} buffer
-   * @param {number} size
-   * @param {boolean} isForWriting
-   * @returns {Promise<string | undefined>} Why it failed.
-   */
-  map(buffer, size, isForWriting = false) {
-    return this.#watchingAsync(async () => {
-      const mapping = buffer.mapAsync(isForWriting ? MAP_WRITE : MAP_READ, 0, size);
-      try {
-        await this.#waiter.wait(mapping, true);
-      } catch (error) {
-        // Where the device is lost, that news must arrive first.
-        await this.finished(false);
-        return String(/** @type {Error} */ (error).message);
-      }
-    });
-  }
-
   /**
    * @param {GPUBuffer} buffer
    * @param {number} size
@@ -373,7 +344,7 @@ export class Bridge {
    */
   readTimestamps(buffer) {
     return this.#watchingAsync(async () => {
-      const failed = await this.map(buffer, buffer.size);
+      const failed = await this.#waiter.map(buffer, buffer.size, false);
       const nanoseconds = failed === undefined ? new BigUint64Array(buffer.getMappedRange()) : [];
       const times = Float64Array.from(nanoseconds, (time) => Number(time) / 1e6);
       this.destroy(buffer);

@@ -20,7 +20,7 @@ use crate::data::{AppImage, Bytes, HostMemory, TextureInfo};
 use crate::error;
 use crate::error::{Code, Diagnostic, Error, Result};
 use bind_groups::BindGroups;
-use bridge::{field, settled};
+use bridge::{Waiter, field, settled};
 use follower::Follower;
 use js_sys::Promise;
 use std::any::Any;
@@ -30,6 +30,7 @@ use wasm_bindgen_futures::spawn_local;
 
 pub struct WebGpuBackend {
     bridge: Bridge,
+    waiter: Waiter,
     device: wgpu::Device,
     queue: wgpu::Queue,
     /// Every timed submit uses this one set in turn. None where the device has no timestamps, or refused the set.
@@ -73,6 +74,7 @@ impl WebGpuBackend {
         let timestamps = if has_timestamps { timestamp_set(&bridge, &device).await } else { None };
         let clock = field(&js_sys::global(), "performance").unchecked_into();
         Ok(WebGpuBackend {
+            waiter: bridge.waiter(),
             bridge,
             device,
             queue,
@@ -242,12 +244,12 @@ impl Backend for WebGpuBackend {
     }
 
     fn finished(&mut self, urgency: Urgency) -> Task<()> {
-        let finished = settled(self.bridge.finished(urgency == Urgency::Now));
+        let finished = settled(self.waiter.finished(urgency == Urgency::Now));
         Box::pin(async { drop(finished.await) })
     }
 
     fn follow(&mut self, progress: &Rc<Progress>) {
-        self.follower.follow(&self.bridge, progress);
+        self.follower.follow(&self.waiter, progress);
     }
 
     fn abandon(&mut self) {
@@ -256,7 +258,7 @@ impl Backend for WebGpuBackend {
 
     fn map(&mut self, staging: &Span) -> Task<Result<()>> {
         let (buffer, is_for_writing) = (js_object(&staging.buffer), staging.buffer.usage == Usage::Upload);
-        let mapping = self.quietly(&staging.buffer, || self.bridge.map(&buffer, staging.size as f64, is_for_writing));
+        let mapping = self.quietly(&staging.buffer, || self.waiter.map(&buffer, staging.size as f64, is_for_writing));
         Box::pin(async move {
             match settled(mapping).await.map_or_else(Some, |failure| failure.as_string()) {
                 Some(reason) if is_for_writing => Err(error!(Internal, "the data could not be uploaded: {reason}")),

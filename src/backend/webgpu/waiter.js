@@ -1,3 +1,5 @@
+// Waiting for the GPU.
+//
 // A browser does not hear from the GPU when work ends. It looks: Chromium about every 2 ms, Firefox every 100 ms, and
 // both whenever something is submitted. So an empty submit, called a nudge here, makes a wait end sooner.
 
@@ -5,6 +7,9 @@
 const MOST_QUICK_NUDGES = 500;
 /** In Firefox, the time between nudges during every wait. */
 const SLOW_NUDGE_MS = 1;
+// Node has no GPUMapMode unless the app installs it.
+const MAP_READ = 1;
+const MAP_WRITE = 2;
 
 export class Waiter {
   /** @type {GPUDevice} */
@@ -26,13 +31,58 @@ export class Waiter {
 
   /**
    * @param {GPUDevice} device
-   * @param {(thrown: unknown) => void} onThrow Told when a nudge throws.
+   * @param {(thrown: unknown) => void} onThrow Told when one of the browser's methods throws, which ends the runtime.
    * @param {boolean} hasLowLatency
    */
   constructor(device, onThrow, hasLowLatency) {
     this.#device = device;
     this.#onThrow = onThrow;
     this.#hasLowLatency = hasLowLatency;
+  }
+
+  /** @returns {Promise<unknown>} Resolves when the browser next sees that the work so far has ended, with no nudge. */
+  workDone() {
+    return this.#ask(() => this.#device.queue.onSubmittedWorkDone().catch(() => {}));
+  }
+
+  /**
+   * The same, for a caller who waits. If the device is lost, that news arrives first.
+   * @param {boolean} isUrgent
+   * @returns {Promise<void>}
+   */
+  finished(isUrgent) {
+    return this.#ask(() => this.wait(this.workDone(), isUrgent).then(() => this.newsOfLoss()));
+  }
+
+  /**
+   * @param {GPUBuffer} buffer
+   * @param {number} size
+   * @param {boolean} isForWriting
+   * @returns {Promise<string | undefined>} Why it failed. If the device is lost, that news arrives first.
+   */
+  map(buffer, size, isForWriting) {
+    return this.#ask(() => {
+      const mapping = this.wait(buffer.mapAsync(isForWriting ? MAP_WRITE : MAP_READ, 0, size), !isForWriting);
+      return mapping.catch((error) => this.finished(false).then(() => String(error.message)));
+    });
+  }
+
+  /**
+   * Reports what the browser throws, before any caller hears of it, and marks the rejection as handled.
+   * @template T
+   * @param {() => Promise<T>} question
+   * @returns {Promise<T>}
+   */
+  #ask(question) {
+    let answer;
+    try {
+      answer = question();
+    } catch (thrown) {
+      answer = Promise.reject(thrown);
+    }
+    // The runtime may be on another device by then, which this one's failures must not end.
+    answer.catch((thrown) => this.#isStopped || this.#onThrow(thrown));
+    return answer;
   }
 
   /**
@@ -47,7 +97,7 @@ export class Waiter {
       this.#quickNudgesLeft = MOST_QUICK_NUDGES;
       const end = () => void this.#quickWaits--;
       answer.then(end, end);
-      if (!this.#isNudgingQuickly) void this.#nudgeQuickly();
+      if (!this.#isNudgingQuickly) void this.#ask(() => this.#nudgeQuickly());
     }
     if (!this.#isFirefox || this.#isStopped) return answer;
     if (this.#slowWaits++ === 0) this.#nudgeSlowly();
@@ -61,23 +111,15 @@ export class Waiter {
    */
   async #nudgeQuickly() {
     this.#isNudgingQuickly = true;
-    try {
-      while (this.#quickWaits > 0 && this.#quickNudgesLeft-- > 0 && !this.#isStopped) {
-        await this.#errorOf(() => this.#device.queue.submit([]));
-      }
-    } catch (thrown) {
-      this.#onThrow(thrown);
+    while (this.#quickWaits > 0 && this.#quickNudgesLeft-- > 0 && !this.#isStopped) {
+      await this.#errorOf(() => this.#device.queue.submit([]));
     }
     this.#isNudgingQuickly = false;
   }
 
   #nudgeSlowly() {
     this.#timer = setTimeout(() => this.#nudgeSlowly(), SLOW_NUDGE_MS);
-    try {
-      this.#device.queue.submit([]);
-    } catch (thrown) {
-      this.#onThrow(thrown);
-    }
+    void this.#ask(async () => this.#device.queue.submit([]));
   }
 
   /**
