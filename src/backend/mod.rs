@@ -8,7 +8,7 @@ pub mod webgpu;
 pub use progress::{Mark, Progress};
 
 use crate::cause::{Task, Verdict};
-use crate::command::{Command, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
+use crate::command::{Command, Dispatch, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
 use crate::data::{AppImage, Bytes, TextureInfo};
 use crate::error::{Diagnostic, Result};
 use std::any::Any;
@@ -55,6 +55,10 @@ pub trait Backend {
     fn diagnostics(&mut self, shader: &Shader) -> Task<Vec<Diagnostic>>;
     fn create_pipeline(&mut self, spec: &PipelineSpec<'_>, urgency: Urgency, verdict: Verdict) -> Box<dyn Any>;
 
+    /// Does ahead whatever makes it cheaper to submit these dispatches, as a `Sequence`, many times.
+    fn prepare(&mut self, _dispatches: &[Dispatch]) -> Box<dyn Any> {
+        Box::new(())
+    }
     /// All the commands take effect, or none. Gives the intervals asked for, if it can measure them.
     fn submit(&mut self, commands: &[Command], timing: Timing, verdict: Verdict) -> Option<Task<Vec<Interval>>>;
     fn finished(&mut self, urgency: Urgency) -> Task<()>;

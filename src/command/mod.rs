@@ -156,11 +156,13 @@ impl From<Span> for Bound {
     }
 }
 
+#[derive(Clone)]
 pub enum Workgroups {
     Direct([u32; 3]),
     Indirect(Span),
 }
 
+#[derive(Clone)]
 pub struct Dispatch {
     pub pipeline: Rc<Pipeline>,
     /// One for each of the pipeline's slots.
@@ -168,6 +170,14 @@ pub struct Dispatch {
     pub workgroups: Workgroups,
 }
 
+/// Consecutive dispatches that go into many batches.
+pub struct Sequence {
+    pub dispatches: Vec<Dispatch>,
+    /// What `Backend::prepare` made of them.
+    pub prepared: Box<dyn Any>,
+}
+
+#[derive(Clone)]
 pub enum Command {
     Clear(Span),
     /// Repeats the span's first word across it. The span is aligned to `REPEAT_ALIGNMENT` and within `REPEAT_LIMIT`.
@@ -200,6 +210,8 @@ pub enum Command {
         to: Span,
     },
     Dispatch(Dispatch),
+    /// Never in a submit that is timed.
+    Sequence(Rc<Sequence>),
 }
 
 /// WebGPU's default limits on a storage binding, which every device allows.
@@ -217,16 +229,26 @@ impl Command {
                 visit(from);
                 visit(to);
             }
-            Command::Dispatch(dispatch) => {
-                for resource in &dispatch.resources {
-                    if let Bound::Buffer { span, .. } = resource {
+            Command::Dispatch(_) | Command::Sequence(_) => {
+                for dispatch in self.dispatches() {
+                    for resource in &dispatch.resources {
+                        if let Bound::Buffer { span, .. } = resource {
+                            visit(span);
+                        }
+                    }
+                    if let Workgroups::Indirect(span) = &dispatch.workgroups {
                         visit(span);
                     }
                 }
-                if let Workgroups::Indirect(span) = &dispatch.workgroups {
-                    visit(span);
-                }
             }
+        }
+    }
+
+    pub fn dispatches(&self) -> &[Dispatch] {
+        match self {
+            Command::Dispatch(dispatch) => std::slice::from_ref(dispatch),
+            Command::Sequence(sequence) => &sequence.dispatches,
+            _ => &[],
         }
     }
 }

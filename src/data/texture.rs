@@ -19,7 +19,7 @@ pub mod texture_usage {
 pub const ROW_ALIGNMENT: u64 = 256;
 
 /// A `GPUTextureDescriptor`. Two textures with equal ones can take each other's place.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TextureInfo {
     pub format: Rc<str>,

@@ -65,22 +65,35 @@ fn read_grid(decoder: &mut Decoder) -> Result<Grid> {
     let Some(fields) = decoder.open_record() else {
         return Err(decoder.value().mismatch(&format!("an object with {EXACTLY_ONE}")));
     };
-    let mut grid = None;
+    let (mut grid, mut max_threads) = (None, None);
     for _ in 0..fields {
         let kind = decoder.name();
         if decoder.take_nothing() {
             continue;
         }
         let value = decoder.value();
+        if kind == "maxThreads" {
+            max_threads = Some(value.count().map_err(|error| error.within("maxThreads"))?);
+            continue;
+        }
         grid = Some(match kind {
             _ if grid.is_some() => fail!(InvalidArgument, "give {EXACTLY_ONE}"),
-            "threads" => Grid::Threads(read_counts(&value)?),
+            "threads" => match value {
+                Value::Buffer(count) => Grid::Counted { count, max_threads: 0 },
+                _ => Grid::Threads(read_counts(&value)?),
+            },
             "workgroups" => Grid::Workgroups(read_counts(&value)?),
             "indirectWorkgroups" => Grid::Indirect(Deserialize::deserialize(&value)?),
             _ => fail!(InvalidArgument, "expected threads, workgroups or indirectWorkgroups, got \"{kind}\""),
         });
     }
-    grid.ok_or_else(|| crate::error!(InvalidArgument, "give {EXACTLY_ONE}"))
+    match (grid, max_threads) {
+        (None, _) => fail!(InvalidArgument, "give {EXACTLY_ONE}"),
+        (Some(Grid::Counted { count, .. }), Some(max_threads)) => Ok(Grid::Counted { count, max_threads }),
+        (Some(Grid::Counted { .. }), None) => fail!(InvalidArgument, "give maxThreads where threads is a buffer"),
+        (Some(_), Some(_)) => fail!(InvalidArgument, "give maxThreads only where threads is a buffer"),
+        (Some(grid), None) => Ok(grid),
+    }
 }
 
 /// A count that is left out is 1, but the first must be given.

@@ -29,6 +29,7 @@ struct RuntimeOptions {
     memory_limit: Option<Ceiling>,
     flush: FlushPolicy,
     latency: Option<Latency>,
+    poison: bool,
     persist_tuning: bool,
     initial_tuning: IgnoredAny,
     stand_ins: IgnoredAny,
@@ -80,6 +81,7 @@ impl RuntimeOptions {
         Options {
             flush: self.flush,
             memory_limit: self.memory_limit.map(|limit| limit.0).filter(|&limit| limit < u64::MAX),
+            poisons: self.poison,
             computes_builtins_on_host: self.builtins == Builtins::Cpu && self.backend == BackendName::Dry,
             reads_unexecuted_as_zeros: self.unexecuted == Unexecuted::Zeros,
         }

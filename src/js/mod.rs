@@ -8,6 +8,7 @@ mod buffers;
 mod builtins;
 mod channel;
 mod decode;
+mod graphs;
 mod held_frame;
 mod host;
 mod kernels;

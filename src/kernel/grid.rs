@@ -17,6 +17,11 @@ pub enum Grid {
     Workgroups([u64; 3]),
     /// The three counts of workgroups are at the start of this buffer.
     Indirect(Slice),
+    /// As many threads along x as the first element of `count` says when the launch runs, and at most `max_threads`.
+    Counted {
+        count: Slice,
+        max_threads: u64,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +30,15 @@ pub enum CheckedGrid {
     Direct([u32; 3]),
     /// The counts are the launch's last operand.
     Indirect,
+    /// The count is the launch's last operand but one. The last takes the arguments of its dispatches.
+    Counted(CountedGrid),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CountedGrid {
+    pub max_threads: u32,
+    /// How many dispatches the maximum takes.
+    pub parts: u32,
 }
 
 impl Grid {
@@ -39,6 +53,10 @@ impl Grid {
             Grid::Indirect(counts) => {
                 fail!(InvalidArgument, "expected a buffer of at least 3 u32 as indirectWorkgroups, got {counts}")
             }
+            Grid::Counted { count, .. } if count.dtype != DType::U32 || count.length == 0 => {
+                fail!(InvalidArgument, "expected a buffer of at least 1 u32 as threads, got {count}")
+            }
+            Grid::Counted { max_threads, .. } => [max_threads.div_ceil(sizes[0]), 1, 1],
         };
         let (mut dispatches, most) = (1_u64, limits[Limit::WorkgroupsPerDimension]);
         for (count, size) in counts.into_iter().zip(sizes) {
@@ -53,7 +71,14 @@ impl Grid {
         if dispatches > MAX_DISPATCHES {
             return Err(Error::limit("the number of dispatches", dispatches, "for one launch", MAX_DISPATCHES));
         }
-        Ok(CheckedGrid::Direct(counts.map(|count| count as u32)))
+        Ok(match *self {
+            Grid::Counted { max_threads: max_threads @ 1.., .. } => {
+                // No count is above what a u32 holds.
+                let max_threads = u32::try_from(max_threads).unwrap_or(u32::MAX);
+                CheckedGrid::Counted(CountedGrid { max_threads, parts: dispatches as u32 })
+            }
+            _ => CheckedGrid::Direct(counts.map(|count| count as u32)),
+        })
     }
 }
 
@@ -64,7 +89,11 @@ impl CheckedGrid {
 
     pub(super) fn is_oversized(&self, limits: &Limits) -> bool {
         let most = limits[Limit::WorkgroupsPerDimension];
-        matches!(*self, CheckedGrid::Direct([x, y, z]) if u64::from(x.max(y).max(z)) > most) && !self.is_empty()
+        match *self {
+            CheckedGrid::Direct([x, y, z]) => u64::from(x.max(y).max(z)) > most && !self.is_empty(),
+            CheckedGrid::Indirect => false,
+            CheckedGrid::Counted(grid) => grid.parts > 1,
+        }
     }
 
     /// The first workgroup and the counts of each dispatch that together cover `total` exactly.

@@ -14,11 +14,13 @@ use std::rc::Rc;
 pub struct Launch {
     pub kernel: Kernel,
     pub variant: Variant,
-    /// One for each of the entry point's bindings, and then the counts of an indirect grid.
+    /// One for each of the entry point's bindings, and then those of the grid: see `CheckedGrid`.
     pub operands: Vec<Operand>,
     /// The small plain values, packed.
     pub packed: Vec<u8>,
     pub grid: CheckedGrid,
+    /// For a counted grid, the kernel that works out its dispatches.
+    pub counter: Option<Kernel>,
 }
 
 #[derive(Clone)]
@@ -88,13 +90,14 @@ impl Operand {
 impl Launch {
     /// An empty launch, for `Launch::check` to fill.
     pub(crate) fn new(kernel: &Kernel) -> Launch {
-        let (variant, operands, packed) = Default::default();
-        Launch { kernel: kernel.clone(), variant, operands, packed, grid: CheckedGrid::Direct([0; 3]) }
+        let (variant, operands, packed, counter) = Default::default();
+        Launch { kernel: kernel.clone(), variant, operands, packed, grid: CheckedGrid::Direct([0; 3]), counter }
     }
 
     /// Lets go of the operands, and keeps the memory for the next launch.
     pub(crate) fn clear(&mut self) {
         self.operands.clear();
+        self.counter = None;
         self.packed.clear();
         self.packed.shrink_to(MAX_STAGED_BYTES as usize);
     }
@@ -115,9 +118,23 @@ impl Launch {
         })
     }
 
+    /// The buffer that says how large the grid is, where only the GPU knows that.
+    pub fn grid_source(&self) -> Option<&Region> {
+        match self.operands.get(self.kernel.program.entry.bindings.len()) {
+            Some(Operand::Buffer(used)) => Some(&used.region),
+            _ => None,
+        }
+    }
+
+    /// Whether the operand is one that the caller gave.
+    pub fn is_given(&self, place: usize) -> bool {
+        place <= self.kernel.program.entry.bindings.len()
+    }
+
     pub fn name_of(&self, place: usize) -> Rc<str> {
         let binding = self.kernel.program.entry.bindings.get(place);
-        binding.map_or_else(|| "indirectWorkgroups".into(), |binding| binding.name.clone())
+        let of_grid = if matches!(self.grid, CheckedGrid::Indirect) { "indirectWorkgroups" } else { "threads" };
+        binding.map_or_else(|| of_grid.into(), |binding| binding.name.clone())
     }
 }
 

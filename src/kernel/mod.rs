@@ -13,7 +13,7 @@ mod textures;
 mod video;
 
 pub use check::{Argument, Arguments};
-pub use grid::{CheckedGrid, Grid};
+pub use grid::{CheckedGrid, CountedGrid, Grid};
 pub use launch::{BufferUse, Launch, Operand};
 pub(crate) use launch::{alignment, lead_in};
 pub(crate) use library::Library;

@@ -106,7 +106,7 @@ impl Program {
         self.pipelines.borrow().iter().any(|(_, pipeline)| pipeline.compilation.succeeded())
     }
 
-    pub(super) fn known_failure(&self, variant: Variant) -> Option<Error> {
+    pub(crate) fn known_failure(&self, variant: Variant) -> Option<Error> {
         let pipelines = self.pipelines.borrow();
         pipelines
             .iter()

@@ -21,8 +21,8 @@ pub struct Allocation {
     pub bindings: u32,
     /// Taken when work first refers to the allocation.
     pub buffer: Option<Rc<GpuBuffer>>,
-    /// It must read as zeros when it gets its buffer.
-    pub starts_zeroed: bool,
+    /// What it must be filled with when it gets its buffer, if that matters: zeros, or poison.
+    pub first_word: Option<u32>,
     /// None for a buffer.
     pub texture: Option<Rc<TextureInfo>>,
     pub sharing: Sharing,
@@ -37,6 +37,8 @@ pub enum Sharing {
     Private,
     /// It is the pool's, but is destroyed when the allocation ends.
     Exposed,
+    /// It is a graph's, which lends it to several temporaries in turn.
+    Lent,
     /// It is the app's own, with these bits of `GPUBufferUsage` or `GPUTextureUsage`.
     Wrapped {
         usage: u64,
@@ -44,6 +46,15 @@ pub enum Sharing {
 }
 
 impl Allocation {
+    pub fn starts_zeroed(&self) -> bool {
+        self.first_word == Some(0)
+    }
+
+    /// Each byte of its contents, for as long as it has no buffer.
+    pub fn first_byte(&self) -> u8 {
+        self.first_word.unwrap_or(0) as u8
+    }
+
     pub fn is_wrapped(&self) -> bool {
         matches!(self.sharing, Sharing::Wrapped { .. })
     }

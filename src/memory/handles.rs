@@ -69,7 +69,7 @@ impl Memory {
     pub fn allocate(&mut self, dtype: DType, length: u64, zeroed: bool, ownership: Ownership) -> Result<Slice> {
         self.check_room()?;
         let allocation = self.add_allocation(length * dtype.size());
-        self[allocation].starts_zeroed = zeroed;
+        self[allocation].first_word = zeroed.then_some(0);
         Ok(self.add_handle(allocation, Slice { handle: HandleId(0), dtype, offset: 0, length }, ownership))
     }
 
@@ -90,7 +90,7 @@ impl Memory {
             hidden_owners: 0,
             bindings: 0,
             buffer: None,
-            starts_zeroed: false,
+            first_word: None,
             texture: None,
             sharing: Sharing::Private,
             serial: self.next_serial,

@@ -5,7 +5,6 @@ use super::tuned::{Call, Tuned};
 use crate::data::{DType, HandleId, Slice};
 use crate::device::Properties;
 use crate::error::Result;
-use crate::kernel::Grid;
 use crate::memory::Region;
 use crate::runtime::Runtime;
 use crate::tune::Tuner;
@@ -14,7 +13,7 @@ use smallvec::SmallVec;
 use std::hash::Hash;
 use std::rc::Rc;
 
-pub use crate::kernel::{Argument, Generated, Kernel};
+pub use crate::kernel::{Argument, Generated, Grid, Kernel};
 
 pub struct Context<'a> {
     runtime: &'a Runtime,
@@ -93,7 +92,12 @@ impl Context<'_> {
 
     /// `arguments` are in the order of their `@binding` numbers. Those that the kernel does not use are ignored.
     pub fn launch(&self, kernel: &Kernel, arguments: &[Argument], workgroups: [u64; 3]) -> Result<()> {
-        self.runtime.launch(kernel, arguments, Grid::Workgroups(workgroups))
+        self.launch_on(kernel, arguments, Grid::Workgroups(workgroups))
+    }
+
+    /// The same on any grid, such as one whose threads are counted on the GPU.
+    pub fn launch_on(&self, kernel: &Kernel, arguments: &[Argument], grid: Grid) -> Result<()> {
+        self.runtime.launch(kernel, arguments, grid)
     }
 
     /// Launches the best configuration known for the problem.

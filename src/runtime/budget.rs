@@ -50,7 +50,7 @@ impl State {
         Ok(())
     }
 
-    fn temporary_bytes(&self, op: &Op) -> u64 {
+    pub(super) fn temporary_bytes(&self, op: &Op) -> u64 {
         let size = |bytes| self.stream.pool().size_for(bytes);
         match op {
             Op::Copy { from, to } if from.allocation == to.allocation => size(from.bytes),

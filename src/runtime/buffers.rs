@@ -92,6 +92,10 @@ impl Runtime {
     pub fn allocate(&self, dtype: DType, length: u64, zeroed: bool) -> Result<Slice> {
         let mut state = self.alive()?;
         let slice = state.allocate(dtype, length, zeroed, Ownership::Owner)?;
+        if !zeroed && state.options.poisons {
+            let allocation = state.memory.resolve(&slice)?.allocation;
+            state.memory[allocation].first_word = Some(u32::MAX);
+        }
         state.note_new_handle(slice.handle, slice.byte_length());
         Ok(slice)
     }
@@ -185,6 +189,7 @@ impl Runtime {
         let mut state = self.state();
         if state.memory.handle(id).is_some_and(|handle| state.memory[handle.allocation].sharing != Sharing::Exposed) {
             state.collected += 1;
+            state.graphs.get_mut(&id).into_iter().for_each(|graph| graph.disown_handles());
             state.remove_handle(id);
         }
     }

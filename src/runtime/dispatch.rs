@@ -23,6 +23,7 @@ impl State {
     pub(super) fn dispatch(&mut self, launch: &Launch) -> Result<()> {
         let (backend, limits) = (self.stream.backend(), &self.properties.limits);
         let pipeline = self.library.pipeline(&launch.kernel, launch.variant, Urgency::Now, backend, limits)?;
+        let counter = self.counter_pipeline(launch)?;
         let mut temporaries = Vec::new();
         let prepared = self.prepare(launch, &mut temporaries);
         if prepared.is_ok() {
@@ -32,7 +33,7 @@ impl State {
                 None => BatchKind::NewPipeline(pipeline.id),
             });
             self.stream.trace(|| event(launch));
-            self.record_dispatches(launch, pipeline, &temporaries);
+            self.record_dispatches(launch, pipeline, counter, &temporaries);
             self.stream.count_launch();
             self.pass_on_lineage(launch, &temporaries);
             self.copy_back(launch, &temporaries);
@@ -92,7 +93,13 @@ impl State {
         Span { buffer: self.stream.acquire(size, need).0, offset: 0, size }
     }
 
-    fn record_dispatches(&mut self, launch: &Launch, pipeline: Rc<Pipeline>, temporaries: &[Temporary]) {
+    fn record_dispatches(
+        &mut self,
+        launch: &Launch,
+        pipeline: Rc<Pipeline>,
+        counter: Option<Rc<Pipeline>>,
+        temporaries: &[Temporary],
+    ) {
         let temporary = |place| temporaries.iter().find(|made| made.place == place).map(|made| made.span.clone());
         let mut resources = self.stream.new_resource_list();
         for (place, operand) in launch.operands.iter().enumerate() {
@@ -116,6 +123,10 @@ impl State {
         let workgroups = match launch.grid {
             CheckedGrid::Direct(counts) if !launch.variant.offsets_grid => Workgroups::Direct(counts),
             CheckedGrid::Direct(total) => return self.record_split(total, &pipeline, &resources),
+            CheckedGrid::Counted(grid) => {
+                let counter = counter.expect("a counted launch has its counter");
+                return self.record_counted(launch, grid, [counter, pipeline], resources);
+            }
             CheckedGrid::Indirect => match resources.pop() {
                 Some(Bound::Buffer { span, .. }) => Workgroups::Indirect(span),
                 _ => unreachable!("the counts of an indirect grid are the last operand"),
@@ -178,7 +189,7 @@ impl State {
 
 fn event(launch: &Launch) -> Event {
     let names = |written: bool| {
-        let buffers = launch.buffers().filter(|(_, used)| used.is_written() == written);
+        let buffers = launch.buffers().filter(|&(place, used)| launch.is_given(place) && used.is_written() == written);
         let buffers = buffers.map(|(place, used)| used.region.label.clone().unwrap_or_else(|| launch.name_of(place)));
         let textures = launch.textures().filter(|(.., is_written)| *is_written == written);
         buffers.chain(textures.map(|(place, ..)| launch.name_of(place))).collect()

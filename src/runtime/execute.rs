@@ -13,8 +13,8 @@ impl State {
     /// Gives the operation to the recording under way, or else executes it.
     pub(super) fn perform(&mut self, op: Op) -> Result<()> {
         self.check_usages(&op)?;
-        if let Some(frame) = self.frames.last_mut() {
-            return frame.capture(op, &mut self.memory);
+        if !self.frames.is_empty() {
+            return self.hold_back(op);
         }
         self.check_budget(std::slice::from_ref(&op), false)?;
         self.execute(&op)?;
@@ -54,7 +54,15 @@ impl State {
                 self.overwritten(to, cause, lineage.unwrap_or_default());
             }
             Op::Launch(launch) => self.dispatch(launch)?,
-            // This may run the app's code, so `Ops::commit` does it, with the state not borrowed.
+            Op::Renew { to, word } => {
+                self.forget_contents(to);
+                if let Some(word) = word.filter(|_| to.bytes > 0) {
+                    let span = self.ensure_span(to, Need::Any);
+                    let cause = self.stream.fill(span, to.bytes, word);
+                    self.overwritten(to, cause, Lineage::default());
+                }
+            }
+            // This may run the app's code, so `Runtime::execute_one` does it, with the state not borrowed.
             Op::ComputeOnHost(_) => {}
             Op::StoreFromHost(work) => self.store_from_host(work)?,
         }
@@ -66,11 +74,24 @@ impl State {
         region.bytes >= self.memory[region.allocation].bytes
     }
 
-    /// Where all of an allocation is about to be overwritten, it needs no zeroing, and its failures are forgotten.
+    /// Visits the regions whose allocations' earlier contents matter to what the operation leaves behind.
+    pub(super) fn for_each_input(&self, op: &Op, mut visit: impl FnMut(&Region)) {
+        if let Op::Launch(launch) = op {
+            let inputs = launch.buffers().filter(|(_, used)| !(used.is_overwritten && self.is_whole(&used.region)));
+            return inputs.for_each(|(_, used)| visit(&used.region));
+        }
+        op.for_each_region(|region, is_written| {
+            if !(is_written && self.is_whole(region)) {
+                visit(region);
+            }
+        });
+    }
+
+    /// Where all of an allocation is about to be overwritten, it needs no first contents, and its failures are forgotten.
     pub(super) fn forget_contents(&mut self, region: &Region) {
         if self.is_whole(region) {
             let allocation = &mut self.memory[region.allocation];
-            (allocation.lineage, allocation.starts_zeroed) = (Lineage::default(), false);
+            (allocation.lineage, allocation.first_word) = (Lineage::default(), None);
         }
     }
 
@@ -83,12 +104,12 @@ impl State {
             Some(refused) => self.stream.release(refused.clone(), false),
             None => {}
         }
-        let must_zero = std::mem::take(&mut allocation.starts_zeroed) && allocation.bytes > 0;
-        let need = if must_zero { Need::Any } else { need };
+        let first_word = allocation.first_word.take().filter(|_| allocation.bytes > 0);
+        let need = if first_word.is_some() { Need::Any } else { need };
         let (buffer, is_new) = self.stream.acquire_as(allocation.texture.as_ref(), allocation.bytes, need);
-        if must_zero && !is_new {
+        if let Some(word) = first_word.filter(|&word| word != 0 || !is_new) {
             let whole = Span { buffer: buffer.clone(), offset: 0, size: round_to_word(allocation.bytes) };
-            allocation.lineage.add(&self.stream.clear(whole));
+            allocation.lineage.add(&self.stream.fill(whole, allocation.bytes, word));
         }
         allocation.lineage.add(&buffer.creation);
         allocation.buffer = Some(buffer);
@@ -107,7 +128,7 @@ impl State {
 
     pub(super) fn span_to_overwrite(&mut self, region: &Region, need: Need) -> Span {
         if self.is_whole(region) {
-            self.memory[region.allocation].starts_zeroed = false;
+            self.memory[region.allocation].first_word = None;
         }
         self.ensure_span(region, need)
     }
@@ -125,6 +146,9 @@ impl State {
     pub(super) fn remove_handle(&mut self, handle: HandleId) {
         if let Some(freed) = self.memory.remove_handle(handle) {
             self.free(freed);
+        }
+        if let Some(graph) = self.graphs.remove(&handle) {
+            self.end_graph(graph);
         }
     }
 

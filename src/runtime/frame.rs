@@ -2,12 +2,15 @@
 
 use super::Op;
 use crate::data::HandleId;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::kernel::{Kernel, Program, Variant};
 use crate::memory::Memory;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
+
+/// A graph that launches others can double in length at each level, and would soon fill wasm memory.
+const MAX_GRAPH_OPS: usize = 1 << 18;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Purpose {
@@ -17,6 +20,8 @@ pub enum Purpose {
     TuningRehearsal,
     /// One configuration, for the tuner to replay.
     Tuning,
+    /// The body of a graph.
+    Capture,
     /// Work that takes effect as a whole or not at all.
     #[default]
     Transaction,
@@ -27,7 +32,7 @@ pub enum Purpose {
 pub struct KernelUse {
     pub kernel: Kernel,
     pub variant: Variant,
-    /// Launched by a transaction within the recording, that is, by another tunable.
+    /// Launched by a transaction within the recording, that is, by another tunable, or by the runtime itself.
     pub is_nested: bool,
     /// It is no failure if it does not compile, because its tunable has other configurations to turn to.
     pub is_optional: bool,
@@ -67,22 +72,44 @@ impl Frame {
         (self.launches, self.bytes_held, self.peak_bytes) = (0, 0, 0);
     }
 
+    pub fn check_room(&self, more_ops: usize) -> Result<()> {
+        match self.ops.len() + more_ops {
+            count if count > MAX_GRAPH_OPS && self.purpose == Purpose::Capture => {
+                Err(Error::limit("the number of operations", count as u64, "for one graph", MAX_GRAPH_OPS as u64))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn capture(&mut self, mut op: Op, memory: &mut Memory) -> Result<()> {
-        let keeps_ops = self.purpose != Purpose::Rehearsal;
-        if keeps_ops {
+        self.check_room(1)?;
+        if self.purpose != Purpose::Rehearsal {
             // The app may change its array once the call has returned.
             op.for_each_payload(&mut |data| data.snapshot().map(|copy| *data = copy))?;
         }
+        self.keep(op, memory);
+        Ok(())
+    }
+
+    /// For an operation whose host data will not change.
+    pub fn keep(&mut self, op: Op, memory: &mut Memory) {
         if let Op::Launch(launch) = &op {
             self.launches += 1;
             let (kernel, variant) = (launch.kernel.clone(), launch.variant);
             self.note_kernel(KernelUse { kernel, variant, is_nested: false, is_optional: false });
+            if let Some(kernel) = launch.counter.clone() {
+                self.note_kernel(KernelUse {
+                    kernel,
+                    variant: Variant::default(),
+                    is_nested: true,
+                    is_optional: false,
+                });
+            }
         }
-        if keeps_ops {
+        if self.purpose != Purpose::Rehearsal {
             op.for_each_region(|region, _| memory.bind(region.allocation));
             self.ops.push(op);
         }
-        Ok(())
     }
 
     fn note_kernel(&mut self, used: KernelUse) {
@@ -111,8 +138,13 @@ impl Frame {
         self.note_nested_kernels(&inner.kernels);
         self.launches += inner.launches;
         self.made.append(&mut inner.made);
-        self.peak_bytes = self.peak_bytes.max(self.bytes_held + inner.peak_bytes);
+        self.note_passing_bytes(inner.peak_bytes);
         self.bytes_held += inner.bytes_held;
+    }
+
+    /// For memory that is held for a while with no handle of this frame's.
+    pub fn note_passing_bytes(&mut self, bytes: u64) {
+        self.peak_bytes = self.peak_bytes.max(self.bytes_held + bytes);
     }
 
     pub fn note_new_handle(&mut self, handle: HandleId, new_bytes: u64) {

@@ -13,18 +13,22 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 /// From the bytes of the inputs to those of the outputs, each as long as its slice.
-pub type HostVersion = Box<dyn Fn(Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>>>;
+pub type HostVersion = Rc<dyn Fn(Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>>>;
 
 /// Changes the buffer arguments in place. Two names for one range share their bytes.
 pub type StandIn = Box<dyn Fn(&[(Rc<str>, HostArray)], [u32; 3]) -> Result<()>>;
 
+#[derive(Clone)]
 pub struct HostWork {
     pub(super) inputs: Vec<Region>,
     pub(super) outputs: Vec<Region>,
     compute: HostVersion,
-    /// For each output: its bytes, and whether the rest of its allocation is unexecuted.
-    results: RefCell<Vec<(Vec<u8>, Option<Unexecuted>)>>,
+    /// The operation that computes and the one that stores share these, also after each has been redirected.
+    results: Rc<RefCell<Vec<HostResult>>>,
 }
+
+/// An output's bytes, and whether the rest of its allocation is unexecuted.
+type HostResult = (Vec<u8>, Option<Unexecuted>);
 
 impl State {
     fn is_executed(&self, region: &Region) -> bool {
@@ -32,12 +36,14 @@ impl State {
     }
 
     fn contents(&mut self, region: &Region) -> Result<Vec<u8>> {
-        let bytes = Bytes::from(Bytes::zeroed_vec(region.bytes)?);
-        if let Some(buffer) = self.memory[region.allocation].buffer.clone() {
-            self.stream.hand_over();
-            let from = Span { buffer, offset: region.offset, size: region.padded_bytes() };
-            self.stream.backend().read_mapped(&from, &bytes, 0)?;
-        }
+        let (mut bytes, allocation) = (Bytes::zeroed_vec(region.bytes)?, &self.memory[region.allocation]);
+        let Some(buffer) = allocation.buffer.clone() else {
+            bytes.fill(allocation.first_byte());
+            return Ok(bytes);
+        };
+        self.stream.hand_over();
+        let (from, bytes) = (Span { buffer, offset: region.offset, size: region.padded_bytes() }, Bytes::from(bytes));
+        self.stream.backend().read_mapped(&from, &bytes, 0)?;
         bytes.to_vec()
     }
 
@@ -84,7 +90,7 @@ impl Runtime {
         launches: &mut dyn FnMut() -> Result<()>,
     ) -> Result<()> {
         let is_wanted = self.state().options.computes_builtins_on_host;
-        if is_wanted { self.around_launches(inputs, outputs, Box::new(compute), launches) } else { launches() }
+        if is_wanted { self.around_launches(inputs, outputs, Rc::new(compute), launches) } else { launches() }
     }
 
     fn around_launches(
@@ -96,7 +102,7 @@ impl Runtime {
     ) -> Result<()> {
         let regions = |slices: &[Slice]| slices.iter().map(|slice| self.region(slice)).collect::<Result<Vec<_>>>();
         let (inputs, outputs) = (regions(inputs)?, regions(outputs)?);
-        let work = Rc::new(HostWork { inputs, outputs, compute, results: RefCell::default() });
+        let work = Rc::new(HostWork { inputs, outputs, compute, results: Rc::default() });
         let mut whole = || {
             self.alive()?.perform(Op::ComputeOnHost(work.clone()))?;
             launches()?;
@@ -129,7 +135,7 @@ impl Runtime {
         list.into_iter().try_for_each(|op| self.state().perform(op))
     }
 
-    /// The inputs are those of the named buffers that the launch uses, and then indirect counts.
+    /// The inputs are those of the named buffers that the launch uses, and then the source of its grid.
     fn stand_in_work(&self, launch: &Launch, named: &[(Rc<str>, Slice)], stand_in: StandIn) -> HostWork {
         let (mut names, mut inputs) = (Vec::new(), Vec::new());
         for (name, slice) in named {
@@ -145,14 +151,17 @@ impl Runtime {
             |region: &&Region| launch.buffers().any(|(_, it)| it.is_written() && words(&it.region) == words(region));
         let outputs: Vec<Region> = inputs.iter().filter(written).cloned().collect();
         let (buffers, results, grid) = (inputs.clone(), outputs.clone(), launch.grid);
-        if let (CheckedGrid::Indirect, Some((_, counts))) = (grid, launch.buffers().last()) {
-            inputs.push(counts.region.clone());
-        }
+        inputs.extend(launch.grid_source().cloned());
+        let threads_per_workgroup = launch.kernel.program.entry.workgroup_size[0];
         let most = self.properties().limits[Limit::WorkgroupsPerDimension];
         let compute = move |mut contents: Vec<Vec<u8>>| {
             let workgroups = match grid {
                 CheckedGrid::Direct(counts) => Some(counts),
                 CheckedGrid::Indirect => contents.pop().and_then(|counts| runnable(&counts, most)),
+                CheckedGrid::Counted(grid) => contents.pop().and_then(|count| {
+                    let threads = (DType::U32.decode_all(&count)[0] as u32).min(grid.max_threads);
+                    (threads > 0).then(|| [threads.div_ceil(threads_per_workgroup), 1, 1])
+                }),
             };
             let place_of = |region: &Region| buffers.iter().position(|it| it.is_same_range(region)).unwrap_or(0);
             let contents: Vec<Bytes> = contents.into_iter().map(Bytes::from).collect();
@@ -162,7 +171,7 @@ impl Runtime {
             }
             results.iter().map(|region| array(region).bytes.to_vec()).collect::<Result<Vec<_>>>()
         };
-        HostWork { inputs, outputs, compute: Box::new(compute), results: RefCell::default() }
+        HostWork { inputs, outputs, compute: Rc::new(compute), results: Rc::default() }
     }
 }
 

@@ -7,7 +7,8 @@ use crate::command::UserText;
 use crate::data::Slice;
 use crate::error::{Diagnostic, Error, Result, Severity};
 use crate::kernel::{
-    Argument, Arguments, Generated, Grid, Kernel, KernelOptions, Launch, Library, Module, Origin, Variant, lead_in,
+    Argument, Arguments, CheckedGrid, Generated, Grid, Kernel, KernelOptions, Launch, Library, Module, Origin, Variant,
+    lead_in,
 };
 use rustc_hash::FxHashSet;
 use std::cell::RefMut;
@@ -54,7 +55,11 @@ impl Runtime {
         let state = &mut *self.alive()?;
         let mut launch = state.spares.launch().unwrap_or_else(|| Box::new(Launch::new(kernel)));
         launch.check(kernel, arguments, grid, &state.memory, &state.properties)?;
-        if launch.grid.is_empty() { Ok(()) } else { state.perform(Op::Launch(launch)) }
+        match launch.grid {
+            CheckedGrid::Counted(grid) => state.perform_counted(launch, grid),
+            grid if grid.is_empty() => Ok(()),
+            _ => state.perform(Op::Launch(launch)),
+        }
     }
 
     /// How many bytes before `slice` its binding begins, when it is given as an `Argument::View`.

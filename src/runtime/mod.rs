@@ -2,9 +2,11 @@
 
 mod budget;
 mod buffers;
+mod counted;
 mod dispatch;
 mod execute;
 mod frame;
+mod graph;
 mod host;
 mod kernels;
 mod loading;
@@ -21,6 +23,7 @@ mod textures;
 
 pub use buffers::Private;
 pub use frame::{KernelUse, Purpose};
+pub use graph::Survivors;
 pub use host::StandIn;
 pub use loading::{Expected, Source};
 pub use op::Op;
@@ -38,6 +41,7 @@ use crate::kernel::Library;
 use crate::memory::Memory;
 use crate::stream::{Chore, FlushCause, Stream};
 use frame::Frame;
+use graph::Graphs;
 use nesting::Nesting;
 use scope::Scopes;
 use spares::Spares;
@@ -55,6 +59,7 @@ struct State {
     stream: Stream,
     library: Library,
     scopes: Scopes,
+    graphs: Graphs,
     spares: Spares,
     /// The recordings under way, innermost last. While there is one, operations go to it and not to the stream.
     #[expect(clippy::vec_box, reason = "see `Spares`")]
@@ -97,6 +102,7 @@ impl Runtime {
             stream,
             library: Library::default(),
             scopes: Scopes::default(),
+            graphs: Graphs::default(),
             spares: Spares::default(),
             frames: Vec::new(),
             nesting: Nesting::default(),
@@ -184,7 +190,8 @@ impl Runtime {
     pub fn dispose(&self) {
         let mut state = self.state();
         state.shut_down(error!(Disposed, "the runtime is disposed"));
-        let owners: Vec<_> = state.memory.owners().map(|(slice, _)| slice.handle).collect();
-        owners.into_iter().for_each(|handle| state.remove_handle(handle));
+        let owners = state.memory.owners().map(|(slice, _)| slice.handle);
+        let handles: Vec<_> = owners.chain(state.graphs.keys().copied()).collect();
+        handles.into_iter().for_each(|handle| state.remove_handle(handle));
     }
 }

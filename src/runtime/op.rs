@@ -26,6 +26,11 @@ pub enum Op {
         to: Region,
     },
     Launch(Box<Launch>),
+    /// In a graph: all of an allocation begins again as if it were new, filled with `word` if there is one.
+    Renew {
+        to: Region,
+        word: Option<u32>,
+    },
     /// Dry mode computes on the host before the launches that it stands for, and stores the results after them.
     ComputeOnHost(Rc<HostWork>),
     StoreFromHost(Rc<HostWork>),
@@ -35,7 +40,9 @@ impl Op {
     /// Visits each region, and says whether it is written.
     pub fn for_each_region(&self, mut visit: impl FnMut(&Region, bool)) {
         match self {
-            Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } => visit(to, true),
+            Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } | Op::Renew { to, .. } => {
+                visit(to, true)
+            }
             Op::Copy { from, to } => {
                 visit(from, false);
                 visit(to, true);
@@ -46,10 +53,10 @@ impl Op {
         }
     }
 
-    /// For replaying on other memory. Host work is never replayed.
+    /// For replaying on other memory.
     pub fn redirect(&mut self, change: &mut dyn FnMut(&mut Region)) {
         match self {
-            Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } => change(to),
+            Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } | Op::Renew { to, .. } => change(to),
             Op::Copy { from, to } => {
                 change(from);
                 change(to);
@@ -61,7 +68,10 @@ impl Op {
                     }
                 }
             }
-            Op::ComputeOnHost(_) | Op::StoreFromHost(_) => {}
+            Op::ComputeOnHost(work) | Op::StoreFromHost(work) => {
+                let HostWork { inputs, outputs, .. } = Rc::make_mut(work);
+                inputs.iter_mut().chain(outputs).for_each(change);
+            }
         }
     }
 

@@ -34,6 +34,7 @@ impl Runtime {
         let allocation = &state.memory[region.allocation];
         let lineage = if region.bytes > 0 { allocation.lineage.clone() } else { Default::default() };
         let unexecuted = lineage.unexecuted.filter(|_| !state.options.reads_unexecuted_as_zeros).map(|it| it.error());
+        let first_byte = allocation.first_byte();
         let has_failed = lineage.cause.as_ref().is_some_and(|cause| cause.has_failed());
         let is_readable = |buffer: &Rc<GpuBuffer>| region.bytes > 0 && !has_failed && !buffer.creation.has_failed();
         let readback = allocation.buffer.clone().filter(is_readable).map(|buffer| {
@@ -53,7 +54,7 @@ impl Runtime {
                 outcome.map_err(Error::reported)?;
                 unexecuted.map_or(Ok(()), Err)
             };
-            let Some(mut readback) = readback else { return checked.await.and_then(|()| write_zeros(&into)) };
+            let Some(mut readback) = readback else { return checked.await.and_then(|()| fill(&into, first_byte)) };
             let outcome = runtime.drain(&mut readback, checked, epoch, &into).await;
             runtime.state().stream.end_read(readback);
             outcome
@@ -162,11 +163,11 @@ async fn outcome_of(cause: Option<Cause>) -> Result<()> {
     if let Some(cause) = cause { cause.outcome().await } else { Ok(()) }
 }
 
-/// An allocation with no GPU buffer reads as zeros.
-fn write_zeros(into: &Bytes) -> Result<()> {
+/// For an allocation that has no GPU buffer to read.
+fn fill(into: &Bytes, byte: u8) -> Result<()> {
     const PIECE: u64 = 64 << 10;
     let length = into.byte_length();
-    let zeros = vec![0; length.min(PIECE) as usize];
+    let piece = vec![byte; length.min(PIECE) as usize];
     (0..length.div_ceil(PIECE))
-        .try_for_each(|index| into.write_at(index * PIECE, &zeros[..PIECE.min(length - index * PIECE) as usize]))
+        .try_for_each(|index| into.write_at(index * PIECE, &piece[..PIECE.min(length - index * PIECE) as usize]))
 }

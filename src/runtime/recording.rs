@@ -4,7 +4,7 @@ use super::frame::Frame;
 use super::{KernelUse, Op, Purpose, Runtime, State};
 use crate::data::Slice;
 use crate::error::Result;
-use crate::fail;
+use crate::{error, fail};
 
 /// Operations that hold bindings on their allocations.
 pub struct Ops {
@@ -57,6 +57,11 @@ impl Recording {
         self
     }
 
+    pub(super) fn without_launches(mut self) -> Recording {
+        self.parts().1.launches = 0;
+        self
+    }
+
     /// The handles that the body made and did not dispose, in the order in which it made them.
     pub fn live_buffers(&self) -> Vec<Slice> {
         let memory = &self.runtime.state().memory;
@@ -75,6 +80,7 @@ impl Recording {
     /// Passes the work to the enclosing recording, or else to the stream.
     pub fn commit(mut self) -> Result<()> {
         let (runtime, frame) = self.parts();
+        runtime.alive()?.frames.last().map_or(Ok(()), |outer| outer.check_room(frame.ops.len()))?;
         let is_nested = runtime.alive()?.frames.last_mut().map(|outer| outer.absorb(frame)).is_some();
         if !is_nested {
             runtime.execute_all(&mut frame.ops)?;
@@ -102,8 +108,28 @@ impl Drop for Recording {
 }
 
 impl State {
+    /// Gives the operation to the innermost recording.
+    pub(super) fn hold_back(&mut self, op: Op) -> Result<()> {
+        if let Op::Launch(launch) = &op
+            && let Some((place, ..)) = launch.textures().next()
+            && self.is_capturing()
+        {
+            let (name, advice) = (launch.name_of(place), "use a DeviceTexture, from `texture` or `wrap`");
+            let refusal =
+                error!(InvalidArgument, "argument \"{name}\": a graph cannot keep the app's own object; {advice}");
+            return Err(launch.kernel.blame(refusal));
+        }
+        self.frames.last_mut().map_or(Ok(()), |frame| frame.capture(op, &mut self.memory))
+    }
+
+    /// Whether work that is recorded now ends up in a graph.
+    pub(super) fn is_capturing(&self) -> bool {
+        let mut purposes = self.frames.iter().map(|frame| frame.purpose);
+        purposes.rfind(|&purpose| purpose != Purpose::Transaction) == Some(Purpose::Capture)
+    }
+
     /// Gives up the bindings that a recorded operation holds.
-    fn let_go_of(&mut self, op: Op) {
+    pub(super) fn let_go_of(&mut self, op: Op) {
         op.for_each_region(|region, _| self.unbind(region.allocation));
         self.spares.keep_op(op);
     }
@@ -117,6 +143,9 @@ impl State {
             let skipped = self.frames.iter().rev().find_map(|frame| frame.kernels.last());
             let skipped = skipped.map(|it| format!(", such as kernel \"{}\"", it.kernel.label)).unwrap_or_default();
             fail!(NotExecuted, "cannot {call} in a rehearsal, which executes nothing{skipped}");
+        }
+        if self.is_capturing() {
+            fail!(InvalidArgument, "cannot {call} in the body of `capture`, which only records work");
         }
         if !self.frames.is_empty() {
             fail!(InvalidArgument, "cannot {call} in a tunable's `run`, which only records work");
@@ -144,13 +173,17 @@ impl Runtime {
         self.alive()?.check_budget(ops, true)?;
         let mut outcome = Ok(());
         for op in ops.drain(..) {
-            outcome = outcome.and_then(|()| match &op {
-                Op::ComputeOnHost(work) => self.compute_on_host(work),
-                _ => self.alive()?.execute(&op),
-            });
+            outcome = outcome.and_then(|()| self.execute_one(&op));
             self.state().let_go_of(op);
         }
         outcome
+    }
+
+    pub(super) fn execute_one(&self, op: &Op) -> Result<()> {
+        match op {
+            Op::ComputeOnHost(work) => self.compute_on_host(work),
+            _ => self.alive()?.execute(op),
+        }
     }
 
     /// Takes bindings for operations whose allocations are all still held by something.
@@ -160,10 +193,10 @@ impl Runtime {
         Ops { runtime: self.clone(), list }
     }
 
-    /// The innermost recording that is more than a transaction.
+    /// The innermost recording whose work will not be executed for the app: a rehearsal, or the tuner's.
     pub fn recording_purpose(&self) -> Option<Purpose> {
         let frames = &self.state().frames;
-        frames.iter().map(|frame| frame.purpose).rfind(|&purpose| purpose != Purpose::Transaction)
+        frames.iter().map(|frame| frame.purpose).rfind(|it| !matches!(it, Purpose::Transaction | Purpose::Capture))
     }
 
     pub fn check_not_recording(&self, call: &str) -> Result<()> {

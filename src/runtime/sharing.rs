@@ -3,7 +3,7 @@
 use super::{Op, Runtime, State};
 use crate::command::Span;
 use crate::data::{AppBuffer, AppTexture, DType, HandleId, Identity, Slice, TextureInfo, buffer_usage, texture_usage};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::fail;
 use crate::kernel::{CheckedGrid, Launch};
 use crate::memory::{AllocationId, Need, Ownership, Region, Sharing};
@@ -148,7 +148,9 @@ impl Runtime {
         }
         state.check_not_recording("expose")?;
         let allocation = &state.memory[region.allocation];
-        if let Some(failure) = allocation.lineage.cause.as_ref().and_then(|cause| cause.failure()) {
+        // An app may well set up its own passes over a graph's result before it first launches the graph.
+        let failure = allocation.lineage.cause.as_ref().and_then(|cause| cause.failure());
+        if let Some(failure) = failure.filter(|failure| failure.code() != Code::NotExecuted) {
             return Err(failure.reported());
         }
         if allocation.buffer.is_none() {

@@ -43,7 +43,12 @@ impl TextureOptions {
 }
 
 impl State {
-    fn allocate_texture(&mut self, info: Rc<TextureInfo>, zeroed: bool, ownership: Ownership) -> Result<Slice> {
+    pub(super) fn allocate_texture(
+        &mut self,
+        info: Rc<TextureInfo>,
+        zeroed: bool,
+        ownership: Ownership,
+    ) -> Result<Slice> {
         let dtype = info.texel().dtype;
         let slice = self.memory.allocate(dtype, info.byte_length() / dtype.size(), zeroed, ownership)?;
         let allocation = self.memory.resolve(&slice)?.allocation;
@@ -66,7 +71,7 @@ impl State {
     /// Unlike other writes, this cannot be held back, because the image may change or be closed after the call.
     fn put_image(&mut self, to: &Region, image: &AppImage) -> Result<()> {
         self.check_budget(&[Op::Fill { to: to.clone(), word: 0 }], false)?;
-        let starts_zeroed = self.memory[to.allocation].starts_zeroed;
+        let starts_zeroed = self.memory[to.allocation].starts_zeroed();
         let span = self.span_to_overwrite(to, Need::Unlocked);
         match self.stream.write_image(span.clone(), image) {
             Ok(cause) => self.overwritten(to, cause, Lineage::default()),

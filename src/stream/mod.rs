@@ -2,6 +2,7 @@
 
 mod failures;
 mod in_flight;
+mod kept;
 mod observe;
 mod parameters;
 mod policy;
@@ -11,6 +12,7 @@ mod texels;
 mod trace;
 mod transfer;
 
+pub(crate) use kept::KeptCommands;
 pub(crate) use parameters::MAX_STAGED_BYTES;
 pub use policy::{FlushCause, FlushPolicy, Flushes};
 pub(crate) use readback::Readback;
@@ -26,7 +28,7 @@ use crate::memory::{Need, Pool, Request};
 use failures::Failures;
 use in_flight::InFlight;
 use parameters::Parameters;
-use policy::{Load, MOST_LAUNCHES};
+use policy::{Load, MOST_LAUNCHES, bound_bytes};
 use ring::Turns;
 use std::any::Any;
 use std::rc::Rc;
@@ -81,6 +83,8 @@ pub(crate) struct Stream {
     parameters: Parameters,
     /// Empty lists from submitted dispatches, so that a launch allocates none.
     spare_resources: Vec<Vec<Bound>>,
+    /// Where commands go instead, between `begin_keeping` and `end_keeping`.
+    kept: Option<Vec<Command>>,
 
     in_flight: InFlight,
     turns: Turns,
@@ -109,6 +113,7 @@ impl Stream {
             spare_resources: Vec::new(),
             in_flight: InFlight::default(),
             turns: Turns::default(),
+            kept: None,
             failures: Failures::default(),
             traces: Traces::default(),
             private: None,
@@ -218,11 +223,13 @@ impl Stream {
     }
 
     pub fn record(&mut self, command: Command) {
+        if let Some(kept) = &mut self.kept {
+            return kept.push(command);
+        }
         let batch = &self.batch.get_or_insert_with(Cause::pending).0;
         let mut bytes = 0;
         command.for_each_span(|span| {
-            // The passes of a frame belong in one submit, however large its textures are.
-            bytes += if span.buffer.texture.is_none() { span.size } else { 0 };
+            bytes += bound_bytes(span);
             if span.buffer.usage == Usage::Storage && self.pool.lock(&span.buffer) {
                 batch.depend_on(&span.buffer.creation);
             }
@@ -253,7 +260,7 @@ impl Stream {
     }
 
     fn has_work(&self) -> bool {
-        self.batch.is_some() || self.load.uploaded_bytes > 0
+        self.kept.is_none() && (self.batch.is_some() || self.load.uploaded_bytes > 0)
     }
 
     pub fn submit(&mut self, cause: FlushCause) {

@@ -7,6 +7,8 @@ use crate::error::{Error, Result};
 use std::rc::Rc;
 
 const PAGE_BYTES: u64 = 64 << 10;
+/// A graph keeps its pages, and may have only a few values. So its pages begin at this size, and double.
+const FIRST_KEPT_PAGE_BYTES: u64 = 1 << 10;
 /// Anything larger gets a buffer of its own.
 pub const MAX_STAGED_BYTES: u64 = 16 << 10;
 
@@ -18,9 +20,26 @@ pub struct Parameters {
     contents: Vec<u8>,
     written: usize,
     failure: Option<Error>,
+    /// The pages of disposed graphs, which the batch may still read.
+    retired: Vec<Rc<GpuBuffer>>,
+    is_for_keeping: bool,
 }
 
 impl Parameters {
+    pub fn for_keeping() -> Parameters {
+        Parameters { is_for_keeping: true, ..Parameters::default() }
+    }
+
+    pub fn release_after_submit(&mut self, pages: Vec<Rc<GpuBuffer>>) {
+        self.retired.extend(pages);
+    }
+
+    /// For a page that must hold at least `bytes`.
+    fn next_page_size(&self, bytes: u64) -> u64 {
+        let doubled = self.pages.last().map_or(FIRST_KEPT_PAGE_BYTES, |page| 2 * page.size);
+        if self.is_for_keeping { doubled.max(bytes.next_power_of_two()).min(PAGE_BYTES) } else { PAGE_BYTES }
+    }
+
     pub fn page_count(&self) -> usize {
         self.pages.len()
     }
@@ -43,7 +62,7 @@ impl Parameters {
     pub fn take_pages(&mut self) -> impl Iterator<Item = Rc<GpuBuffer>> + use<> {
         self.contents.clear();
         self.written = 0;
-        std::mem::take(&mut self.pages).into_iter().rev()
+        std::mem::take(&mut self.retired).into_iter().chain(std::mem::take(&mut self.pages).into_iter().rev())
     }
 }
 
@@ -53,10 +72,10 @@ impl Stream {
         let size = round_to_word(data.byte_length());
         let mut offset = (self.parameters.contents.len() as u64 + alignment - 1) & !(alignment - 1);
         let buffer = match self.parameters.pages.last() {
-            Some(page) if offset + size <= PAGE_BYTES => page.clone(),
+            Some(page) if offset + size <= page.size => page.clone(),
             _ => {
                 offset = 0;
-                self.turn_page()
+                self.turn_page(size)
             }
         };
         self.parameters.contents.resize((offset + size) as usize, 0);
@@ -64,11 +83,11 @@ impl Stream {
         Span { buffer, offset, size }
     }
 
-    fn turn_page(&mut self) -> Rc<GpuBuffer> {
+    fn turn_page(&mut self, bytes: u64) -> Rc<GpuBuffer> {
         self.parameters.write_page(&mut *self.backend);
         self.parameters.contents.clear();
         self.parameters.written = 0;
-        let page = self.acquire_auxiliary(Usage::Parameters, PAGE_BYTES);
+        let page = self.acquire_auxiliary(Usage::Parameters, self.parameters.next_page_size(bytes));
         self.batch().depend_on(&page.creation);
         self.parameters.pages.push(page.clone());
         page

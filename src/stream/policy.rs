@@ -2,6 +2,7 @@
 
 use super::Stream;
 use crate::backend::MAX_TIMED_DISPATCHES;
+use crate::command::Span;
 use crate::data::Ceiling;
 use serde::de::{Error, Unexpected};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -105,6 +106,11 @@ pub struct Load {
     pub uploaded_bytes: u64,
 }
 
+/// What a binding adds to `Load::bound_bytes`. The passes of a frame belong in one submit, however large its textures.
+pub fn bound_bytes(span: &Span) -> u64 {
+    if span.buffer.texture.is_none() { span.size } else { 0 }
+}
+
 impl FlushPolicy {
     /// What a lock wastes is the buffers that are idle but cannot take an upload. Before the pool grows, a submit
     /// frees them if they outweigh what the app really uses.
@@ -121,6 +127,11 @@ fn threshold<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, 
 }
 
 impl Stream {
+    /// How many launches may go into a batch in one piece.
+    pub fn most_launches(&self) -> u64 {
+        self.policy.launches.map_or(MOST_LAUNCHES, |launches| launches.min(MOST_LAUNCHES))
+    }
+
     pub(super) fn threshold_reached(&self) -> Option<FlushCause> {
         let FlushPolicy { launches, locked_buffers, locked_bytes } = self.policy;
         let most_commands = if self.traces.is_active() { MAX_TIMED_DISPATCHES } else { MAX_COMMANDS };

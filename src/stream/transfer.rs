@@ -18,6 +18,9 @@ impl Stream {
         if to.buffer.texture.is_some() {
             return self.write_texture(to, data);
         }
+        if self.kept.is_some() {
+            return Ok(self.write_in_order(to, data));
+        }
         if to.buffer.is_locked.get() {
             if to.size <= MAX_STAGED_BYTES {
                 self.in_flight.unsubmitted_bytes += to.size;

@@ -93,10 +93,11 @@ impl Candidate {
     }
 }
 
-/// Once a recording is dropped, the handles that it made are gone, so only older allocations still have an owner.
-/// A wrapped object was there before the call, even if the call wrapped it.
+/// Once a recording is dropped, the handles that it made are gone, so only older allocations still have an owner. An
+/// object that the call wrapped has none, nor has what only a graph keeps alive. But those have GPU buffers, and
+/// nothing that a recording makes gets one.
 pub fn is_older(runtime: &Runtime, allocation: AllocationId) -> bool {
-    runtime.inspect(allocation, |allocation| allocation.owners > 0 || allocation.is_wrapped())
+    runtime.inspect(allocation, |allocation| allocation.owners > 0 || allocation.buffer.is_some())
 }
 
 /// Leaves out disposed buffers. A returned object may well still refer to its scratch.

@@ -142,7 +142,7 @@ fn snapshot(runtime: &Runtime, id: AllocationId, is_written: bool) -> Result<Sta
     if !runtime.inspect(id, can_be_copied) {
         return Ok(if is_written { Start::Seeded } else { Start::Original });
     }
-    let (bytes, is_on_gpu, is_zeros) = runtime.inspect(id, |it| (it.bytes, it.buffer.is_some(), it.starts_zeroed));
+    let (bytes, is_on_gpu, is_zeros) = runtime.inspect(id, |it| (it.bytes, it.buffer.is_some(), it.starts_zeroed()));
     if !is_on_gpu {
         return Ok(if is_zeros { Start::Zeros } else { Start::Seeded });
     }

@@ -12,6 +12,7 @@
 mod candidate;
 mod choose;
 mod compare;
+mod counts;
 mod format;
 mod inputs;
 mod job;

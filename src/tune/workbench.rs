@@ -3,6 +3,7 @@
 use super::Author;
 use super::candidate::{Candidate, Held};
 use super::compare::Output;
+use super::counts::Count;
 use super::inputs::{Inputs, Start, Uses};
 use super::job::Job;
 use super::scratch_textures::ScratchTextures;
@@ -22,6 +23,7 @@ pub struct Workbench {
     /// What inputs with no contents of their own start with.
     first_data: Data,
     masters: Vec<Master>,
+    counts: Vec<Count>,
     textures: ScratchTextures,
 }
 
@@ -39,9 +41,30 @@ impl Workbench {
     pub async fn new(runtime: &Runtime, job: &mut Job) -> Result<Workbench> {
         let textures = ScratchTextures::new(runtime, &job.candidates, job.epoch).await?;
         let first_data = if job.report.author == Author::Builtin { Data::Random } else { Data::Harmless };
-        let mut bench = Workbench { runtime: runtime.clone(), first_data, masters: Vec::new(), textures };
+        let counts = Count::all_of(&job.candidates);
+        let mut bench = Workbench { runtime: runtime.clone(), first_data, masters: Vec::new(), counts, textures };
         runtime.privately(|| bench.fill_masters(std::mem::take(&mut job.inputs)))?.1.await?;
+        bench.seed_zero_counts().await?;
         Ok(bench)
+    }
+
+    /// The app's own counts are kept, since they may say how much of its data is valid, unless they launch nothing.
+    async fn seed_zero_counts(&self) -> Result<()> {
+        for count in &self.counts {
+            let master = self.masters.iter().find(|it| it.uses.allocation == count.region.allocation);
+            // A wrapped buffer that could not be copied is the app's own memory.
+            if let Some(Master { memory, .. }) = master.filter(|it| it.memory.allocation != it.uses.allocation)
+                && count.is_zero(&self.runtime, memory).await?
+            {
+                self.runtime.privately(|| count.seed(&self.runtime, memory))?.1.await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Follows the seeding of a range of an input, which leaves no useful count in it.
+    fn seed_counts(&self, memory: &Private, is_seeded: impl Fn(&Region) -> bool) -> Result<()> {
+        self.counts.iter().filter(|it| is_seeded(&it.region)).try_for_each(|it| it.seed(&self.runtime, memory))
     }
 
     fn fill_masters(&mut self, Inputs { list, history }: Inputs) -> Result<()> {
@@ -75,14 +98,16 @@ impl Workbench {
     fn seed_master(&self, place: usize, data: Data) -> Result<()> {
         let Master { memory, uses } = &self.masters[place];
         seed(&self.runtime, memory.slice, uses.dtype, data, place)?;
-        uses.cast.iter().try_for_each(|it| seed(&self.runtime, memory.words_at(it), it.dtype, data, place))
+        uses.cast.iter().try_for_each(|it| seed(&self.runtime, memory.words_at(it), it.dtype, data, place))?;
+        self.seed_counts(memory, |count| count.allocation == uses.allocation)
     }
 
     fn seed_range(&self, region: &Region) -> Result<()> {
         let Some(place) = self.masters.iter().position(|it| it.uses.allocation == region.allocation) else {
             return Ok(());
         };
-        seed(&self.runtime, self.masters[place].memory.words_at(region), region.dtype, self.first_data, place)
+        seed(&self.runtime, self.masters[place].memory.words_at(region), region.dtype, self.first_data, place)?;
+        self.seed_counts(&self.masters[place].memory, |count| count.overlaps(region))
     }
 
     /// Replaces the contents of all inputs. If that fails on the GPU, so does the next replay.
@@ -136,7 +161,7 @@ impl Workbench {
         let mut placement = inputs.clone();
         for (place, id) in needed.into_iter().enumerate() {
             let Entry::Vacant(unplaced) = placement.entry(id) else { continue };
-            let is_zeroed = self.runtime.inspect(id, |it| it.starts_zeroed || it.texture.is_some());
+            let is_zeroed = self.runtime.inspect(id, |it| it.starts_zeroed() || it.texture.is_some());
             let memory = unplaced.insert(self.runtime.allocate_private_like(id, is_zeroed)?.into());
             if place < results.len() && !is_zeroed {
                 self.runtime.fill_words(&memory.slice, POISON)?;

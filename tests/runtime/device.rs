@@ -93,7 +93,7 @@ struct Invalid;
 
 impl Device {
     fn execute(&mut self, commands: &[Command]) -> Result<()> {
-        if commands.iter().any(|command| matches!(command, Command::Dispatch(it) if it.pipeline.raw.is::<Invalid>())) {
+        if commands.iter().flat_map(Command::dispatches).any(|it| it.pipeline.raw.is::<Invalid>()) {
             return Err(error!(Internal, "an invalid pipeline was used"));
         }
         let (execution, verdict) = Cause::pending();

@@ -74,7 +74,7 @@ fn execute(command: &Command) -> Result<()> {
         Command::FromRows { from, to } => rows::copy_out(from, to),
         Command::Restride { from, to, strides, .. } => rows::restride(from, to, *strides),
         Command::Import { to, .. } => fill(to, [0; 4]),
-        Command::Dispatch(dispatch) => {
+        Command::Dispatch(_) | Command::Sequence(_) => command.dispatches().iter().try_for_each(|dispatch| {
             dispatch.pipeline.slots.iter().zip(&dispatch.resources).try_for_each(|(slot, bound)| {
                 match (&slot.resource, bound) {
                     (
@@ -85,7 +85,7 @@ fn execute(command: &Command) -> Result<()> {
                     _ => Ok(()),
                 }
             })
-        }
+        }),
     }
 }
 

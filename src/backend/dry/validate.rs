@@ -42,7 +42,9 @@ pub fn command(command: &Command, limits: &Limits) -> Result<()> {
             require(from.buffer.texture.is_some() == to.buffer.texture.is_some(), "a texture is used as a buffer")?;
             require(from.buffer.id != to.buffer.id && from.size == to.size, "a copy needs two buffers and one size")
         }
-        Command::Dispatch(it) => dispatch(it, limits),
+        Command::Dispatch(_) | Command::Sequence(_) => {
+            command.dispatches().iter().try_for_each(|it| dispatch(it, limits))
+        }
     }
 }
 

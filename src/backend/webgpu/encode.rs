@@ -5,13 +5,12 @@ use super::own_kernels::OwnKernel;
 use super::{WebGpuBackend, js_of, raw, wgpu_buffer};
 use crate::backend::{Interval, MAX_TIMED_DISPATCHES, Timing};
 use crate::cause::Task;
-use crate::command::{Command, Span, Workgroups};
-use std::rc::Rc;
+use crate::command::{Command, Span};
 use wasm_bindgen::JsCast;
 use wgpu::BufferUsages;
 
 fn is_dispatch(command: &Command) -> bool {
-    matches!(command, Command::Dispatch(_))
+    matches!(command, Command::Dispatch(_) | Command::Sequence(_))
 }
 
 impl WebGpuBackend {
@@ -38,7 +37,7 @@ impl WebGpuBackend {
                 }
                 Command::Copy { from, to } => copy(&mut encoder, wgpu_buffer(&from.buffer), from.offset, to),
                 Command::Import { from, to } => copy(&mut encoder, &self.adopt_buffer(raw(&*from.raw)), 0, to),
-                Command::Dispatch(_) => {
+                Command::Dispatch(_) | Command::Sequence(_) => {
                     let timestamp_writes = queries.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
                         query_set,
                         beginning_of_pass_write_index: Some(2 * passes),
@@ -56,33 +55,6 @@ impl WebGpuBackend {
             None => {
                 self.queue.submit([encoder.finish()]);
                 None
-            }
-        }
-    }
-
-    fn encode_dispatches(&mut self, mut pass: wgpu::ComputePass<'_>, run: &[Command]) {
-        let (mut current_pipeline, mut current_groups, mut offsets) = (0, Vec::new(), Vec::new());
-        for command in run {
-            let Command::Dispatch(dispatch) = command else { continue };
-            if std::mem::replace(&mut current_pipeline, dispatch.pipeline.id) != dispatch.pipeline.id {
-                let adopted = self.adopted(&dispatch.pipeline);
-                pass.set_pipeline(&adopted.pipeline);
-                current_groups.resize(adopted.layouts.len(), None);
-            }
-            for index in 0..current_groups.len() as u32 {
-                let current = &mut current_groups[index as usize];
-                offsets.clear();
-                let group = self.bind_group(dispatch, index, &mut offsets);
-                if !offsets.is_empty() || !current.as_ref().is_some_and(|current| Rc::ptr_eq(current, &group)) {
-                    pass.set_bind_group(index, &*group, &offsets);
-                }
-                *current = Some(group);
-            }
-            match &dispatch.workgroups {
-                Workgroups::Direct([x, y, z]) => pass.dispatch_workgroups(*x, *y, *z),
-                Workgroups::Indirect(counts) => {
-                    pass.dispatch_workgroups_indirect(wgpu_buffer(&counts.buffer), counts.offset)
-                }
             }
         }
     }

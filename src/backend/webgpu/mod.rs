@@ -6,6 +6,7 @@ mod encode;
 mod follower;
 mod layout;
 mod own_kernels;
+mod pass;
 mod pipelines;
 mod textures;
 
@@ -15,7 +16,7 @@ pub(crate) use layout::BufferBinding;
 
 use super::{Backend, Interval, MAX_TIMED_DISPATCHES, Progress, Timing, Upload, Urgency};
 use crate::cause::{Task, Verdict};
-use crate::command::{Bound, Command, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
+use crate::command::{Bound, Command, Dispatch, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
 use crate::data::{AppImage, Bytes, HostMemory, TextureInfo};
 use crate::error;
 use crate::error::{Code, Diagnostic, Error, Result};
@@ -223,6 +224,10 @@ impl Backend for WebGpuBackend {
 
     fn create_pipeline(&mut self, spec: &PipelineSpec<'_>, urgency: Urgency, verdict: Verdict) -> Box<dyn Any> {
         Box::new(self.new_pipeline(spec, urgency, verdict))
+    }
+
+    fn prepare(&mut self, dispatches: &[Dispatch]) -> Box<dyn Any> {
+        Box::new(self.prepare_calls(dispatches))
     }
 
     fn submit(&mut self, commands: &[Command], timing: Timing, verdict: Verdict) -> Option<Task<Vec<Interval>>> {

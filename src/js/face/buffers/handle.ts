@@ -116,19 +116,22 @@ export class Handle {
   }
 }
 
-/** The handles in `value`: itself, or inside arrays and plain objects. */
-export function buffersIn(value: unknown, session: Session): [buffer: object, handle: Handle][] {
+/**
+ * The handles in `value`: itself, or inside arrays and plain objects. `onOpaque` is told of each function or other
+ * object that might hold more.
+ */
+export function buffersIn(value: unknown, session: Session, onOpaque?: () => void): [buffer: object, handle: Handle][] {
   const found: [object, Handle][] = [];
-  if (typeof value !== "object" || value === null) return found;
+  if (value !== Object(value)) return found;
   // A set visits what is added while it is being walked, once each.
-  const reached = new Set([value]);
+  const reached = new Set([value as object]);
   for (const item of reached) {
     const handle = Handle.of(item);
     const prototype: object | null = Object.getPrototypeOf(item);
     if (handle?.session === session && !handle.isStale) found.push([item, handle]);
     else if (Array.isArray(item) || !prototype || !Object.getPrototypeOf(prototype)) {
-      for (const inner of Object.values(item)) if (typeof inner === "object" && inner) reached.add(inner);
-    }
+      for (const inner of Object.values(item)) if (inner === Object(inner)) reached.add(inner);
+    } else if (!handle && !ArrayBuffer.isView(item)) onOpaque?.();
   }
   return found;
 }

@@ -1,5 +1,5 @@
 import { type Diagnostic, className, mismatch, wrongThis } from "../errors.js";
-import type { Grid, Kernel, KernelArgs, KernelBinding, KernelModule, KernelOptions } from "../types/api.js";
+import type { CountGrid, Grid, Kernel, KernelArgs, KernelBinding, KernelModule, KernelOptions } from "../types/api.js";
 import { bytesOf } from "../values/arrays.js";
 import type { Source } from "./module.js";
 import { type StandInCall, standInFor } from "./stand-in.js";
@@ -93,7 +93,7 @@ export class ModuleKernel implements Kernel {
     return ModuleKernel.#sourceOf(this).compile([this.#options]);
   }
 
-  launch(args: KernelArgs, grid: Grid): void {
+  launch(args: KernelArgs, grid: Grid | CountGrid): void {
     const { session } = ModuleKernel.#sourceOf(this);
     const standIn = session.standIns.size > 0 ? standInFor(session, this.label, args, this.#constants) : undefined;
     const values = this.#valuesOf(args ?? {}, grid, standIn);
@@ -102,7 +102,7 @@ export class ModuleKernel implements Kernel {
   }
 
   /** As `launch` in `src/js/launch.rs` takes them. */
-  #valuesOf(args: KernelArgs, grid: Grid, standIn: StandInCall | undefined): unknown[] {
+  #valuesOf(args: KernelArgs, grid: Grid | CountGrid, standIn: StandInCall | undefined): unknown[] {
     if (className(args) !== "Object") throw mismatch(`kernel "${this.label}"`, "an object of arguments", args);
     const names = this.#names;
     let extraNames: string[] | undefined;

@@ -29,8 +29,9 @@ export function standInFor(
   if (!standIn) return undefined;
   const args = snapshot(given);
   const fields = Object.entries(args ?? {});
-  // In a tunable's `run` the stand-in is called only when that has ended, and by then the app may have changed a value.
-  const asOfNow = session.tunableRuns > 0 ? fields.map(([name, value]) => [name, deepCopy(value)]) : fields;
+  // In a tunable's `run` or in `capture` the stand-in is called later, and by then the app may have changed a value.
+  const isDeferred = session.tunableRuns > 0 || session.captures > 0;
+  const asOfNow = isDeferred ? fields.map(([name, value]) => [name, deepCopy(value)]) : fields;
   return {
     args,
     buffers: Object.fromEntries(fields.filter(([, value]) => Handle.of(Object(value))?.isStale === false)),

@@ -9,12 +9,14 @@ import { type StandInCall, standInFor } from "../kernels/stand-in.js";
 import { load } from "../loading/load.js";
 import { Tuning } from "../tuning/tunable.js";
 import type * as Types from "../types/api.js";
+import type { Graph } from "../types/graph.js";
 import type { Runtime } from "../types/runtime.js";
 import type { Rehearsal, Tunable, TunableSpec, TuneOptions } from "../types/tuning.js";
 import { type Bulk, type DType, DTYPES, bytesOf, dtypeCode, toBulk, uploadable } from "../values/arrays.js";
 import { snapshot } from "../values/fields.js";
 import { type WasmSource, loadWasm } from "../wasm/load.js";
 import type { Session } from "../wasm/session.js";
+import { capture } from "./graph.js";
 import { Lifecycle } from "./lifecycle.js";
 import type { DeviceProperties } from "./properties.js";
 import { trace } from "./trace.js";
@@ -171,6 +173,10 @@ export class SluiceRuntime implements Runtime {
   async throttle(): Promise<void> {
     const { session } = partsOf(this);
     await session.wait(() => session.call((core) => core.throttle()));
+  }
+
+  capture<R>(body: () => R): Graph<R> {
+    return capture(partsOf(this).session, body);
   }
 
   elementwise(statements: string, args: Types.KernelArgs, options?: { label?: string }): void {

@@ -44,6 +44,8 @@ export interface RuntimeOptions {
    * to 2.5 ms a wait in Chromium, and costs CPU time. Other tasks and rendering still run, and a long wait stops asking.
    */
   latency?: "default" | "low";
+  /** New `empty` buffers hold 0xFF bytes (NaN as floats), so stale pooled data cannot pass a test. */
+  poison?: boolean;
   /** Default true: tuning winners persist in IndexedDB where it exists. */
   persistTuning?: boolean;
   /** An `exportTuning()` to start from. Entries for other devices, and damaged ones, are ignored. */
@@ -165,6 +167,20 @@ export type Grid =
   | { workgroups: Dim; threads?: never; indirectWorkgroups?: never }
   | { indirectWorkgroups: DeviceBuffer<"u32">; threads?: never; workgroups?: never };
 
+/** A length that only the GPU knows: the first element, as it is when the work runs. Above the maximum it is the maximum. */
+export type Count = DeviceBuffer<"u32">;
+
+/**
+ * As many threads along x as a `Count` says, rounded up to whole workgroups, so the kernel guards as ever. It works
+ * past `maxComputeWorkgroupsPerDimension` too. The kernel may bind the count, and write it.
+ */
+export interface CountGrid {
+  threads: Count;
+  maxThreads: number;
+  workgroups?: never;
+  indirectWorkgroups?: never;
+}
+
 export interface KernelOptions {
   /** Numbers or booleans for the module's `override` declarations, by name. */
   constants?: object;
@@ -197,6 +213,8 @@ export interface Kernel {
   compile(): Promise<Diagnostic[]>;
   /** Checks the arguments, records the launch, and returns at once. */
   launch(args: KernelArgs, grid: Grid): void;
+  /** The same, on a grid whose size may be known only to the GPU. */
+  launch(args: KernelArgs, grid: Grid | CountGrid): void;
 }
 
 export interface KernelBinding {

@@ -6,6 +6,7 @@ import type { DeviceProperties } from "../runtime/properties.js";
 import type { Rehearsal, Tunable, TunableSpec, TuneOptions } from "./tuning.js";
 import type { DeviceLoss, Float, GemmOptions, Kernel, KernelArgs, KernelModule, KernelOptions } from "./api.js";
 import type { LiveBuffer, LoadOptions, PoolBuffer, RuntimeStats, TextureOptions, Trace, Word } from "./api.js";
+import type { Graph } from "./graph.js";
 import type { ByteSource, WebGpuBuffer, WebGpuDevice, WebGpuTexture } from "./webgpu.js";
 
 /** Only what waits for the GPU is async, and reports its errors by rejecting. Everything else returns at once. */
@@ -73,6 +74,11 @@ export interface Runtime extends Disposable {
    * resolves at once. It rejects only for a lost device or a disposed runtime.
    */
   throttle(): Promise<void>;
+  /**
+   * Calls the synchronous `body` once, with nothing executed, and keeps its work to be launched many times. `body` must
+   * not read, expose, or dispose a handle older than itself, nor take a raw `GPUTexture` or video frame.
+   */
+  capture<R>(body: () => R): Graph<R>;
 
   /**
    * WGSL statements, run once per index `i` (a u32), with each buffer's name standing for its element:

@@ -23,6 +23,8 @@ export class Session implements InstanceUser {
   rehearsals = 0;
   /** How many calls of a tunable's `run` are under way. */
   tunableRuns = 0;
+  /** How many bodies of `capture` are under way. */
+  captures = 0;
   /** The current one. A dry runtime has none. */
   device: GPUDevice | undefined;
   /** Ids mean something only in the wasm instance that gave them out. This counts the instances that have failed. */
