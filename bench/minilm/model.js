@@ -9,12 +9,15 @@ import { HEAD_SIZE, HEADS, HIDDEN } from "./weights.js";
 
 const [ADD_NORM, EMBED, POOL, SOFTMAX] = [addNormWgsl, embedWgsl, poolWgsl, softmaxWgsl].map((wgsl) => rowsWgsl + wgsl);
 
-/** Records one pass, and gives a buffer with a row for each sentence. @param {number[][]} sentences */
-export function encode(gpu, weights, sentences) {
+/**
+ * Records one pass, and gives a buffer with a row for each sentence.
+ * @param {number[][]} sentences @param {object} [tokens] a buffer that holds `tokensOf(sentences)` when the pass runs
+ */
+export function encode(gpu, weights, sentences, tokens = tokensOf(sentences)) {
   const starts = [0];
   for (const sentence of sentences) starts.push(starts.at(-1) + sentence.length);
   return gpu.scope(() => {
-    const x = embed(gpu, weights, sentences, starts.at(-1));
+    const x = embed(gpu, weights, tokens, starts.at(-1));
     for (const layer of weights.layers) gpu.scope(() => runLayer(gpu, layer, x, starts));
     const embeddings = gpu.empty("f32", sentences.length * HIDDEN);
     gpu.kernel(POOL).launch({ starts, x, embeddings }, { workgroups: sentences.length });
@@ -22,9 +25,10 @@ export function encode(gpu, weights, sentences) {
   });
 }
 
-function embed(gpu, { words, positions, tokenTypes, norm }, sentences, rows) {
+/** Each token's id and its position. */
+export function tokensOf(sentences) {
   // Plain loops, because this is timed and should cost little beside the calls to Sluice.
-  const tokens = new Uint32Array(2 * rows);
+  const tokens = new Uint32Array(2 * sentences.reduce((rows, { length }) => rows + length, 0));
   let next = 0;
   for (const sentence of sentences) {
     for (let position = 0; position < sentence.length; position++) {
@@ -32,6 +36,10 @@ function embed(gpu, { words, positions, tokenTypes, norm }, sentences, rows) {
       tokens[next++] = position;
     }
   }
+  return tokens;
+}
+
+function embed(gpu, { words, positions, tokenTypes, norm }, tokens, rows) {
   const [sums, x] = [gpu.empty("f32", rows * HIDDEN), gpu.empty("f32", rows * HIDDEN)];
   gpu.kernel(EMBED).launch({ tokens, words, positions, x: sums }, { threads: [HIDDEN, rows] });
   addNorm(gpu, x, sums, tokenTypes.view(0, HIDDEN), norm, { RESIDUAL: false });

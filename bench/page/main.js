@@ -5,6 +5,7 @@ import { requestAdapter } from "../contenders/webgpu-device.js";
 import { PEERS } from "../suites/compare.js";
 import { frames } from "../suites/frames.js";
 import { gemm, gemmF16 } from "../suites/gemm.js";
+import { graphs } from "../suites/graphs.js";
 import { growth } from "../suites/growth.js";
 import { latency } from "../suites/latency.js";
 import { launch } from "../suites/launch.js";
@@ -16,7 +17,7 @@ import { thresholds } from "../suites/thresholds.js";
 import { transfer } from "../suites/transfer.js";
 import { TaskWorker } from "./task-worker.js";
 
-const DEFAULT_SUITES = { launch, patterns, frames, gemm, "gemm-f16": gemmF16, primitives, transfer, latency, memory };
+const DEFAULT_SUITES = { launch, patterns, frames, graphs, gemm, "gemm-f16": gemmF16, primitives, transfer, latency, memory };
 const SUITES = { ...DEFAULT_SUITES, growth, thresholds };
 const TASK_LIMIT_MS = 60_000;
 

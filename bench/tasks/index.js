@@ -1,6 +1,7 @@
 // Loaded on demand, so that a worker holds only the library that it measures.
 const MODULES = {
   frames: () => import("./frames.js"),
+  graphs: () => import("./graphs.js"),
   growth: () => import("./growth.js"),
   latency: () => import("./latency.js"),
   measure: () => import("./measure.js"),

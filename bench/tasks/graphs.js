@@ -1,0 +1,28 @@
+import { requestDevice } from "../contenders/webgpu-device.js";
+import { minilmJob } from "../minilm/job.js";
+import { sluiceStep, stepByHand } from "../work/step.js";
+import { sampleJob } from "./measure.js";
+import { loadBuild } from "./runtime.js";
+
+/** One cell of the graphs suite, on a device of its own. */
+export async function* measure({ way: { isByHand, isBaseline, isGraph, options }, work, effort }) {
+  if (isByHand) {
+    const device = await requestDevice();
+    try {
+      return yield* sampleJob(await stepByHand(device, work), effort);
+    } finally {
+      device.destroy();
+    }
+  }
+  const gpu = await (await loadBuild(isBaseline)).createRuntime({ persistTuning: false, ...options });
+  try {
+    const job = await (work.shape ? minilmJob : sluiceStep)(gpu, work, isGraph);
+    const counters = () => {
+      const { submits, buffersCreated, bindGroupsCreated } = gpu.stats();
+      return { submits, created: buffersCreated + bindGroupsCreated };
+    };
+    return yield* sampleJob({ ...job, counters }, effort);
+  } finally {
+    gpu.dispose();
+  }
+}
