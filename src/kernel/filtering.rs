@@ -91,12 +91,13 @@ fn is_filterable(format: &str, device: &Properties) -> bool {
     !is_never && (!format.ends_with("32float") || device.has("float32-filterable"))
 }
 
+/// The code is "compile" because no pipeline can be made of the kernel for this pair.
 #[cold]
 fn refusal(format: Option<&str>) -> Error {
     match format {
         Some(format @ ("r32float" | "rg32float" | "rgba32float")) => {
-            error!(Unsupported, "for {format} that needs the feature \"float32-filterable\", which this device lacks")
+            error!(Compile, "for {format} that needs the feature \"float32-filterable\", which this device lacks")
         }
-        _ => error!(InvalidArgument, "{} cannot be filtered", format.unwrap_or("a texture of integers or depths")),
+        _ => error!(Compile, "{} cannot be filtered", format.unwrap_or("a texture of integers or depths")),
     }
 }

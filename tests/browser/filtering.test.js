@@ -41,7 +41,7 @@ describe("with no float32 filtering", () => {
 
   test("filtering r32float is refused, even through a view and where the adapter could", async (gpu) => {
     const [kernel, args] = [gpu.kernel(withTextures("f32", "red(rough, blend, 0.5)")), argsFor(gpu)];
-    assertThrows(() => kernel.launch(args, ONE), "unsupported", /"blend" filters "rough".*float32-filterable/);
+    assertThrows(() => kernel.launch(args, ONE), "compile", /"blend" filters "rough".*float32-filterable/);
     kernel.launch({ ...args, rough: args.rough.createView() }, ONE);
     await assertRejects(args.out.read(), "invalid-argument", /filter/i);
   });
@@ -65,7 +65,7 @@ describe("a sampler", () => {
 
   test("must not filter integers", (gpu) => {
     const args = { ...argsFor(gpu, "r32uint"), pick: LINEAR };
-    assertThrows(() => gpu.kernel(GATHER).launch(args, ONE), "invalid-argument", /"pick" filters.*"rough"/);
+    assertThrows(() => gpu.kernel(GATHER).launch(args, ONE), "compile", /"pick" filters.*"rough"/);
   });
 
   test("may share a function with one that filters, and take a view", async (gpu) => {
@@ -85,7 +85,7 @@ describe("a sampler", () => {
   test("filters r32float exactly where the device has the feature", { profile: undefined }, async (gpu) => {
     const args = argsFor(gpu);
     const launch = () => gpu.kernel(withTextures("f32", "round(red(rough, blend, 0.5))")).launch(args, ONE);
-    if (!gpu.properties.features.includes("float32-filterable")) return assertThrows(launch, "unsupported");
+    if (!gpu.properties.features.includes("float32-filterable")) return assertThrows(launch, "compile");
     launch();
     await assertContents(args.out, [5, 4]);
   });

@@ -305,7 +305,7 @@ describe("samplers", () => {
     const gpu = await createRuntime({ ...WEBGPU, device });
     const t = floats(device, [3, 5]);
     // A texture is refused at the call. A view shows no format, so its fault comes with the bind group.
-    for (const [code, given] of Object.entries({ unsupported: t, "invalid-argument": t.createView() })) {
+    for (const [code, given] of Object.entries({ compile: t, "invalid-argument": t.createView() })) {
       await assertRejects(sample(gpu, given, { magFilter: "linear" }, 0.5), code, /filter/i);
       assert.equal(await sample(gpu, given, {}, 0.75), 5);
     }

@@ -66,7 +66,7 @@ export function profilesSuite({ describe, it }, defaults) {
       const kernel = gpu.kernel(kernelWith(declarations, "_ = textureSampleLevel(t, s, vec2(0.0), 0);"));
       const t = gpu.texture({ size: [1, 1], format: "r32float" });
       kernel.launch({ t, s: {} }, ONE);
-      assertThrows(() => kernel.launch({ t, s: { minFilter: "linear" } }, ONE), "unsupported", /float32-filterable/);
+      assertThrows(() => kernel.launch({ t, s: { minFilter: "linear" } }, ONE), "compile", /float32-filterable/);
     });
 
     test("hides the optional kinds of storage texture", DEFAULT, (gpu) => {
