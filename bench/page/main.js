@@ -17,7 +17,18 @@ import { thresholds } from "../suites/thresholds.js";
 import { transfer } from "../suites/transfer.js";
 import { TaskWorker } from "./task-worker.js";
 
-const DEFAULT_SUITES = { launch, patterns, frames, graphs, gemm, "gemm-f16": gemmF16, primitives, transfer, latency, memory };
+const DEFAULT_SUITES = {
+  launch,
+  patterns,
+  frames,
+  graphs,
+  gemm,
+  "gemm-f16": gemmF16,
+  primitives,
+  transfer,
+  latency,
+  memory,
+};
 const SUITES = { ...DEFAULT_SUITES, growth, thresholds };
 const TASK_LIMIT_MS = 60_000;
 

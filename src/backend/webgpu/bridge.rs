@@ -71,6 +71,8 @@ extern "C" {
     fn length(this: &LargeArray) -> f64;
     #[wasm_bindgen(method)]
     fn subarray(this: &LargeArray, start: f64, end: f64) -> Uint8Array;
+    #[wasm_bindgen(method, catch, js_name = subarray)]
+    fn try_subarray(this: &LargeArray, start: f64, end: f64) -> Result<Uint8Array, JsValue>;
     #[wasm_bindgen(method, catch)]
     fn slice(this: &LargeArray) -> Result<Uint8Array, JsValue>;
     #[wasm_bindgen(method, catch, js_name = set)]
@@ -134,8 +136,12 @@ impl HostMemory for JsBytes {
 
     fn read_at(&self, offset: u64, into: &mut [u8]) {
         let end = (offset + into.len() as u64) as f64;
-        if !into.is_empty() && end <= self.large().length() {
-            self.large().subarray(offset as f64, end).copy_to(into);
+        // In Node 20, optimised code may still see the old length of a detached array, and `subarray` then throws.
+        if !into.is_empty()
+            && end <= self.large().length()
+            && let Ok(part) = self.large().try_subarray(offset as f64, end)
+        {
+            part.copy_to(into);
         }
     }
 

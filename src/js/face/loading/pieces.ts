@@ -81,7 +81,8 @@ export class Pieces {
   /** It also covers the piece before, which was a view of the chunk while the wasm copied it. */
   #check(): void {
     if (this.#stop) throw this.#stop.reason;
-    if (this.#chunk.length !== this.#chunkLength) {
+    // In Node 20, optimised code may still see the old length of a detached array, but not that of its buffer.
+    if (this.#chunk.length !== this.#chunkLength || this.#chunk.buffer.byteLength < this.#chunkLength) {
       throw new SluiceError("invalid-argument", "source: the array was detached or resized while it was loading");
     }
   }
