@@ -35,6 +35,12 @@ impl Cause {
         (cause.clone(), Verdict(Some(cause)))
     }
 
+    pub fn failed(failure: Error) -> Cause {
+        let (cause, verdict) = Cause::pending();
+        verdict.settle(Err(failure));
+        cause
+    }
+
     /// One cause that stands for all of `causes`, or None if they have all succeeded.
     pub fn join<'a>(causes: impl IntoIterator<Item = &'a Cause>) -> Option<Cause> {
         let mut open: SmallVec<[&Cause; 8]> = SmallVec::new();

@@ -7,7 +7,7 @@ use crate::command::{Command, Span, round_to_word};
 use crate::data::HandleId;
 use crate::error::Result;
 use crate::memory::{Allocation, AllocationId, Lineage, Need, Region, Sharing};
-use crate::stream::{BatchKind, Event};
+use crate::stream::{BatchKind, Event, Stream};
 
 impl State {
     /// Gives the operation to the recording under way, or else executes it.
@@ -22,14 +22,12 @@ impl State {
         Ok(())
     }
 
-    /// Past the checks and the budget, only a dry device that has run out of host memory fails here.
+    /// Past the checks and the budget, this fails only where the host has no memory for an upload.
     pub(super) fn execute(&mut self, op: &Op) -> Result<()> {
         match op {
             Op::Write { to, data } => {
                 self.stream.trace(|| Event::Transfer("write", to.bytes));
-                let span = self.span_to_overwrite(to, Need::Unlocked);
-                let cause = self.stream.write(span, Upload::Host(data))?;
-                self.overwritten(to, cause, Lineage::default());
+                self.upload_to(to, |stream, span| stream.write(span, Upload::Host(data)))?;
             }
             Op::Fill { to, word } => {
                 self.stream.trace(|| Event::Transfer("fill", to.bytes));
@@ -68,6 +66,24 @@ impl State {
         }
         self.stream.end_operation();
         Ok(())
+    }
+
+    /// If `send` is refused, the allocation reads as it did.
+    pub(super) fn upload_to(
+        &mut self,
+        to: &Region,
+        send: impl FnOnce(&mut Stream, Span) -> Result<Cause>,
+    ) -> Result<()> {
+        let first_word = self.memory[to.allocation].first_word;
+        let span = self.span_to_overwrite(to, Need::Unlocked);
+        let sent = send(&mut self.stream, span);
+        if sent.is_err() && first_word.is_some() {
+            // The buffer has just come from the pool, and still holds what its last user left.
+            let allocation = &mut self.memory[to.allocation];
+            (allocation.first_word, allocation.lineage) = (first_word, Lineage::default());
+            allocation.buffer.take().into_iter().for_each(|buffer| self.stream.release(buffer, true));
+        }
+        sent.map(|cause| self.overwritten(to, cause, Lineage::default()))
     }
 
     pub(super) fn is_whole(&self, region: &Region) -> bool {

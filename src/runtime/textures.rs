@@ -6,7 +6,7 @@ use crate::data::{AppImage, Bytes, HandleId, Slice, TextureInfo, pixels_as};
 use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
-use crate::memory::{Lineage, Need, Ownership, Region};
+use crate::memory::{Ownership, Region};
 use crate::stream::Event;
 use serde::Deserialize;
 use std::rc::Rc;
@@ -71,20 +71,7 @@ impl State {
     /// Unlike other writes, this cannot be held back, because the image may change or be closed after the call.
     fn put_image(&mut self, to: &Region, image: &AppImage) -> Result<()> {
         self.check_budget(&[Op::Fill { to: to.clone(), word: 0 }], false)?;
-        let starts_zeroed = self.memory[to.allocation].starts_zeroed();
-        let span = self.span_to_overwrite(to, Need::Unlocked);
-        match self.stream.write_image(span.clone(), image) {
-            Ok(cause) => self.overwritten(to, cause, Lineage::default()),
-            Err(refusal) => {
-                // The texture from the pool still holds what its last user left.
-                if starts_zeroed {
-                    let cause = self.stream.clear(span);
-                    self.overwritten(to, cause, Lineage::default());
-                    self.stream.end_operation();
-                }
-                return Err(refusal);
-            }
-        }
+        self.upload_to(to, |stream, span| stream.write_image(span, image))?;
         self.stream.trace(|| Event::Transfer("write", to.bytes));
         self.stream.end_operation();
         Ok(())

@@ -27,12 +27,21 @@ impl Stream {
         to.buffer.creation.clone()
     }
 
+    /// If the first call on the device fails, nothing has changed, and that is the error. The failure of a later one
+    /// leaves the texture half written, so it travels with the data.
     pub(super) fn write_texture(&mut self, to: Span, data: Upload<'_>) -> Result<Cause> {
         let creation = self.prepare_upload(&to);
-        if !creation.has_failed() {
-            Rows::bands(&to).try_for_each(|rows| self.backend.write_rows(&rows, data))?;
+        if creation.has_failed() {
+            return Ok(creation);
         }
-        Ok(creation)
+        let mut bands = Rows::bands(&to).peekable();
+        if let Some(first) = bands.next_if(|first| first.info().boxes(&first.range).len() == 1) {
+            self.backend.write_rows(&first, data)?;
+        }
+        let Err(failure) = bands.try_for_each(|rows| self.backend.write_rows(&rows, data)) else { return Ok(creation) };
+        let failed = Cause::failed(failure);
+        self.watch(failed.clone());
+        Ok(failed)
     }
 
     pub fn write_image(&mut self, to: Span, image: &AppImage) -> Result<Cause> {

@@ -83,7 +83,8 @@ impl State {
         let mut graph = Graph { ops, own, handles: bequest.handles, kernels, temporary_bytes: 0, lowered: None };
         graph.temporary_bytes = self.peak_of_temporaries(&graph);
         self.memory.bytes_in_use += graph.temporary_bytes;
-        self.mark_unlaunched(&graph);
+        let unlaunched = error!(NotExecuted, "the result of a graph has no contents until the graph is launched");
+        self.spoil_results(&graph, &Cause::failed(unlaunched));
         graph
     }
 
@@ -150,9 +151,7 @@ impl State {
     }
 
     /// Makes a read of the graph's results fail, and of all that is computed from them, until a launch renews them.
-    pub(super) fn mark_unlaunched(&mut self, graph: &Graph) {
-        let (cause, verdict) = Cause::pending();
-        verdict.settle(Err(error!(NotExecuted, "the result of a graph has no contents until the graph is launched")));
+    pub(super) fn spoil_results(&mut self, graph: &Graph, cause: &Cause) {
         for (&id, _) in graph.own.iter().filter(|(_, own)| !own.is_temporary) {
             self.memory[id].lineage.cause = Some(cause.clone());
         }

@@ -1,8 +1,9 @@
 //! Launching a graph: into the recording under way, or else into the stream.
 
 use super::Graph;
+use crate::cause::Cause;
 use crate::data::{DType, HandleId};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::fail;
 use crate::memory::{AllocationId, Ownership};
 use crate::runtime::{Runtime, State};
@@ -30,8 +31,7 @@ impl Runtime {
             return self.state().record_graph(graph);
         }
         self.state().make_ready(graph)?;
-        // Only a stand-in that throws, or a dry device that runs out of host memory, stops a launch halfway.
-        self.run_steps(graph).inspect_err(|_| self.state().mark_unlaunched(graph))
+        self.run_steps(graph)
     }
 
     fn run_steps(&self, graph: &Graph) -> Result<()> {
@@ -45,7 +45,10 @@ impl Runtime {
                 }
                 _ => {
                     drop(state);
-                    graph.ops[step.ops.clone()].iter().try_for_each(|op| self.execute_one(op))?;
+                    for place in step.ops.clone() {
+                        let executed = self.execute_one(&graph.ops[place]);
+                        executed.inspect_err(|failure| self.state().stop_halfway(graph, place, failure))?;
+                    }
                 }
             }
         }
@@ -74,6 +77,21 @@ impl State {
                 graph.lowered = Some(self.lower(graph)?);
                 Ok(())
             }
+        }
+    }
+
+    /// For when the operation at `place` has failed: a stand-in has thrown, or an upload was refused. The app cannot
+    /// know how far the launch came, so all that it has changed takes on the failure.
+    fn stop_halfway(&mut self, graph: &Graph, place: usize, failure: &Error) {
+        let cause = Cause::failed(failure.clone());
+        // A temporary may have used a result's memory by now.
+        self.spoil_results(graph, &cause);
+        for op in &graph.ops[..place] {
+            op.for_each_region(|region, is_written| {
+                if is_written {
+                    self.memory[region.allocation].lineage.add(&cause);
+                }
+            });
         }
     }
 
