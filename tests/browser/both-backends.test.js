@@ -1,6 +1,5 @@
 import { assert } from "chai";
-import { MIX } from "../support/kernels.js";
-import { playAtOnce } from "../support/program.js";
+import { PROGRAM_KERNELS, PROGRAM_STAND_INS, playAtOnce } from "../support/program/index.js";
 import { DRY, WEBGPU, withRuntime } from "../support/runtimes.js";
 import * as suites from "../support/suites/index.js";
 
@@ -9,7 +8,7 @@ for (const suite of Object.values(suites)) suite({ describe, it }, WEBGPU, { see
 describe("the dry backend beside the real one", () => {
   it("gives the same stats and the same trace for one random program", async () => {
     const play = async (gpu) => {
-      await gpu.kernel(MIX).compile();
+      await Promise.all(PROGRAM_KERNELS.map((wgsl) => gpu.kernel(wgsl).compile()));
       let stats;
       const { entries } = await gpu.trace(() => {
         const checked = playAtOnce(gpu, 7, 1500);
@@ -20,7 +19,7 @@ describe("the dry backend beside the real one", () => {
     };
     for (const flush of [{}, { launches: 3, lockedBuffers: 6 }]) {
       const [real, profile] = await withRuntime({ ...WEBGPU, flush }, async (gpu) => [await play(gpu), gpu.properties]);
-      assert.deepEqual(await withRuntime({ ...DRY, flush, profile }, play), real);
+      assert.deepEqual(await withRuntime({ ...DRY, standIns: PROGRAM_STAND_INS, flush, profile }, play), real);
     }
   });
 });
