@@ -3,26 +3,32 @@
 use sluice::backend::dry::DryBackend;
 use sluice::backend::{Backend, Interval, Progress, Timing, Upload, Urgency};
 use sluice::cause::{Cause, Task, Verdict};
-use sluice::command::{Command, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
+use sluice::command::{Command, Dispatch, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
 use sluice::data::{AppImage, Bytes, TextureInfo};
 use sluice::device::Limits;
 use sluice::error;
 use sluice::error::{Code, Diagnostic, Error, Result};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
+use std::task::Poll;
 
 /// The numbers are buffers' ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Call {
-    CreateBuffer,
+    CreateBuffer(Usage),
+    CreateTexture,
     DestroyBuffer(u64),
     WriteBuffer(u64),
+    WriteRows(u64),
     CreatePipeline,
+    /// It cannot fail by itself, but the device may be lost there.
+    Prepare,
     Submit,
     /// It only sends uploads on their way, and cannot be invalid.
     EmptySubmit,
-    Map,
+    Map(Usage),
     ReadMapped,
     WriteMapped,
 }
@@ -42,6 +48,8 @@ pub struct Probe {
     pub shaders: RefCell<Vec<String>>,
     /// With the place in `calls` where it strikes.
     pub fault: Cell<Option<(usize, Fault)>>,
+    /// The places in `calls` of those that were made inside `Rig::doubtfully`.
+    pub doubtful_calls: RefCell<Vec<Range<usize>>>,
     pub defers_verdicts: Cell<bool>,
     pub is_lost: Cell<bool>,
     deferred: RefCell<Vec<(Verdict, Result<()>)>>,
@@ -61,7 +69,8 @@ impl Probe {
 
     pub fn live_buffers(&self) -> usize {
         let count = |is_counted: fn(&&Call) -> bool| self.calls.borrow().iter().filter(is_counted).count();
-        count(|call| **call == Call::CreateBuffer) - count(|call| matches!(call, Call::DestroyBuffer(_)))
+        count(|call| matches!(call, Call::CreateBuffer(_) | Call::CreateTexture))
+            - count(|call| matches!(call, Call::DestroyBuffer(_)))
     }
 
     fn enter(&self, call: Call) -> Result<()> {
@@ -83,6 +92,13 @@ impl Probe {
     }
 }
 
+/// Is pending once.
+pub async fn next_turn() {
+    let mut has_waited = false;
+    std::future::poll_fn(|_| if std::mem::replace(&mut has_waited, true) { Poll::Ready(()) } else { Poll::Pending })
+        .await
+}
+
 struct Device {
     dry: DryBackend,
     probe: Rc<Probe>,
@@ -92,6 +108,12 @@ struct Device {
 struct Invalid;
 
 impl Device {
+    fn create(&mut self, call: Call, size: u64, usage: Usage, verdict: Verdict) -> Box<dyn Any> {
+        let outcome = self.probe.enter(call);
+        self.probe.settle(verdict, outcome.clone());
+        if outcome.is_ok() { self.dry.create_buffer(size, usage, Cause::pending().1) } else { Box::new(Invalid) }
+    }
+
     fn execute(&mut self, commands: &[Command]) -> Result<()> {
         if commands.iter().flat_map(Command::dispatches).any(|it| it.pipeline.raw.is::<Invalid>()) {
             return Err(error!(Internal, "an invalid pipeline was used"));
@@ -104,13 +126,11 @@ impl Device {
 
 impl Backend for Device {
     fn create_buffer(&mut self, size: u64, usage: Usage, verdict: Verdict) -> Box<dyn Any> {
-        let outcome = self.probe.enter(Call::CreateBuffer);
-        self.probe.settle(verdict, outcome.clone());
-        if outcome.is_ok() { self.dry.create_buffer(size, usage, Cause::pending().1) } else { Box::new(Invalid) }
+        self.create(Call::CreateBuffer(usage), size, usage, verdict)
     }
 
     fn create_texture(&mut self, info: &TextureInfo, verdict: Verdict) -> Box<dyn Any> {
-        self.create_buffer(info.byte_length(), Usage::Storage, verdict)
+        self.create(Call::CreateTexture, info.byte_length(), Usage::Storage, verdict)
     }
 
     fn wrap(&mut self, object: &dyn Any, is_texture: bool) -> Box<dyn Any> {
@@ -131,7 +151,7 @@ impl Backend for Device {
 
     fn write_rows(&mut self, to: &Rows, data: Upload<'_>) -> Result<()> {
         let texture = &to.texture.buffer;
-        self.probe.enter(Call::WriteBuffer(texture.id))?;
+        self.probe.enter(Call::WriteRows(texture.id))?;
         if texture.raw.is::<Invalid>() { Ok(()) } else { self.dry.write_rows(to, data) }
     }
 
@@ -154,6 +174,11 @@ impl Backend for Device {
         if outcome.is_ok() { Box::new(()) } else { Box::new(Invalid) }
     }
 
+    fn prepare(&mut self, dispatches: &[Dispatch]) -> Box<dyn Any> {
+        self.probe.enter(Call::Prepare).unwrap();
+        self.dry.prepare(dispatches)
+    }
+
     fn submit(&mut self, commands: &[Command], _: Timing, verdict: Verdict) -> Option<Task<Vec<Interval>>> {
         let entered = self.probe.enter(if commands.is_empty() { Call::EmptySubmit } else { Call::Submit });
         let outcome = entered.and_then(|()| if self.probe.is_lost.get() { Ok(()) } else { self.execute(commands) });
@@ -170,8 +195,12 @@ impl Backend for Device {
     }
 
     fn map(&mut self, staging: &Span) -> Task<Result<()>> {
-        match self.probe.enter(Call::Map) {
-            _ if self.probe.is_lost.get() => Box::pin(async { Err(error!(Internal, "the mapping was aborted")) }),
+        match self.probe.enter(Call::Map(staging.buffer.usage)) {
+            // As on a real device, the news of the loss arrives first.
+            _ if self.probe.is_lost.get() => Box::pin(async {
+                next_turn().await;
+                Err(error!(Internal, "the mapping was aborted"))
+            }),
             Err(refusal) => Box::pin(async { Err(refusal) }),
             Ok(()) => self.dry.map(staging),
         }

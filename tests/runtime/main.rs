@@ -7,5 +7,6 @@ mod flush;
 mod model;
 mod pool;
 mod program;
+mod refused_uploads;
 mod rig;
 mod sequences;

@@ -1,16 +1,21 @@
 //! Seeded programs read what plain vectors would hold, wherever the submits fall.
 
 use crate::model::{Case, Model};
-use crate::program::seeded;
+use crate::program::{Extras, seeded};
 use crate::rig::Rig;
 
+const SEEDS: u64 = 40;
+
 fn check(thresholds: &[(&str, f64)]) {
-    for seed in 0..40 {
+    for seed in 0..SEEDS {
         let _case = Case(format!("seed {seed}"));
-        let rig = Rig::with_thresholds(thresholds);
+        // A stand-in hands the batch to the device early, which would hide a missing lock. So half have none.
+        let (rig, extras) = match Rig::with_thresholds(thresholds) {
+            rig if seed & 2 == 0 => (rig, Extras::StandIns),
+            rig => (rig.posing_as_real(), Extras::Wraps),
+        };
         rig.probe.defers_verdicts.set(seed & 1 == 0);
-        // A stand-in hands the batch to the device early, which would hide a missing lock.
-        let errors = Model::run(&rig, &seeded(seed, 300, seed & 2 == 0));
+        let errors = Model::run(&rig, &seeded(seed, 300, extras));
         assert!(errors.is_empty(), "{errors:?}");
         rig.assert_nothing_is_left();
     }

@@ -33,8 +33,11 @@ struct DryBuffer {
     is_mapped: bool,
 }
 
+/// Each wrap of a buffer shares its state.
+type Raw = Rc<RefCell<DryBuffer>>;
+
 fn state(buffer: &GpuBuffer) -> Result<RefMut<'_, DryBuffer>> {
-    match buffer.raw.downcast_ref::<RefCell<DryBuffer>>().map(RefCell::borrow_mut) {
+    match buffer.raw.downcast_ref::<Raw>().map(|raw| raw.borrow_mut()) {
         Some(state) if !state.is_destroyed && !buffer.creation.has_failed() => Ok(state),
         _ => fail!(Internal, "a buffer that is destroyed or invalid was used"),
     }
@@ -92,16 +95,16 @@ fn execute(command: &Command) -> Result<()> {
 impl Backend for DryBackend {
     fn create_buffer(&mut self, _size: u64, _usage: Usage, verdict: Verdict) -> Box<dyn Any> {
         verdict.settle(Ok(()));
-        Box::new(RefCell::new(DryBuffer::default()))
+        Box::new(Raw::default())
     }
 
     fn create_texture(&mut self, info: &TextureInfo, verdict: Verdict) -> Box<dyn Any> {
         self.create_buffer(info.byte_length(), Usage::Storage, verdict)
     }
 
-    /// A dry runtime wraps nothing. In the runtime's own tests, this gives a buffer of zeros.
-    fn wrap(&mut self, _object: &dyn Any, _is_texture: bool) -> Box<dyn Any> {
-        Box::new(RefCell::new(DryBuffer::default()))
+    /// A dry runtime wraps nothing. In the runtime's own tests, the object is one that a dry device has created.
+    fn wrap(&mut self, object: &dyn Any, _is_texture: bool) -> Box<dyn Any> {
+        Box::new(object.downcast_ref::<Raw>().cloned().unwrap_or_default())
     }
 
     fn destroy_buffer(&mut self, buffer: &GpuBuffer) {
