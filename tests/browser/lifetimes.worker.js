@@ -3,10 +3,13 @@ import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { wasmMemoryBytes } from "sluice-gpu/testing";
 import { assertContents, assertRejects } from "../support/index.js";
+import { STAND_INS } from "../support/kernels.js";
 import { Ledger } from "./lifetimes/ledger.js";
-import { ADD, requestDevice, runSideBySide } from "./lifetimes/workload.js";
+import { ADD, drawThroughGraph, requestDevice, runSideBySide } from "./lifetimes/workload.js";
 
 const WARM_UP_ROUNDS = 5;
+/** A round with a graph takes several times as long. */
+const ROUNDS_PER_GRAPH = 4;
 const NOTHING_OPEN = { resources: 0, listeners: 0, timers: 0 };
 
 /** @param {number} ms */
@@ -28,8 +31,12 @@ async function survivorsOf(references) {
   return survivors();
 }
 
-/** Ends with a buffer owned, another exposed, a launch recorded and a read under way. @param {object} options */
-async function round(options) {
+/**
+ * Ends with a buffer owned, another exposed, a launch recorded, and a read and a load under way. Some rounds also leave
+ * a texture wrapped, and a graph's launch recorded.
+ * @param {object} options @param {number} number
+ */
+async function round(options, number) {
   const gpu = await createRuntime(options);
   const x = gpu.from([1, 2, 3], "u32");
   const add = () => gpu.kernel(ADD).launch({ amount: 10, x }, { threads: 3 });
@@ -37,18 +44,21 @@ async function round(options) {
   await gpu.trace(add);
   await assertContents(x, [11, 12, 13]);
   if (gpu.device) gpu.zeros("f32", 4).expose();
-  const unfinished = x.read();
+  const { graph, appTexture } = number % ROUNDS_PER_GRAPH === 0 ? await drawThroughGraph(gpu, 5) : {};
+  const unfinished = [x.read(), gpu.load(new Uint8Array(8), "u8")];
   add();
+  graph?.launch();
   gpu.dispose();
-  await assertRejects(unfinished, "disposed");
+  appTexture?.destroy();
+  await Promise.all(unfinished.map((work) => assertRejects(work, "disposed")));
 }
 
 /** @param {object} options @param {number} rounds */
 async function assertRoundsLeaveNothing(options, rounds) {
   const ledger = new Ledger();
-  for (let done = 0; done < WARM_UP_ROUNDS; done++) await round(options);
+  for (let done = 0; done < WARM_UP_ROUNDS; done++) await round(options, done);
   const wasmBytes = wasmMemoryBytes();
-  for (let done = 0; done < rounds; done++) await round(options);
+  for (let done = 0; done < rounds; done++) await round(options, done);
   assert.equal(ledger.open.timers, 0, "timers, at once");
   await options.device?.queue.onSubmittedWorkDone();
   await sleep(100);
@@ -64,7 +74,7 @@ const scenarios = {
   roundsOnOneDevice: async (rounds) => assertRoundsLeaveNothing({ device: await requestDevice() }, rounds),
   roundsOnOwnDevices: (rounds) => assertRoundsLeaveNothing({}, rounds),
   dryRounds(rounds) {
-    const standIns = { add: ({ amount, x }) => x.set(x.map((value) => value + amount)) };
+    const standIns = { ...STAND_INS, add: ({ amount, x }) => x.set(x.map((value) => value + amount)) };
     return assertRoundsLeaveNothing({ backend: "dry", standIns }, rounds);
   },
 
@@ -76,7 +86,8 @@ const scenarios = {
       const x = gpu.from([1], "u32");
       gpu.kernel(ADD).launch({ amount: 1, x }, { threads: 1 });
       await assertContents(x, [2]);
-      return [gpu, x, ...(options.device ? [] : [gpu.device])].map((object) => new WeakRef(object));
+      const { graph, handles } = await drawThroughGraph(gpu, 1);
+      return [gpu, x, graph, ...handles, ...(options.device ? [] : [gpu.device])].map((object) => new WeakRef(object));
     }
     const references = [...(await useAndForget({ device })), ...(await useAndForget({}))];
     assert.deepEqual(await survivorsOf([...references, ...ledger.made]), []);

@@ -35,3 +35,47 @@ export function holdingBack(prototype, method, body) {
   const late = (original, ...args) => original(...args).then(() => promise);
   return withPatch(prototype, method, late, () => body(resolve));
 }
+
+function invalidCommands(device) {
+  const encoder = device.createCommandEncoder();
+  encoder.popDebugGroup();
+  return encoder.finish();
+}
+
+/** For each method that can fail: its prototype, and what the call does then. */
+function failuresOn(device) {
+  const invalid = (create, descriptor) => create({ ...descriptor, usage: 0 });
+  const refuse = () => {
+    throw new DOMException("no room", "OperationError");
+  };
+  return {
+    createBuffer: [GPUDevice.prototype, invalid],
+    createTexture: [GPUDevice.prototype, invalid],
+    writeTexture: [GPUQueue.prototype, refuse],
+    submit: [GPUQueue.prototype, (submit) => submit([invalidCommands(device)])],
+    mapAsync: [GPUBuffer.prototype, async () => refuse()],
+  };
+}
+
+/**
+ * Runs `body` while one call fails, and gives whether that call came.
+ * @param {string} fault The name of a method, or "loss", which destroys the device before a call of any of them.
+ * @param {number} place How many such calls pass first.
+ */
+export async function withFault(device, fault, place, body) {
+  const lose = (original, ...args) => (device.destroy(), original(...args));
+  let calls = 0;
+  let patched = body;
+  for (const [name, [prototype, fail]] of Object.entries(failuresOn(device))) {
+    if (fault !== name && fault !== "loss") continue;
+    const replacement = (original, ...args) => {
+      // An empty submit only sends uploads on their way, and cannot be invalid.
+      const isCounted = name !== "submit" || args[0].length > 0;
+      if (!isCounted || calls++ !== place) return original(...args);
+      return (fault === "loss" ? lose : fail)(original, ...args);
+    };
+    patched = withPatch.bind(undefined, prototype, name, replacement, patched);
+  }
+  await patched();
+  return calls > place;
+}

@@ -29,9 +29,10 @@ export class Ledger {
         (_, self) => live.delete(self) && this.#undestroyed--,
       );
     }
-    for (const kind of ["Buffer", "BindGroup", "ShaderModule", "ComputePipeline"]) {
+    for (const kind of ["Buffer", "Texture", "BindGroup", "ShaderModule", "ComputePipeline"]) {
       afterEachCall(GPUDevice.prototype, `create${kind}`, (resource) => this.made.push(new WeakRef(resource)));
     }
+    afterEachCall(GPUTexture.prototype, "createView", (view) => this.made.push(new WeakRef(view)));
 
     afterEachCall(EventTarget.prototype, "addEventListener", () => this.#listeners++);
     afterEachCall(EventTarget.prototype, "removeEventListener", () => this.#listeners--);

@@ -1,6 +1,8 @@
 import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertRejects } from "../../support/index.js";
+import { shift } from "../../support/kernels.js";
+import { assertWords } from "../../support/textures.js";
 
 export const ADD = `
   @group(0) @binding(0) var<uniform> amount: u32;
@@ -37,6 +39,38 @@ export async function accumulate(gpu, amount) {
   await gpu.sync();
 }
 
+/**
+ * Loads a row of texels, and has a graph shift it twice, into a texture of the app's where there is a device.
+ * It disposes nothing, and gives the graph, the handles and that texture.
+ * @param {import("sluice-gpu").Runtime} gpu @param {number} amount
+ */
+export async function drawThroughGraph(gpu, amount) {
+  const row = { size: [3], format: "r32uint" };
+  const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_SRC;
+  const appTexture = gpu.device?.createTexture({ ...row, usage });
+  const screen = appTexture ? gpu.wrap(appTexture) : gpu.texture(row);
+  const loaded = await gpu.load(Uint32Array.of(0, 1, 2), "u32", { signal: new AbortController().signal });
+  const graph = gpu.capture(() => {
+    const [first, second] = [gpu.texture(row), gpu.texture(row)];
+    first.copyFrom(loaded);
+    shift(gpu, first, second, amount);
+    shift(gpu, second, screen, amount);
+  });
+  graph.launch();
+  await assertWords(
+    screen,
+    [2, 0, 1].map((start) => start + 2 * amount),
+  );
+  return { graph, handles: [screen, loaded], appTexture };
+}
+
+/** @param {import("sluice-gpu").Runtime} gpu @param {number} amount */
+async function work(gpu, amount) {
+  const [{ graph, handles, appTexture }] = await Promise.all([drawThroughGraph(gpu, amount), accumulate(gpu, amount)]);
+  for (const handle of [graph, ...handles]) handle.dispose();
+  appTexture.destroy();
+}
+
 /** @param {import("sluice-gpu").Runtime} gpu */
 async function failAndDispose(gpu) {
   for (let attempt = 0; attempt < 3; attempt++) {
@@ -56,9 +90,9 @@ export async function runSideBySide(seed) {
   const uncaptured = [];
   device.onuncapturederror = ({ error }) => uncaptured.push(error.message);
   const [failing, ...sound] = await Promise.all([{ device }, { device }, { device }, {}, {}].map(createRuntime));
-  await Promise.all([failAndDispose(failing), ...sound.map((gpu, place) => accumulate(gpu, 100 * seed + place))]);
+  await Promise.all([failAndDispose(failing), ...sound.map((gpu, place) => work(gpu, 100 * seed + place))]);
   for (const gpu of sound) {
-    assert.include(gpu.stats(), { launches: 20, handles: 0, pipelinesCompiled: 1 });
+    assert.include(gpu.stats(), { launches: 22, handles: 0, pipelinesCompiled: 2 });
     gpu.dispose();
   }
   device.destroy();
