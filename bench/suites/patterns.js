@@ -28,6 +28,8 @@ const SMALL = {
   callEffort: { count: 60, samples: 1 },
 };
 const [PLAIN_LAUNCH] = Object.keys(PATTERNS);
+/** The baseline may be a build from before grids took a count. */
+const NEWER_THAN_BASELINES = /on a count/;
 const LIMIT_MS = 120_000;
 
 /** @param {import("./report.js").Run} run */
@@ -60,7 +62,8 @@ async function measureRows(run, works, effort) {
   const workers = builds.map(() => run.newWorker());
   const rows = [];
   for (const work of works) {
-    const entrants = builds.map((isBaseline, index) => [workers[index], { isBaseline, work, effort }]);
+    const able = builds.filter((isBaseline) => !(isBaseline && NEWER_THAN_BASELINES.test(work.label)));
+    const entrants = able.map((isBaseline, index) => [workers[index], { isBaseline, work, effort }]);
     const results = await takeTurns("patterns.measure", entrants, LIMIT_MS);
     results.forEach((result, index) => run.report.track(`${builds[index] ? "baseline, " : ""}${work.label}`, result));
     rows.push({ label: work.label, results });
@@ -75,7 +78,7 @@ async function measureRows(run, works, effort) {
  */
 function printRows(run, unit, rows, scale, extraColumns) {
   const time = (result, field) => cell(result, () => figure(scale * result[field]));
-  const perStep = ({ counted = {}, operations }) =>
+  const perStep = ({ counted = {}, operations } = {}) =>
     Object.values(counted)
       .map((total) => figure(total / operations))
       .join(", ");
@@ -85,8 +88,8 @@ function printRows(run, unit, rows, scale, extraColumns) {
     ...(run.hasBaseline && {
       baseline: (_, baseline) => time(baseline, "ms"),
       "its caller": (_, baseline) => time(baseline, "callerMs"),
-      "÷ baseline": (ours, baseline) => ratio(ours.ms, baseline.ms),
-      "caller ÷ baseline": (ours, baseline) => ratio(ours.callerMs, baseline.callerMs),
+      "÷ baseline": (ours, baseline) => ratio(ours.ms, baseline?.ms),
+      "caller ÷ baseline": (ours, baseline) => ratio(ours.callerMs, baseline?.callerMs),
     }),
     ...extraColumns,
     counts: perStep,

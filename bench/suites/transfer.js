@@ -15,7 +15,6 @@ export async function transfer(run) {
     [`load ${size(bulk.bytes)} from a stream`, "transfer.upload", { ...bulk, way: "loadStream" }],
     [`read ${size(bulk.bytes)} into an existing array`, "transfer.read", { ...bulk, intoExisting: true }],
     [`read ${size(bulk.bytes)} into a new array`, "transfer.read", bulk],
-    ["read 16 B", "transfer.read", { bytes: 16, samples: run.small ? 5 : 1001, reusesStaging: true }],
   ];
   const rows = [];
   for (const [label, task, request] of cases.filter(([label]) => run.rows.test(label))) {
@@ -38,7 +37,7 @@ export async function transfer(run) {
     ]);
   }
   run.report.table(
-    "ms, beside one raw writeBuffer, or a map-and-copy. The 16 bytes reuse their staging buffer.",
+    "ms, beside one raw writeBuffer, or a map-and-copy.",
     [
       "",
       "Sluice",

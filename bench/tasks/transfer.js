@@ -1,5 +1,5 @@
 // Sluice and plain WebGPU take turns on one device.
-import { readFresh, reusingReader, storageBuffer, uploaded } from "../contenders/webgpu-device.js";
+import { readFresh, storageBuffer, uploaded } from "../contenders/webgpu-device.js";
 import { checkEach } from "../work/check.js";
 import { randomArray } from "../work/random.js";
 import { loadBuild } from "./runtime.js";
@@ -54,14 +54,10 @@ export const read = (request) =>
   measureTransfer(request, (gpu, data) => {
     const [buffer, raw] = [gpu.from(data), uploaded(gpu.device, data)];
     const existing = new Float32Array(data.length);
-    // The browser frees a destroyed staging buffer during the next read, whoever makes it. That would swamp a small one.
-    const readByHand = request.reusesStaging
-      ? reusingReader(gpu.device, raw, data.byteLength)
-      : () => readFresh(gpu.device, raw, data.byteLength);
     let result, plainResult;
     return {
       bySluice: async () => (result = await (request.intoExisting ? buffer.read(existing) : buffer.read())),
-      byHand: async () => (plainResult = new Float32Array(await readByHand())),
+      byHand: async () => (plainResult = new Float32Array(await readFresh(gpu.device, raw, data.byteLength))),
       outputs: () => [result, plainResult],
     };
   });

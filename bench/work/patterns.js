@@ -25,6 +25,16 @@ function operands(gpu) {
   return { kernel: gpu.kernel(ADD_NUMBER), data, wideData, x, y, wide };
 }
 
+/** @returns {Pattern} */
+function onCount(gpu, maxThreads) {
+  const { kernel, data, x, y } = operands(gpu);
+  const grid = { threads: gpu.from([LENGTH], "u32"), maxThreads };
+  return {
+    step: (shift) => kernel.launch({ shift, x, y }, grid),
+    check: (shift) => expect(y, shifted(data, shift)),
+  };
+}
+
 /** @type {Record<string, (gpu: any, sizes: { distinctBuffers: number }) => Pattern>} */
 export const PATTERNS = {
   "launch with a number"(gpu) {
@@ -61,6 +71,9 @@ export const PATTERNS = {
       check: (shift) => expect(wide, [...data, ...shifted(data, shift)]),
     };
   },
+
+  "launch on a count of at most 2²²": (gpu) => onCount(gpu, 2 ** 22),
+  "launch on a count of at most 2²³, which is indirect": (gpu) => onCount(gpu, 2 ** 23),
 
   "write 1 KiB, then launch"(gpu) {
     const { kernel, data, x, y } = operands(gpu);

@@ -53,7 +53,7 @@ enum PowerPreference {
     LowPower,
 }
 
-#[derive(Deserialize)]
+#[derive(PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Latency {
     Default,
@@ -79,7 +79,7 @@ enum Unexecuted {
 impl RuntimeOptions {
     fn for_runtime(&self) -> Options {
         Options {
-            flush: self.flush,
+            flush: FlushPolicy { is_eager: self.latency == Some(Latency::Low), ..self.flush },
             memory_limit: self.memory_limit.map(|limit| limit.0).filter(|&limit| limit < u64::MAX),
             poisons: self.poison,
             computes_builtins_on_host: self.builtins == Builtins::Cpu && self.backend == BackendName::Dry,

@@ -3,7 +3,9 @@
 //! Every launch passes through here, so success allocates nothing, and only a failure formats text.
 
 use super::program::size_limit;
-use super::{BufferUse, Grid, Kernel, Launch, Operand, Program, alignment, copies, filtering, lead_in, textures};
+use super::{
+    BufferUse, CheckedGrid, Grid, Kernel, Launch, Operand, Program, alignment, copies, filtering, lead_in, textures,
+};
 use crate::command::{Sampler, round_to_word};
 use crate::data::{AppTexture, Bytes, DType, Slice, Value};
 use crate::device::{Limit, Limits, Properties};
@@ -124,9 +126,16 @@ impl Launch {
     fn check_grid(&mut self, grid: &Grid, limits: &Limits) -> Result<()> {
         let program = &self.kernel.program;
         self.grid = grid.check(program.entry.workgroup_size, limits)?;
-        self.variant.offsets_grid = self.grid.is_oversized(limits);
+        let uniforms = || program.count(Limit::UniformBuffers) + 1;
+        // One indirect dispatch is slower, but needs no uniform for the offsets.
+        if let CheckedGrid::Counted(counted) = &mut self.grid
+            && uniforms() > limits[Limit::UniformBuffers]
+        {
+            counted.fixed_workgroups = None;
+        }
+        self.variant.offsets_grid = self.grid.needs_offsets(limits);
         if self.variant.offsets_grid {
-            let uniforms = program.count(Limit::UniformBuffers) + 1;
+            let uniforms = uniforms();
             limits.check(Limit::UniformBuffers, "the number of uniforms, with one for a grid this large,", uniforms)?;
         }
         Ok(())

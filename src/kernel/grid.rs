@@ -8,6 +8,9 @@ use crate::fail;
 /// Built-in ids are u32.
 const MAX_THREADS_PER_DIMENSION: u64 = 1 << 32;
 const MAX_DISPATCHES: u64 = 1 << 17;
+/// Chromium checks each indirect dispatch with a buffer and a pass of its own, which takes about 0.2 ms. This many
+/// workgroups that leave at once cost a GPU less than that.
+const MOST_IDLE_WORKGROUPS: u64 = 1 << 14;
 
 /// A grid as a caller gives it.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +42,9 @@ pub struct CountedGrid {
     pub max_threads: u32,
     /// How many dispatches the maximum takes.
     pub parts: u32,
+    /// The maximum's workgroups, if they are all dispatched, and those past the count leave at once. Otherwise the
+    /// dispatches are indirect.
+    pub fixed_workgroups: Option<u32>,
 }
 
 impl Grid {
@@ -75,7 +81,9 @@ impl Grid {
             Grid::Counted { max_threads: max_threads @ 1.., .. } => {
                 // No count is above what a u32 holds.
                 let max_threads = u32::try_from(max_threads).unwrap_or(u32::MAX);
-                CheckedGrid::Counted(CountedGrid { max_threads, parts: dispatches as u32 })
+                let is_small = dispatches == 1 && counts[0] <= MOST_IDLE_WORKGROUPS;
+                let fixed_workgroups = is_small.then_some(counts[0] as u32);
+                CheckedGrid::Counted(CountedGrid { max_threads, parts: dispatches as u32, fixed_workgroups })
             }
             _ => CheckedGrid::Direct(counts.map(|count| count as u32)),
         })
@@ -87,12 +95,21 @@ impl CheckedGrid {
         matches!(self, CheckedGrid::Direct([0, _, _] | [_, 0, _] | [_, _, 0]))
     }
 
-    pub(super) fn is_oversized(&self, limits: &Limits) -> bool {
+    pub fn indirect_dispatches(&self) -> u32 {
+        match *self {
+            CheckedGrid::Indirect => 1,
+            CheckedGrid::Counted(CountedGrid { parts, fixed_workgroups: None, .. }) => parts,
+            _ => 0,
+        }
+    }
+
+    /// Whether its dispatches differ from the grid that the kernel must see.
+    pub(super) fn needs_offsets(&self, limits: &Limits) -> bool {
         let most = limits[Limit::WorkgroupsPerDimension];
         match *self {
             CheckedGrid::Direct([x, y, z]) => u64::from(x.max(y).max(z)) > most && !self.is_empty(),
             CheckedGrid::Indirect => false,
-            CheckedGrid::Counted(grid) => grid.parts > 1,
+            CheckedGrid::Counted(grid) => grid.parts > 1 || grid.fixed_workgroups.is_some(),
         }
     }
 

@@ -1,5 +1,5 @@
-//! Launches whose number of threads only the GPU knows. A small kernel of our own turns the count into the arguments
-//! of indirect dispatches, just before them. It is part of the launch, so traces and counts show only one.
+//! Launches whose number of threads only the GPU knows. A small kernel of our own turns the count into numbers of
+//! workgroups, just before the dispatches that need them. It is part of the launch, so traces and counts show only one.
 
 use super::{Op, State};
 use crate::backend::{Upload, Urgency};
@@ -102,7 +102,10 @@ impl State {
             self.stream.record(Command::Dispatch(Dispatch {
                 pipeline: pipeline.clone(),
                 resources: resources.iter().cloned().chain(offsets.map(Bound::from)).collect(),
-                workgroups: Workgroups::Indirect(part.part(OFFSETS_BYTES, COUNTS_BYTES)),
+                workgroups: match grid.fixed_workgroups {
+                    Some(workgroups) => Workgroups::Direct([workgroups, 1, 1]),
+                    None => Workgroups::Indirect(part.part(OFFSETS_BYTES, COUNTS_BYTES)),
+                },
             }));
         }
     }

@@ -1,5 +1,5 @@
-// Turns a count of threads into the arguments of the indirect dispatches that run them. A grid with more workgroups
-// than one dispatch may have takes several, which are its parts. Those beyond the count get no workgroups.
+// Turns a count of threads into the workgroups of the dispatches that run them. A grid with more workgroups than
+// one dispatch may have takes several, which are its parts. Those beyond the count get no workgroups.
 
 const WORKGROUP_SIZE = 32u;
 

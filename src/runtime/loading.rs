@@ -11,7 +11,7 @@ use crate::device::Limit;
 use crate::error::{Error, Result};
 use crate::fail;
 use crate::memory::{Need, Ownership};
-use crate::stream::{RING_PIECE_BYTES, Ring};
+use crate::stream::Ring;
 
 /// A hint is believed once one part in this many has arrived, so that a false one costs in proportion to the data.
 const HINT_TO_DATA: u64 = 16;
@@ -51,8 +51,8 @@ impl Runtime {
     /// Nothing happens until the task is polled, and dropping it cancels the load.
     pub fn load(&self, dtype: DType, expected: Expected, mut source: Source) -> Result<Task<Result<Slice>>> {
         let (runtime, epoch) = (self.clone(), self.epoch()?);
-        let mut load =
-            Load { runtime, epoch, expected, received: 0, parts: Vec::new(), ring: Ring::default(), work: None };
+        let ring = Ring::new(if let Expected::Exactly(bytes) = expected { bytes } else { 0 });
+        let mut load = Load { runtime, epoch, expected, received: 0, parts: Vec::new(), ring, work: None };
         Ok(Box::pin(async move {
             load.receive(dtype, &mut source).await?;
             load.finish(dtype).await
@@ -67,9 +67,10 @@ impl Load {
             dtype.elements_in(bytes)?;
             self.parts.push(self.new_part(bytes)?);
         }
+        let piece_bytes = self.ring.piece_bytes;
         loop {
             // After the last byte that is expected, asking for one more shows whether the source has ended.
-            let wanted = self.bytes_to_come().map_or(RING_PIECE_BYTES, |bytes| bytes.clamp(1, RING_PIECE_BYTES));
+            let wanted = self.bytes_to_come().map_or(piece_bytes, |bytes| bytes.clamp(1, piece_bytes));
             let Some(piece) = source(wanted).await? else { break };
             self.count(piece.byte_length())?;
             if piece.byte_length() > 0 {
@@ -113,7 +114,7 @@ impl Load {
         }
         self.check()?;
         let unknown = if is_last { 0 } else { u64::MAX };
-        let pieces_to_come = self.bytes_to_come().map_or(unknown, |bytes| bytes.div_ceil(RING_PIECE_BYTES));
+        let pieces_to_come = self.bytes_to_come().map_or(unknown, |bytes| bytes.div_ceil(self.ring.piece_bytes));
         self.runtime.state().stream.map_ring(&mut self.ring, bytes, pieces_to_come);
         let mapped = self.ring.next_mapping().expect("a buffer is being mapped for the piece").await;
         self.check()?;

@@ -16,7 +16,7 @@ pub(crate) use kept::KeptCommands;
 pub(crate) use parameters::MAX_STAGED_BYTES;
 pub use policy::{FlushCause, FlushPolicy, Flushes};
 pub(crate) use readback::Readback;
-pub(crate) use ring::{RING_PIECE_BYTES, Ring};
+pub(crate) use ring::Ring;
 pub use trace::{Event, TraceEntry};
 pub(crate) use transfer::MAX_STAGED_FILL;
 

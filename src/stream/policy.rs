@@ -9,10 +9,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A short first batch gets the GPU started. While the launches keep coming, batches double, to spread a submit's cost.
 const FIRST_LAUNCHES: u64 = 128;
+/// With low latency, the browser and the GPU work on the start of a short job while the host records the rest.
+const FIRST_EAGER_LAUNCHES: u64 = 16;
 pub const MOST_LAUNCHES: u64 = 1024;
 /// Launches over this much memory take the GPU longer than a submit costs, so they need not wait for more.
 const FIRST_BOUND_BYTES: u64 = 32 << 20;
 const MOST_BOUND_BYTES: u64 = 512 << 20;
+const MOST_DOUBLINGS: u32 = 8;
 const DEFAULT_LOCKED_BUFFERS: u64 = 256;
 /// High, because buffers that are in use cost nothing more for being locked. See `has_stranded_too_much`.
 const DEFAULT_LOCKED_BYTES: u64 = 1 << 30;
@@ -93,6 +96,9 @@ pub struct FlushPolicy {
     /// Where the app sets it, it is the only threshold on bytes.
     #[serde(deserialize_with = "threshold")]
     pub locked_bytes: Option<u64>,
+    /// It comes from the option `latency`.
+    #[serde(skip)]
+    pub is_eager: bool,
 }
 
 /// What the batch holds so far.
@@ -112,6 +118,12 @@ pub fn bound_bytes(span: &Span) -> u64 {
 }
 
 impl FlushPolicy {
+    /// How many launches fill a batch, after this many full ones in a row.
+    fn launches_to_fill(&self, full_batches: u32) -> u64 {
+        let first = if self.is_eager { FIRST_EAGER_LAUNCHES } else { FIRST_LAUNCHES };
+        self.launches.unwrap_or((first << full_batches.min(MOST_DOUBLINGS)).min(MOST_LAUNCHES))
+    }
+
     /// What a lock wastes is the buffers that are idle but cannot take an upload. Before the pool grows, a submit
     /// frees them if they outweigh what the app really uses.
     pub(super) fn has_stranded_too_much(&self, stranded: u64, allowance: u64) -> bool {
@@ -127,22 +139,19 @@ fn threshold<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, 
 }
 
 impl Stream {
-    /// How many launches may go into a batch in one piece.
-    pub fn most_launches(&self) -> u64 {
-        self.policy.launches.map_or(MOST_LAUNCHES, |launches| launches.min(MOST_LAUNCHES))
+    /// How many launches of a graph go into a batch in one piece, after this many earlier pieces. They cost the host so
+    /// little that only low latency gains from starting with a short one.
+    pub fn launches_in_one_piece(&self, earlier_pieces: usize) -> u64 {
+        let full_batches = if self.policy.is_eager { earlier_pieces as u32 } else { MOST_DOUBLINGS };
+        self.policy.launches_to_fill(full_batches).min(MOST_LAUNCHES)
     }
 
     pub(super) fn threshold_reached(&self) -> Option<FlushCause> {
-        let FlushPolicy { launches, locked_buffers, locked_bytes } = self.policy;
+        let FlushPolicy { launches, locked_buffers, locked_bytes, .. } = self.policy;
         let most_commands = if self.traces.is_active() { MAX_TIMED_DISPATCHES } else { MAX_COMMANDS };
-        let doublings = self.load.full_batches.min(8);
-        let has_enough = match launches {
-            Some(launches) => self.load.launches >= launches,
-            None => {
-                self.load.launches >= (FIRST_LAUNCHES << doublings).min(MOST_LAUNCHES)
-                    || self.load.bound_bytes >= (FIRST_BOUND_BYTES << doublings).min(MOST_BOUND_BYTES)
-            }
-        };
+        let most_bound_bytes = (FIRST_BOUND_BYTES << self.load.full_batches.min(MOST_DOUBLINGS)).min(MOST_BOUND_BYTES);
+        let has_enough = self.load.launches >= self.policy.launches_to_fill(self.load.full_batches)
+            || launches.is_none() && self.load.bound_bytes >= most_bound_bytes;
         Some(if has_enough {
             FlushCause::Launches
         } else if self.pool.locked_count() >= locked_buffers.unwrap_or(DEFAULT_LOCKED_BUFFERS) {

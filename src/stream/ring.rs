@@ -7,8 +7,11 @@ use crate::data::Bytes;
 use crate::error::Result;
 use std::collections::VecDeque;
 
-/// A ring this small stays in the processor's cache, and measures faster than larger ones.
-pub const RING_PIECE_BYTES: u64 = 2 << 20;
+/// Each piece costs a submit, which favours large ones, but the first and the last overlap with nothing.
+const PIECES_IN_A_LOAD: u64 = 16;
+const LEAST_PIECE_BYTES: u64 = 2 << 20;
+/// Larger pieces, and longer rings, leave the processor's cache and measure slower.
+const MOST_PIECE_BYTES: u64 = 8 << 20;
 const RING_PIECES: u64 = 4;
 /// How many loads may wait for a mapped buffer at once. The others queue, so that they cannot fill the host's memory.
 const MOST_TURNS: usize = 8;
@@ -25,13 +28,19 @@ pub struct Turn {
 }
 
 /// One load's buffers that are mapped or being mapped, oldest first.
-#[derive(Default)]
 pub struct Ring {
+    pub piece_bytes: u64,
     pieces: VecDeque<Span>,
     mappings: VecDeque<Task<Result<()>>>,
 }
 
 impl Ring {
+    /// `total_bytes` is 0 where the load's length is unknown.
+    pub fn new(total_bytes: u64) -> Ring {
+        let piece_bytes = (total_bytes / PIECES_IN_A_LOAD).clamp(LEAST_PIECE_BYTES, MOST_PIECE_BYTES);
+        Ring { piece_bytes: piece_bytes.next_power_of_two(), pieces: VecDeque::new(), mappings: VecDeque::new() }
+    }
+
     /// Resolves when the next buffer can be filled.
     pub fn next_mapping(&mut self) -> Option<Task<Result<()>>> {
         self.mappings.pop_front()
@@ -51,7 +60,7 @@ impl Stream {
     pub fn map_ring(&mut self, ring: &mut Ring, bytes: u64, pieces_to_come: u64) {
         while ring.pieces.is_empty()
             || ring.pieces.len() as u64 <= pieces_to_come
-                && self.pool.shelf(Usage::Upload).bytes_in_use < RING_PIECES * RING_PIECE_BYTES
+                && self.pool.shelf(Usage::Upload).bytes_in_use < RING_PIECES * ring.piece_bytes
         {
             let buffer = self.acquire_auxiliary(Usage::Upload, bytes);
             let piece = Span { buffer, offset: 0, size: round_to_word(bytes) };

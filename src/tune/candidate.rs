@@ -10,10 +10,13 @@ use crate::memory::{AllocationId, Region};
 use crate::runtime::{KernelUse, Op, Ops, Private, Purpose, Runtime};
 use rustc_hash::FxHashSet;
 
+/// Chromium checks each indirect dispatch on the side, in about 0.2 ms that the GPU's timestamps do not show.
+const LAUNCHES_PER_INDIRECT_DISPATCH: u64 = 50;
+
 pub struct Candidate {
     pub config: usize,
     pub ops: Ops,
-    pub launches: u64,
+    launches: u64,
     pub kernels: Vec<KernelUse>,
     pub returned: Vec<Held>,
     /// It writes a buffer that is older than the call, or one that it returns.
@@ -57,6 +60,13 @@ impl Candidate {
         let has_visible_result =
             returned.iter().any(|it| is_written(&it.region)) || written.iter().any(|&id| is_older(runtime, id));
         Ok(Candidate { config, ops, launches, kernels, returned, has_visible_result, left_alive })
+    }
+
+    /// What one repetition costs the browser, in plain launches.
+    pub fn cost_in_launches(&self) -> u64 {
+        let indirect = |op: &Op| if let Op::Launch(launch) = op { launch.grid.indirect_dispatches().into() } else { 0 };
+        let indirect_dispatches: u64 = self.ops.list.iter().map(indirect).sum();
+        self.launches.max(self.ops.list.len() as u64 / 2) + LAUNCHES_PER_INDIRECT_DISPATCH * indirect_dispatches
     }
 
     pub fn writes(&self) -> bool {

@@ -157,7 +157,7 @@ impl<'a> Search<'a> {
         let objection = self.compile_and_check(index).await?;
         if objection.is_none() {
             let candidate = &self.job.candidates[index];
-            let mut runner = Runner::new(index, candidate.launches.max(candidate.ops.list.len() as u64 / 2));
+            let mut runner = Runner::new(index, candidate.cost_in_launches());
             stopwatch.sample(&self.bench, candidate, &mut runner, None).await?;
             race.enter(runner);
         }

@@ -1,4 +1,5 @@
-//! Rewrites an entry point so that a dispatch can run one part of a larger grid.
+//! Rewrites an entry point so that a dispatch can run one part of a larger grid, or have more workgroups along x than
+//! its grid.
 
 use super::evaluator::Evaluator;
 use super::fault::Outcome;
@@ -223,7 +224,7 @@ struct {ty} {{ base: vec3u, total: vec3u }}
   let {grid} = {variable};
   let {workgroup} = {local_workgroup} + {grid}.base;
   let {invocation} = {local_invocation} + {grid}.base * vec3u({x}, {y}, {z});
-  {callee}({arguments});
+  if {workgroup}.x < {grid}.total.x {{ {callee}({arguments}); }}
 }}
 "
         );

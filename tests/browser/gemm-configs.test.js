@@ -2,7 +2,7 @@
 import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { builtinConfigs, forceConfig } from "sluice-gpu/testing";
-import { checkGemm } from "../support/gemm.js";
+import { checkGemm, compileGemms } from "../support/gemm.js";
 import { assertThrows } from "../support/index.js";
 
 const TRANSPOSES = [
@@ -68,9 +68,11 @@ describe("each GEMM configuration", () => {
     it(`${name} matches the reference`, async () => {
       forceConfig(gpu, "gemm", index);
       const { launches } = gpu.stats();
-      for (const variant of variants.filter(isAllowed)) {
-        for (const problem of problemsFor(config)) await checkGemm(gpu, { ...problem, ...variant });
-      }
+      const problems = variants
+        .filter(isAllowed)
+        .flatMap((variant) => problemsFor(config).map((problem) => ({ ...problem, ...variant })));
+      await compileGemms(gpu, problems);
+      for (const problem of problems) await checkGemm(gpu, problem);
       assert.isAbove(gpu.stats().launches, launches);
     });
   });

@@ -51,6 +51,12 @@ describe("load on a device", () => {
     }
   });
 
+  test("takes larger pieces for long data", async (gpu) => {
+    const bytes = someBytes(65 * MIB + 1);
+    await assertBytes(await gpu.load(bytes, "u8"), bytes);
+    assert.equal(gpu.stats().flushes.uploadedBytes, Math.ceil(bytes.length / (8 * MIB)));
+  });
+
   for (const [name, usage] of [
     ["its buffer", GPUBufferUsage.INDIRECT],
     ["a mapped buffer", GPUBufferUsage.MAP_WRITE],

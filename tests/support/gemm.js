@@ -29,7 +29,7 @@ function matrix(random, [rows, columns], { gap, batch, isShared, start }) {
 }
 
 /** `starts` are the elements at which the views of a, b and c begin in their buffers. */
-export async function checkGemm(gpu, problem) {
+function setUp(problem) {
   const { m, n, k, transposeA = false, transposeB = false, alpha = 1, beta = 0, batch = 1, gap = 0, sharesB } = problem;
   const [aType, bType, cType] = problem.dtypes ?? ["f32", "f32", "f32"];
   const [aStart, bStart, cStart] = problem.starts ?? [0, 0, 0];
@@ -48,12 +48,21 @@ export async function checkGemm(gpu, problem) {
     strideC: c.stride,
   };
   const options = { m, n, k, transposeA, transposeB, alpha, beta, batch, ...layout };
-  const { viewCopies } = gpu.stats();
-  const actual = await gpu.scope(() => {
+  const multiply = (gpu) => {
     const [left, right, result] = [gpu.from(a.numbers, aType), gpu.from(b.numbers, bType), gpu.from(c.numbers, cType)];
     gpu.gemm(left.view(aStart), right.view(bStart), { ...options, c: result.view(cStart) });
-    return readNumbers(result);
-  });
+    return result;
+  };
+  return { ...options, a, b, c, cType, multiply };
+}
+
+/** Compiles the problems' kernels side by side. A driver takes up to a second for each. */
+export const compileGemms = (gpu, problems) => gpu.rehearse(() => problems.forEach((it) => setUp(it).multiply(gpu)));
+
+export async function checkGemm(gpu, problem) {
+  const { m, n, k, transposeA, transposeB, alpha, beta, batch, a, b, c, cType, multiply } = setUp(problem);
+  const { viewCopies } = gpu.stats();
+  const actual = await gpu.scope(() => readNumbers(multiply(gpu)));
   assert.equal(gpu.stats().viewCopies, viewCopies);
 
   const expected = [...c.numbers];

@@ -28,6 +28,10 @@ extern "C" {
     pub fn push_scopes(this: &Bridge);
     #[wasm_bindgen(method, js_name = popScopes)]
     pub fn pop_scopes(this: &Bridge) -> Promise;
+    #[wasm_bindgen(method, js_name = pushValidationScope)]
+    pub fn push_validation_scope(this: &Bridge);
+    #[wasm_bindgen(method, js_name = popValidationScope)]
+    pub fn pop_validation_scope(this: &Bridge) -> Promise;
     #[wasm_bindgen(method, js_name = createShader)]
     pub fn create_shader(this: &Bridge, code: &str) -> JsValue;
     #[wasm_bindgen(method)]

@@ -195,6 +195,19 @@ export class Bridge {
     });
   }
 
+  /** For calls that create no memory, and so can only be invalid. Each scope adds to the time of a small job. */
+  pushValidationScope() {
+    this.#pushScope("validation");
+  }
+
+  /** @returns {Promise<Failure | undefined>} */
+  popValidationScope() {
+    return this.#watchingAsync(async () => {
+      const invalid = await this.#waiter.wait(this.#popScope());
+      return invalid ? { kind: "invalid", message: invalid.message } : undefined;
+    });
+  }
+
   /** @param {GPUErrorFilter} filter */
   #pushScope(filter) {
     this.#device.pushErrorScope(filter);

@@ -236,10 +236,17 @@ impl Backend for WebGpuBackend {
             verdict.settle(Ok(()));
             return None;
         }
-        self.bridge.push_scopes();
+        // Only a timed submit creates memory, for its timestamps.
+        let is_timed = timing != Timing::Off;
+        if is_timed {
+            self.bridge.push_scopes()
+        } else {
+            self.bridge.push_validation_scope()
+        }
         let intervals = self.encode_and_submit(commands, timing);
+        let scopes = if is_timed { self.bridge.pop_scopes() } else { self.bridge.pop_validation_scope() };
         let invalid = if commands.iter().any(uses_app_objects) { Code::InvalidArgument } else { Code::Internal };
-        let (outcome, suspect) = (scope_outcome(self.bridge.pop_scopes(), invalid), self.bind_groups.suspicion());
+        let (outcome, suspect) = (scope_outcome(scopes, invalid), self.bind_groups.suspicion());
         spawn_local(async move {
             let outcome = outcome.await;
             suspect.set(suspect.get() || outcome.is_err());

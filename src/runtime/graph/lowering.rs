@@ -77,8 +77,9 @@ impl State {
         let (mut runs, mut launches): (Vec<(Range<usize>, bool)>, u64) = (Vec::new(), 0);
         for (place, op) in graph.ops.iter().enumerate() {
             let is_kept = is_worth_keeping && self.is_repeatable(op);
+            let has_room = launches < self.stream.launches_in_one_piece(runs.len().saturating_sub(1));
             match runs.last_mut() {
-                Some((run, was_kept)) if *was_kept == is_kept && launches < self.stream.most_launches() => run.end += 1,
+                Some((run, was_kept)) if *was_kept == is_kept && has_room => run.end += 1,
                 _ => {
                     runs.push((place..place + 1, is_kept));
                     launches = 0;

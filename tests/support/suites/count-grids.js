@@ -20,10 +20,20 @@ const GROW = `
 @group(0) @binding(0) var<storage, read_write> count: atomic<u32>;
 @compute @workgroup_size(1) fn grow() { atomicAdd(&count, 1u); }`;
 
+const SWAP = `
+@group(0) @binding(0) var<storage, read_write> x: array<f32>;
+var<workgroup> pair: array<f32, 2>;
+@compute @workgroup_size(2) fn swap_pairs(@builtin(global_invocation_id) id: vec3u) {
+  pair[id.x % 2] = x[id.x];
+  workgroupBarrier();
+  x[id.x] = pair[1 - id.x % 2];
+}`;
+
 const probed = (workgroups) => range(4 * workgroups, (id) => [id, id >> 2, workgroups, 1]).flat();
 
 const standIns = {
   probe: ({ seen }, [x]) => seen.set(probed(x)),
+  swap_pairs: ({ x }, [pairs]) => range(pairs, (pair) => x.subarray(2 * pair, 2 * pair + 2).reverse()),
   grow: ({ count }, [x]) => void (count[0] += x),
 };
 
@@ -62,6 +72,27 @@ export function countGridsSuite({ describe, it }, defaults) {
       const [groups, threads] = [gpu.zeros("u32", 1), gpu.from([70_001], "u32")];
       gpu.kernel(COUNT).launch({ groups }, { threads, maxThreads: 200_000 });
       await assertContents(groups, [70_001]);
+    });
+
+    test("runs only the count's workgroups, whether the maximum is small or large", async (gpu) => {
+      for (const maxThreads of [16_384, 16_385]) {
+        const [groups, threads] = [gpu.zeros("u32", 1), gpu.from([77], "u32")];
+        gpu.kernel(COUNT).launch({ groups }, { threads, maxThreads });
+        await assertContents(groups, [77]);
+      }
+    });
+
+    const oneUniform = { profile: { maxUniformBuffersPerShaderStage: 1 } };
+    test("suits a kernel that has no uniform to spare", oneUniform, async (gpu) => {
+      const x = gpu.zeros("f32", 65);
+      gpu.kernel(ADD).launch({ k: 1, x }, { threads: gpu.from([1], "u32"), maxThreads: 65 });
+      await assertContents(x.view(63), [1, 0]);
+    });
+
+    test("suits a kernel with barriers", async (gpu) => {
+      const [x, threads] = [gpu.from([1, 2, 3, 4, 5, 6]), gpu.from([3], "u32")];
+      gpu.kernel(SWAP).launch({ x }, { threads, maxThreads: 6 });
+      await assertContents(x, [2, 1, 4, 3, 5, 6]);
     });
 
     const oneEach = { profile: { maxComputeWorkgroupsPerDimension: 1 } };

@@ -1,8 +1,8 @@
-// The figures for work in flight, and `throttle`.
+// When work goes to the GPU with low latency, the figures for work in flight, and `throttle`.
 import { assert } from "chai";
 import { assertContents, assertRejects } from "../index.js";
 import { add } from "../kernels.js";
-import { onRuntime, until } from "../runtimes.js";
+import { onRuntime, range, until } from "../runtimes.js";
 
 const FRAME = new Float32Array(16_384);
 
@@ -21,6 +21,22 @@ function submitFrames(gpu, x, count) {
 
 export function inFlightSuite({ describe, it }, defaults) {
   const test = onRuntime(it, defaults);
+
+  describe("low latency", () => {
+    test("starts a job with short batches, plain or as a graph", { latency: "low" }, async (gpu) => {
+      const x = gpu.zeros("f32", 1);
+      const body = () => range(60, () => add(gpu, x, 1));
+      await gpu.rehearse(body);
+      const graph = gpu.capture(body);
+      for (const [round, job] of [body, () => graph.launch()].entries()) {
+        const { submits } = gpu.stats();
+        job();
+        // Batches of 16 and 32 have gone.
+        assert.include(gpu.stats(), { submits: submits + 2, pendingLaunches: 12 });
+        await assertContents(x, [60 * (round + 1)]);
+      }
+    });
+  });
 
   describe("work in flight", () => {
     for (const [name, wait] of [
