@@ -72,8 +72,8 @@ export const PATTERNS = {
     };
   },
 
-  "launch on a count of at most 2²²": (gpu) => onCount(gpu, 2 ** 22),
-  "launch on a count of at most 2²³, which is indirect": (gpu) => onCount(gpu, 2 ** 23),
+  "launch on a count of at most 2²⁰": (gpu) => onCount(gpu, 2 ** 20),
+  "launch on a count of at most 2²¹, which is indirect": (gpu) => onCount(gpu, 2 ** 21),
 
   "write 1 KiB, then launch"(gpu) {
     const { kernel, data, x, y } = operands(gpu);

@@ -9,8 +9,9 @@ use crate::fail;
 const MAX_THREADS_PER_DIMENSION: u64 = 1 << 32;
 const MAX_DISPATCHES: u64 = 1 << 17;
 /// Chromium checks each indirect dispatch with a buffer and a pass of its own, which takes about 0.2 ms. This many
-/// workgroups that leave at once cost a GPU less than that.
+/// workgroups and threads that leave at once should cost even a small GPU less than that.
 const MOST_IDLE_WORKGROUPS: u64 = 1 << 14;
+const MOST_IDLE_THREADS: u64 = 1 << 20;
 
 /// A grid as a caller gives it.
 #[derive(Clone, Copy, Debug)]
@@ -81,7 +82,8 @@ impl Grid {
             Grid::Counted { max_threads: max_threads @ 1.., .. } => {
                 // No count is above what a u32 holds.
                 let max_threads = u32::try_from(max_threads).unwrap_or(u32::MAX);
-                let is_small = dispatches == 1 && counts[0] <= MOST_IDLE_WORKGROUPS;
+                let threads = counts[0] * sizes.iter().product::<u64>();
+                let is_small = dispatches == 1 && counts[0] <= MOST_IDLE_WORKGROUPS && threads <= MOST_IDLE_THREADS;
                 let fixed_workgroups = is_small.then_some(counts[0] as u32);
                 CheckedGrid::Counted(CountedGrid { max_threads, parts: dispatches as u32, fixed_workgroups })
             }
