@@ -232,6 +232,20 @@ async fn a_copy_calls_the_method_that_the_facade_put_on_the_encoder() {
     assert_eq!(read(&wgpu.bridge, &js_of(&to)).await, [0; 4]);
 }
 
+/// Texture copies are made in JS, on the same encoder, and must land in order among wgpu's commands.
+#[wasm_bindgen_test]
+async fn an_encoder_is_made_at_once_and_records_each_command_at_once() {
+    let wgpu = Wgpu::open().await;
+    let (source, staging) = (wgpu.buffer(BufferUsages::COPY_SRC | BufferUsages::COPY_DST), wgpu.staging());
+    wgpu.queue.write_buffer(&source, 0, &[9; 4]);
+    let mut encoder = wgpu.encoder();
+    let real = field(&wgpu.bridge, "encoder");
+    encoder.copy_buffer_to_buffer(&source, 0, &staging, 0, 4);
+    field(&real, "clearBuffer").unchecked_into::<Function>().call1(&real, &js_of(&staging)).unwrap();
+    wgpu.queue.submit([encoder.finish()]);
+    assert_eq!(read(&wgpu.bridge, &js_of(&staging)).await, [0; 4]);
+}
+
 /// The facade's queue has no other methods. A write or a submit that wgpu put off would break the lock's ordering.
 #[wasm_bindgen_test]
 async fn the_queue_needs_only_write_buffer_and_submit_and_calls_them_at_once() {
