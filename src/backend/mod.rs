@@ -51,6 +51,12 @@ pub trait Backend {
     fn write_rows(&mut self, to: &Rows, data: Upload<'_>) -> Result<()>;
     fn write_image(&mut self, to: &GpuBuffer, image: &AppImage, verdict: Verdict) -> Result<()>;
 
+    /// Catches what the device has against the writes up to `end_checking`. Only the app's objects can be at fault.
+    fn begin_checking(&mut self) {}
+    fn end_checking(&mut self, verdict: Verdict) {
+        verdict.settle(Ok(()));
+    }
+
     fn create_shader(&mut self, text: &str) -> Box<dyn Any>;
     fn diagnostics(&mut self, shader: &Shader) -> Task<Vec<Diagnostic>>;
     fn create_pipeline(&mut self, spec: &PipelineSpec<'_>, urgency: Urgency, verdict: Verdict) -> Box<dyn Any>;

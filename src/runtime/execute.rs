@@ -175,7 +175,10 @@ impl State {
     }
 
     fn free(&mut self, allocation: Allocation) {
-        if let Allocation { buffer: Some(buffer), sharing, .. } = allocation {
+        if let Allocation { buffer: Some(buffer), sharing, lineage, .. } = allocation {
+            if buffer.is_wrapped() {
+                self.leave_behind(buffer.id, lineage.cause);
+            }
             self.stream.release(buffer, sharing == Sharing::Private);
         }
     }

@@ -81,7 +81,7 @@ impl Frame {
         }
     }
 
-    pub fn capture(&mut self, mut op: Op, memory: &mut Memory) -> Result<()> {
+    pub fn add(&mut self, mut op: Op, memory: &mut Memory) -> Result<()> {
         self.check_room(1)?;
         if self.purpose != Purpose::Rehearsal {
             // The app may change its array once the call has returned.

@@ -34,6 +34,8 @@ pub use stats::{LiveBuffer, PoolBuffer, Stats};
 pub use textures::{TextureDimension, TextureOptions};
 
 use crate::backend::Backend;
+use crate::cache::Cache;
+use crate::cause::Cause;
 use crate::device::{Limit, Properties};
 use crate::error;
 use crate::error::{Code, Error, Result};
@@ -48,6 +50,9 @@ use spares::Spares;
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
+/// A canvas has a new texture for each frame, so only the latest objects can be remembered.
+const OBJECTS_LEFT_BEHIND: usize = 1024;
+
 /// A shared reference: clones are the same runtime.
 #[derive(Clone)]
 pub struct Runtime(Rc<RefCell<State>>);
@@ -60,6 +65,8 @@ struct State {
     library: Library,
     scopes: Scopes,
     graphs: Graphs,
+    /// What the contents of wrapped objects depended on when their last handles ended, by `GpuBuffer::id`.
+    left_behind: Cache<u64, Option<Cause>>,
     spares: Spares,
     /// The recordings under way, innermost last. While there is one, operations go to it and not to the stream.
     #[expect(clippy::vec_box, reason = "see `Spares`")]
@@ -86,6 +93,7 @@ impl State {
         self.end = Some(why);
         self.stream.abandon();
         self.library.clear();
+        self.left_behind = Cache::new(OBJECTS_LEFT_BEHIND);
         self.spares = Spares::default();
     }
 }
@@ -103,6 +111,7 @@ impl Runtime {
             library: Library::default(),
             scopes: Scopes::default(),
             graphs: Graphs::default(),
+            left_behind: Cache::new(OBJECTS_LEFT_BEHIND),
             spares: Spares::default(),
             frames: Vec::new(),
             nesting: Nesting::default(),
@@ -190,8 +199,7 @@ impl Runtime {
     pub fn dispose(&self) {
         let mut state = self.state();
         state.shut_down(error!(Disposed, "the runtime is disposed"));
-        let owners = state.memory.owners().map(|(slice, _)| slice.handle);
-        let handles: Vec<_> = owners.chain(state.graphs.keys().copied()).collect();
+        let handles: Vec<_> = state.memory.owners().map(|(slice, _)| slice.handle).collect();
         handles.into_iter().for_each(|handle| state.remove_handle(handle));
     }
 }

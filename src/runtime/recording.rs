@@ -119,7 +119,7 @@ impl State {
                 error!(InvalidArgument, "argument \"{name}\": a graph cannot keep the app's own object; {advice}");
             return Err(launch.kernel.blame(refusal));
         }
-        self.frames.last_mut().map_or(Ok(()), |frame| frame.capture(op, &mut self.memory))
+        self.frames.last_mut().map_or(Ok(()), |frame| frame.add(op, &mut self.memory))
     }
 
     /// Whether work that is recorded now ends up in a graph.

@@ -1,6 +1,7 @@
 //! Memory that the app holds too: what it takes with `expose`, gives with `wrap`, or has copied in.
 
 use super::{Op, Runtime, State};
+use crate::cause::Cause;
 use crate::command::Span;
 use crate::data::{AppBuffer, AppTexture, DType, HandleId, Identity, Slice, TextureInfo, buffer_usage, texture_usage};
 use crate::error::{Code, Result};
@@ -94,7 +95,16 @@ impl State {
             object.texture.map(|info| info.clone().into()),
             object.raw,
         );
-        Ok(self.memory.add_wrapped(buffer, object.bytes, object.usage))
+        let earlier = self.left_behind.get(&buffer.id).cloned().flatten().filter(matters);
+        let allocation = self.memory.add_wrapped(buffer, object.bytes, object.usage);
+        self.memory[allocation].lineage.cause = earlier;
+        Ok(allocation)
+    }
+
+    /// A wrapped object outlives its handles, so a failure of its contents waits for its next wrap, and for `sync`.
+    pub(super) fn leave_behind(&mut self, object: u64, cause: Option<Cause>) {
+        cause.iter().for_each(|cause| self.stream.watch(cause.clone()));
+        self.left_behind.insert(object, cause, 1);
     }
 
     fn own_wrapped(&mut self, allocation: AllocationId, dtype: DType, length: u64) -> (Slice, AllocationId) {
@@ -103,6 +113,11 @@ impl State {
         self.note_new_handle(slice.handle, 0);
         (slice, allocation)
     }
+}
+
+/// Once the app has heard of a failure it may have rewritten the object itself, which Sluice cannot see.
+fn matters(cause: &Cause) -> bool {
+    cause.is_pending() || cause.failure().is_some_and(|failure| !failure.is_reported())
 }
 
 /// A buffer or a texture of the app's.

@@ -176,7 +176,7 @@ fn check_takes_image(info: &TextureInfo, AppImage { size: [width, height], .. }:
     }
     let format = &*info.format;
     if !(format.contains("unorm") || format.ends_with("6float") || format.ends_with("2float")) {
-        fail!(InvalidArgument, "an image needs a unorm or float format, not {format}");
+        fail!(InvalidArgument, "an image needs a unorm format, or one of 16- or 32-bit floats, not {format}");
     }
     Ok(())
 }

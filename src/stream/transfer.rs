@@ -15,6 +15,19 @@ const WRITE_PIECE_BYTES: u64 = 4 << 20;
 
 impl Stream {
     pub fn write(&mut self, to: Span, data: Upload<'_>) -> Result<Cause> {
+        if !to.buffer.is_wrapped() {
+            return self.write_unchecked(to, data);
+        }
+        // The app may have destroyed or mapped its object, which only the device can tell.
+        let (accepted, verdict) = Cause::pending();
+        self.backend.begin_checking();
+        let written = self.write_unchecked(to, data);
+        self.backend.end_checking(verdict);
+        self.watch(accepted.clone());
+        Ok(Cause::join([&written?, &accepted]).unwrap_or(accepted))
+    }
+
+    fn write_unchecked(&mut self, to: Span, data: Upload<'_>) -> Result<Cause> {
         if to.buffer.texture.is_some() {
             return self.write_texture(to, data);
         }

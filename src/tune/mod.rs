@@ -14,6 +14,7 @@ mod choose;
 mod compare;
 mod counts;
 mod format;
+mod idle;
 mod inputs;
 mod job;
 mod plan;

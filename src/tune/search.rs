@@ -74,6 +74,7 @@ impl<'a> Search<'a> {
             let confirmed = self.verifier.confirm(&self.bench, &self.job.candidates, index).await;
             if self.passes(index, confirmed)? {
                 let winner = self.job.candidates[index].config;
+                is_complete &= !self.verifier.needs_other_data;
                 is_complete &= earlier.is_none_or(|earlier| self.rescale(&taken_over, earlier, winner));
                 return Ok(Some(Finding { winner, is_complete }));
             }

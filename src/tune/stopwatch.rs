@@ -80,7 +80,7 @@ impl Stopwatch {
         if !self.has_timestamps {
             restored.await?;
         }
-        let repeat = || (0..repetitions).try_for_each(|_| bench.replay(candidate, &inputs, &[]).map(drop));
+        let repeat = || (0..repetitions).try_for_each(|_| bench.replay(&candidate.ops.list, &inputs, &[]).map(drop));
         Ok(self.runtime.privately(repeat)?.1)
     }
 }

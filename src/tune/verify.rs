@@ -2,6 +2,7 @@
 
 use super::candidate::Candidate;
 use super::compare::{Output, difference};
+use super::idle::idle_kernel;
 use super::report::Status;
 use super::seed::Data;
 use super::workbench::Workbench;
@@ -23,11 +24,20 @@ pub struct Verifier {
     pub reference: Option<usize>,
     /// What the reference made of the inputs as they are now.
     expected: Vec<Output>,
+    /// A candidate was skipped because these inputs gave one of its kernels no work. Others might.
+    pub needs_other_data: bool,
 }
 
 impl Verifier {
     pub fn new(runtime: &Runtime, author: Author, tolerance: Tolerance) -> Verifier {
-        Verifier { runtime: runtime.clone(), author, tolerance, reference: None, expected: Vec::new() }
+        Verifier {
+            runtime: runtime.clone(),
+            author,
+            tolerance,
+            reference: None,
+            expected: Vec::new(),
+            needs_other_data: false,
+        }
     }
 
     /// Runs a candidate once, and compares. The first that runs becomes the reference.
@@ -38,12 +48,28 @@ impl Verifier {
             return Ok(None);
         };
         let objection = self.compare(bench, &all[index]).await?;
-        let is_blind = !bench.has_results(&all[reference]) && !bench.has_results(&all[index]);
-        if objection.is_none() && is_blind && self.tolerance != Tolerance::Unchecked {
-            let reason = "it leaves no result to compare; return its buffers, or set the tolerance to \"unchecked\"";
-            return Ok(Some(Objection { status: Status::Skipped, reason: reason.into() }));
+        if objection.is_some() || self.tolerance == Tolerance::Unchecked {
+            return Ok(objection);
         }
-        Ok(objection)
+        Ok(self
+            .why_blind(bench, [&all[reference], &all[index]])
+            .await?
+            .map(|reason| Objection { status: Status::Skipped, reason }))
+    }
+
+    /// Why it shows nothing that these candidates' results are equal, if it does not.
+    async fn why_blind(&mut self, bench: &Workbench, pair: [&Candidate; 2]) -> Result<Option<String>> {
+        if !pair.iter().any(|candidate| bench.has_results(candidate)) {
+            let reason = "it leaves no result to compare; return its buffers, or set the tolerance to \"unchecked\"";
+            return Ok(Some(reason.into()));
+        }
+        for candidate in pair {
+            if let Some(label) = idle_kernel(&self.runtime, bench, candidate).await? {
+                self.needs_other_data = true;
+                return Ok(Some(format!("the grid of kernel \"{label}\" is empty; tune on data that gives it work")));
+            }
+        }
+        Ok(None)
     }
 
     /// Checks a candidate that is about to win, because its first pass may have been luck: threads that race come out

@@ -52,8 +52,7 @@ impl Workbench {
     async fn seed_zero_counts(&self) -> Result<()> {
         for count in &self.counts {
             let master = self.masters.iter().find(|it| it.uses.allocation == count.region.allocation);
-            // A wrapped buffer that could not be copied is the app's own memory.
-            if let Some(Master { memory, .. }) = master.filter(|it| it.memory.allocation != it.uses.allocation)
+            if let Some(Master { memory, .. }) = master.filter(|_| self.can_copy(&count.region))
                 && count.is_zero(&self.runtime, memory).await?
             {
                 self.runtime.privately(|| count.seed(&self.runtime, memory))?.1.await?;
@@ -152,10 +151,15 @@ impl Workbench {
         ops
     }
 
-    /// Replays the candidate, with new memory for the buffers that it made. Gives what it leaves in `results`.
-    pub fn replay(&self, candidate: &Candidate, inputs: &Placement, results: &[&Held]) -> Result<Vec<Output>> {
+    /// False for a wrapped buffer that lacks the usage, where the bench has to use the app's own memory.
+    pub fn can_copy(&self, region: &Region) -> bool {
+        !self.masters.iter().any(|master| master.memory.allocation == region.allocation)
+    }
+
+    /// Replays a candidate's operations, with new memory for the buffers that it made. Gives what it leaves in `results`.
+    pub fn replay(&self, ops: &[Op], inputs: &Placement, results: &[&Held]) -> Result<Vec<Output>> {
         let mut needed: Vec<AllocationId> = results.iter().map(|it| it.region.allocation).collect();
-        for op in &candidate.ops.list {
+        for op in ops {
             op.for_each_region(|region, _| needed.push(region.allocation));
         }
         let mut placement = inputs.clone();
@@ -168,7 +172,7 @@ impl Workbench {
             }
         }
         let outputs = results.iter().map(|it| Output::of(&placement[&it.region.allocation], &it.region)).collect();
-        let ops = self.runtime.bind(self.redirected(&candidate.ops.list, &placement));
+        let ops = self.runtime.bind(self.redirected(ops, &placement));
         // Now only the operations hold the scratch, so each buffer can be reused after its last use.
         drop(placement);
         ops.commit().map(|()| outputs)
@@ -192,7 +196,7 @@ impl Workbench {
             let inputs = self.fresh_inputs()?;
             let written = self.masters.iter().flat_map(|master| &master.uses.written);
             let mut outputs: Vec<Output> = written.map(|it| Output::of(&inputs[&it.allocation], it)).collect();
-            outputs.extend(self.replay(candidate, &inputs, &results)?);
+            outputs.extend(self.replay(&candidate.ops.list, &inputs, &results)?);
             outputs.extend(self.textures.outputs(candidate.config));
             outputs.into_iter().map(|output| output.in_buffer(&self.runtime)).collect()
         })?;

@@ -98,15 +98,15 @@ async function assertAllDestroyed(body) {
   assert.equal(live.size, 0, "buffers and textures that were not destroyed");
 }
 
-/** Plays once, with `fault` at the call in that `place`. Gives the errors, or undefined if there is no such call. */
+/** Plays once, with `fault` at the call in that `place`. Gives the errors and the call's arguments, if it came. */
 async function survive(gpu, fault, place) {
   const { device } = gpu;
   const [objects, uncaptured] = [appObjectsOn(device), []];
   device.onuncapturederror = ({ error }) => uncaptured.push(error.message);
-  let errors, hasStruck;
+  let errors, args;
   await assertAllDestroyed(async () => {
     const pipeline = newPipeline(gpu, objects);
-    hasStruck = await withFault(device, fault, place, async () => (errors = await play(gpu, pipeline)));
+    args = await withFault(device, fault, place, async () => (errors = await play(gpu, pipeline)));
     // Whatever the failure has spoilt, this launch makes anew.
     if (!gpu.properties.isLost) await Promise.all([...pipeline.round(OFFSETS), gpu.sync()]);
     for (const handle of pipeline.handles) handle.dispose();
@@ -114,46 +114,49 @@ async function survive(gpu, fault, place) {
   });
   for (const object of Object.values(objects)) object.destroy();
   assert.deepEqual(uncaptured, []);
-  if (hasStruck) return errors;
+  if (args) return { errors, args };
   assert.deepEqual(errors, []);
 }
 
-/** Ends with a run that no fault reaches. Gives the errors of each of the others. */
+/** Ends with a run that no fault reaches. Gives what `survive` gave for each of the others. */
 async function injectInTurn(gpu, fault, codes, stride = 1) {
   const runs = [];
   for (let place = 0; ; place += stride) {
-    const errors = await survive(gpu, fault, place).catch((error) => {
+    const run = await survive(gpu, fault, place).catch((error) => {
       throw new Error(`at call ${place}: ${error.message}`, { cause: error });
     });
-    if (!errors) return runs;
-    for (const { code, message } of errors) assert.include(codes, code, `at call ${place}: ${message}`);
-    runs.push(errors);
+    if (!run) return runs;
+    for (const { code, message } of run.errors) assert.include(codes, code, `at call ${place}: ${message}`);
+    runs.push(run);
     if (gpu.properties.isLost) await gpu.recover();
   }
 }
 
 describe("a program with textures, wrapped objects, a graph and a load", () => {
   const test = onRuntime(it, WEBGPU);
-  // A load maps buffers ahead and a graph keeps a page of values, and either may do without. So `unneeded` calls may
-  // fail with no harm. A void submit that uses the app's objects is blamed on those.
+  // A load maps buffers ahead and a graph keeps a page of values, and either may do without. So those calls may fail
+  // with no harm. A void submit that uses the app's objects is blamed on those.
+  const { MAP_READ, INDIRECT } = GPUBufferUsage;
+  const isRingOrPage = ({ usage }) => !(usage & (MAP_READ | INDIRECT));
   const cases = [
-    { fault: "createBuffer", codes: ["out-of-memory"], fewestCalls: 12, unneeded: 4 },
-    { fault: "createTexture", codes: ["out-of-memory"], fewestCalls: 2, unneeded: 0 },
-    { fault: "writeTexture", codes: ["out-of-memory"], fewestCalls: 2, unneeded: 0 },
-    { fault: "submit", codes: ["internal", "invalid-argument"], fewestCalls: 12, unneeded: 0 },
-    { fault: "mapAsync", codes: ["internal"], fewestCalls: 11, unneeded: 3 },
+    { fault: "createBuffer", codes: ["out-of-memory"], fewestCalls: 12, mayBeUnneeded: isRingOrPage },
+    { fault: "createTexture", codes: ["out-of-memory"], fewestCalls: 2 },
+    { fault: "writeTexture", codes: ["out-of-memory"], fewestCalls: 2 },
+    { fault: "submit", codes: ["internal", "invalid-argument"], fewestCalls: 12 },
+    { fault: "mapAsync", codes: ["internal"], fewestCalls: 11, mayBeUnneeded: (mode) => mode === GPUMapMode.WRITE },
   ];
-  for (const { fault, codes, fewestCalls, unneeded } of cases) {
+  for (const { fault, codes, fewestCalls, mayBeUnneeded } of cases) {
     test(`survives the failure of each ${fault} in turn`, async (gpu) => {
       const runs = await injectInTurn(gpu, fault, codes);
       assert.isAtLeast(runs.length, fewestCalls);
-      assert.isAtMost(runs.filter((errors) => errors.length === 0).length, unneeded, "failures that went untold");
+      const isUntold = ({ errors, args }) => errors.length === 0 && !mayBeUnneeded?.(...args);
+      assert.equal(runs.findIndex(isUntold), -1, "the place of a failure that went untold");
     });
   }
 
   test("survives the loss of its device at any point, and runs again after recover", async (gpu) => {
     const runs = await injectInTurn(gpu, "loss", ["device-lost"], CALLS_BETWEEN_LOSSES);
     assert.isAtLeast(runs.length, 4);
-    for (const errors of runs) assert.isNotEmpty(errors);
+    for (const { errors } of runs) assert.isNotEmpty(errors);
   });
 });

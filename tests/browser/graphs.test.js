@@ -162,6 +162,27 @@ describe("tuning", () => {
     assert.deepEqual(statuses(tuned[0]), ["ok", "wrong-result", "ok"]);
   });
 
+  for (const [name, gridOf] of Object.entries({
+    count: (counts) => ({ threads: counts, maxThreads: 500 }),
+    "indirect grid": (counts) => ({ indirectWorkgroups: counts }),
+  })) {
+    test(`vouches for no kernel whose computed ${name} is empty, until the data gives it work`, async (gpu) => {
+      const texts = [ADD, ADD.replace("+= k", "+= 2 * k"), ADD.replace("+= k", "-= -k")];
+      function run(place, { x, wanted }) {
+        using counts = gpu.from([0, 1, 1], "u32");
+        counts.copyFrom(wanted);
+        gpu.kernel(texts[place]).launch({ k: 1, x }, gridOf(counts));
+      }
+      const tunable = gpu.tunable({ name: "add one", configs: [0, 1, 2], run });
+      const args = { x: gpu.from(range(500)), wanted: gpu.zeros("u32", 1) };
+      const report = await tunable.tune(args);
+      assert.deepEqual(statuses(report), ["ok", "skipped", "skipped"]);
+      assert.match(report.results[1].reason, /kernel "add" is empty/);
+      args.wanted.write([2]);
+      assert.deepEqual(statuses(await tunable.tune(args)), ["ok", "wrong-result", "ok"]);
+    });
+  }
+
   test("keeps any other count of the app's", async (gpu) => {
     const [x, threads] = [gpu.from(range(500)), gpu.from([64], "u32")];
     assert.deepEqual(statuses(await addOne(gpu).tune({ x, threads })), ["ok", "ok", "ok"]);

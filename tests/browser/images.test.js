@@ -27,6 +27,16 @@ for (const [name, options] of Object.entries({ "a real device": WEBGPU, "a dry o
       }
     });
 
+    test("is converted to sRGB", async (gpu) => {
+      const texture = textureOf(gpu);
+      const pixels = Uint8ClampedArray.from([200, 100, 50, 255, 0, 0, 0, 255]);
+      const image = new ImageData(pixels, 2, 1, { colorSpace: "display-p3" });
+      texture.write(image);
+      // Firefox has no other colour space, and ignores the setting.
+      const expected = image.colorSpace === "display-p3" ? [215, 93, 31] : [200, 100, 50];
+      (await bytesOf(texture)).slice(0, 3).forEach((value, i) => assert.closeTo(value, expected[i], 1));
+    });
+
     test("is converted to the texture's format", async (gpu) => {
       const expected = {
         bgra8unorm: [51, 0, 255, 255, 255, 102, 0, 255],
@@ -74,7 +84,7 @@ for (const [name, options] of Object.entries({ "a real device": WEBGPU, "a dry o
         [() => texture.write(closed), /ImageBitmap is closed/],
         [() => texture.write(frame), /VideoFrame is closed/],
         [() => texture.write(new ImageData(1, 2)), /2 × 1.*the image is 1 × 2/],
-        [() => textureOf(gpu, "rgba8uint").write(imageData()), /unorm or float/],
+        [() => textureOf(gpu, "rgba8uint").write(imageData()), /unorm format/],
         [() => gpu.texture({ size: [2, 1, 2], format: "rgba8unorm" }).write(imageData()), /2 × 1 × 2/],
         [() => texture.write("picture.png"), /source/],
       ];

@@ -20,6 +20,47 @@ function appBuffer({ device }, values, usage = STORAGE | COPY_SRC | COPY_DST) {
 const appTexture = ({ device }, words, usage = EVERY_TEXTURE_USAGE) =>
   rowTexture(device, "r32uint", Uint32Array.from(words), usage);
 
+for (const [kind, { make, wrap, spoil }] of Object.entries({
+  buffer: {
+    make: (gpu) => appBuffer(gpu, [1]),
+    wrap: (gpu, object) => gpu.wrap(object, "u32"),
+    spoil: (gpu, x) => gpu.kernel(BROKEN).launch({ src: gpu.zeros("f32", 1), dst: x.as("f32") }, { threads: 1 }),
+  },
+  texture: {
+    make: (gpu) => appTexture(gpu, [1], EVERY_TEXTURE_USAGE | GPUTextureUsage.COPY_DST),
+    wrap: (gpu, object) => gpu.wrap(object),
+    spoil(gpu, texture) {
+      const x = gpu.zeros("f32", 1);
+      gpu.kernel(BROKEN).launch({ src: gpu.zeros("f32", 1), dst: x }, { threads: 1 });
+      texture.copyFrom(x);
+    },
+  },
+})) {
+  describe(`a failure of a wrapped ${kind}`, () => {
+    test("reaches its next wrap, and is forgotten once it has been reported", async (gpu) => {
+      const object = make(gpu);
+      gpu.scope(() => spoil(gpu, wrap(gpu, object)));
+      const read = () => gpu.scope(() => wrap(gpu, object).read());
+      await assertRejects(read(), "compile");
+      assert.isNotEmpty(await read());
+    });
+
+    test("reaches sync, although no submit failed", async (gpu) => {
+      const graph = gpu.capture(() => gpu.zeros("u32", 1));
+      gpu.scope(() => wrap(gpu, make(gpu)).copyFrom(graph.result));
+      await assertRejects(gpu.sync(), "not-executed");
+    });
+
+    test("follows a write to it once it is destroyed", async (gpu) => {
+      const object = make(gpu);
+      const handle = wrap(gpu, object);
+      object.destroy();
+      handle.write(Uint32Array.of(2));
+      await assertRejects(gpu.sync(), "invalid-argument", /destroyed/i);
+    });
+  });
+}
+
 describe("a wrapped buffer", () => {
   test("is the app's own memory, takes batched work, and outlives its handle", { memoryLimit: 256 }, async (gpu) => {
     const values = range(256);

@@ -58,13 +58,13 @@ function failuresOn(device) {
 }
 
 /**
- * Runs `body` while one call fails, and gives whether that call came.
+ * Runs `body` while one call fails, and gives that call's arguments if it came.
  * @param {string} fault The name of a method, or "loss", which destroys the device before a call of any of them.
  * @param {number} place How many such calls pass first.
  */
 export async function withFault(device, fault, place, body) {
   const lose = (original, ...args) => (device.destroy(), original(...args));
-  let calls = 0;
+  let [calls, struck] = [0, undefined];
   let patched = body;
   for (const [name, [prototype, fail]] of Object.entries(failuresOn(device))) {
     if (fault !== name && fault !== "loss") continue;
@@ -72,10 +72,11 @@ export async function withFault(device, fault, place, body) {
       // An empty submit only sends uploads on their way, and cannot be invalid.
       const isCounted = name !== "submit" || args[0].length > 0;
       if (!isCounted || calls++ !== place) return original(...args);
+      struck = args;
       return (fault === "loss" ? lose : fail)(original, ...args);
     };
     patched = withPatch.bind(undefined, prototype, name, replacement, patched);
   }
   await patched();
-  return calls > place;
+  return struck;
 }

@@ -214,6 +214,15 @@ impl Backend for WebGpuBackend {
         self.upload_image(to, image, verdict)
     }
 
+    fn begin_checking(&mut self) {
+        self.bridge.push_validation_scope();
+    }
+
+    fn end_checking(&mut self, verdict: Verdict) {
+        let outcome = scope_outcome(self.bridge.pop_validation_scope(), Code::InvalidArgument);
+        spawn_local(async { verdict.settle(outcome.await) });
+    }
+
     fn create_shader(&mut self, text: &str) -> Box<dyn Any> {
         Box::new(self.bridge.create_shader(text))
     }

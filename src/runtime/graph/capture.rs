@@ -33,7 +33,9 @@ impl Runtime {
             let survivors = body()?;
             let state = &mut *self.alive()?;
             bequest = state.dispose_temporaries(&survivors);
-            name = state.memory.allocate(DType::U8, 0, false, Ownership::Private)?.handle;
+            let whole = state.memory.allocate(DType::U8, 0, false, Ownership::Owner)?;
+            state.memory.set_label(&whole, "graph");
+            name = whole.handle;
             state.frames.last_mut().into_iter().for_each(|frame| frame.note_new_handle(name, 0));
             Ok(())
         })?;
@@ -58,12 +60,13 @@ impl State {
         let (made, mut bequest) =
             (frame.made.clone(), Bequest { first_serial: frame.first_serial, ..Default::default() });
         for id in made {
+            let is_graph = self.graphs.contains_key(&id);
             let Some(handle) = self.memory.handle_mut(id) else { continue };
             let is_result = match survivors {
                 Survivors::These(results) => results.contains(&id),
                 Survivors::All => !handle.is_kept,
             };
-            if handle.ownership == Ownership::Private {
+            if is_graph {
                 bequest.handles.push(id);
             } else if is_result || handle.is_kept {
                 handle.is_kept = true;

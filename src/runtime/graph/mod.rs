@@ -18,7 +18,7 @@ use crate::memory::AllocationId;
 use lowering::Lowered;
 use rustc_hash::FxHashMap;
 
-/// A graph is named by a private handle. So it is hidden, undone and collected just as a buffer is.
+/// A graph is named by a handle on no bytes. So it is listed, hidden, undone and collected just as a buffer is.
 pub(super) type Graphs = FxHashMap<HandleId, Box<Graph>>;
 
 pub(super) struct Graph {

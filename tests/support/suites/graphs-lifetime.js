@@ -108,7 +108,7 @@ export function graphsLifetimeSuite({ describe, it }, defaults) {
       }
       graph.launch();
       await assertContents(x, [2]);
-      assert.equal(gpu.stats().handles, 1);
+      assert.equal(gpu.stats().handles, 2);
     });
 
     test("refuses a read, tuning, and a body that is not synchronous", async (gpu) => {
@@ -119,11 +119,27 @@ export function graphsLifetimeSuite({ describe, it }, defaults) {
       for (const body of [() => copyOf(gpu, x).read(), async () => {}, function* () {}, undefined, {}]) {
         assertThrows(() => gpu.capture(body), "invalid-argument", /^capture: /);
       }
-      assert.equal(gpu.stats().handles, 1);
+      assert.equal(gpu.stats().handles, 2);
+    });
+  });
+
+  describe("a forgotten graph", () => {
+    test("shows in a leak check, although it has no result", (gpu) => {
+      const graph = gpu.scope(() => {
+        const x = gpu.zeros("f32", 1);
+        return gpu.capture(() => void add(gpu, x, 1));
+      });
+      assert.deepEqual(gpu.liveBuffers(), [{ label: "graph", dtype: "u8", byteLength: 0 }]);
+      graph.dispose();
+      assert.isEmpty(gpu.liveBuffers());
     });
   });
 
   describe("a graph refuses to launch", () => {
+    test("with arguments, which it would ignore", (gpu) => {
+      assertThrows(() => gpu.capture(() => {}).launch({ x: 1 }), "invalid-argument", /write to the graph's inputs/);
+    });
+
     test("once it is disposed, which is safe twice", (gpu) => {
       const graph = gpu.capture(() => gpu.zeros("f32", 1));
       graph.dispose();

@@ -206,7 +206,7 @@ export function graphsSuite({ describe, it }, defaults) {
     test("is shared between temporaries as in a plain run, and counted", async (gpu) => {
       const x = gpu.zeros("f32", UNIT / 4);
       const graph = gpu.capture(() => chain(gpu, x, 20));
-      assert.include(gpu.stats(), { handles: 2, bytesInUse: 4 * UNIT, bytesReserved: 0 });
+      assert.include(gpu.stats(), { handles: 3, bytesInUse: 4 * UNIT, bytesReserved: 0 });
       await coldAndWarm(gpu, () => graph.launch());
       assert.equal(bytesBehindBuffers(gpu), 3 * UNIT);
       await assertContents(graph.result.view(0, 1), [20]);

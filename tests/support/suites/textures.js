@@ -26,6 +26,11 @@ export function texturesSuite({ describe, it }, defaults) {
   const test = onRuntime(it, defaults);
 
   describe("a DeviceTexture", () => {
+    test("refuses an array to read into, which it would leave empty", (gpu) => {
+      const texture = gpu.texture({ size: [1], format: "r8uint" });
+      return assertRejects(texture.read(new Uint8Array(1)), "invalid-argument", /no array/);
+    });
+
     test("has its shape, reads as zeros, and takes no GPU memory until it is used", async (gpu) => {
       const texture = gpu.texture({ size: [3, 2, 4], format: "rg16float", dimension: "3d", label: "fog" });
       assert.instanceOf(texture, DeviceTexture);

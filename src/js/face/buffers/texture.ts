@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { supportUsing } from "../disposable.js";
-import { SluiceError, wrongThis } from "../errors.js";
+import { SluiceError, mismatch, wrongThis } from "../errors.js";
 import type { TextureFormat, TextureImage, WebGpuTexture } from "../types/webgpu.js";
 import { DTYPES, ELEMENT_BYTES, bytesOf, isView, newArray, uploadable } from "../values/arrays.js";
 import { pixelsOf, sizeOfImage } from "../values/images.js";
@@ -91,10 +91,12 @@ export class DeviceTexture implements Disposable {
   }
 
   /** The texels' bytes as of this call, in rows with no padding. Rejects with the cause if work on them failed. */
-  read(): Promise<Uint8Array<ArrayBuffer>> {
+  read(): Promise<Uint8Array<ArrayBuffer>>;
+  read(into?: unknown): Promise<Uint8Array<ArrayBuffer>> {
     const handle = Handle.of(Object(this));
     if (!handle?.texture) return Promise.reject(wrongThis("DeviceTexture", this));
     return handle.read(this, () => {
+      if (isView(into)) throw mismatch("read", "no array, as a texture's read makes its own", into);
       const bytes = newArray(DTYPES.indexOf("u8"), handle.length * ELEMENT_BYTES[handle.dtype]);
       return [bytes as Uint8Array<ArrayBuffer>, handle.dtype];
     });

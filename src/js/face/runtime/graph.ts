@@ -1,6 +1,6 @@
 import { Handle, buffersIn } from "../buffers/handle.js";
 import { supportUsing } from "../disposable.js";
-import { SluiceError, checkSynchronous, mismatch, wrongThis } from "../errors.js";
+import { SluiceError, checkSynchronous, className, mismatch, wrongThis } from "../errors.js";
 import type { Graph } from "../types/graph.js";
 import type { Session } from "../wasm/session.js";
 
@@ -52,8 +52,11 @@ class CapturedGraph<R> implements Graph<R> {
     return "Graph";
   }
 
-  launch(): void {
+  launch(args?: unknown): void {
     const { session, id, isStale } = CapturedGraph.#handleOf(this);
+    // Anything else may be what an event or a timer passes to its callback.
+    if (className(args) === "Object")
+      throw mismatch("launch", "no arguments; write to the graph's inputs instead", args);
     session.checkUsable();
     if (isStale) throw new SluiceError("device-lost", "the graph was on a device that is gone; capture it again");
     session.call((core) => core.launchGraph(id));

@@ -4,8 +4,8 @@ import { SluiceError, messageOf, mismatch } from "../errors.js";
 import type { RuntimeOptions } from "../types/api.js";
 
 const CORE_FEATURE = "core-features-and-limits";
-const COMPUTE_FEATURES =
-  /^(shader-f16|subgroup|timestamp-query$|float32-filt|bgra8unorm-st|texture-formats)|subgroup-matrix/;
+const FILTERING_FEATURE = "float32-filterable";
+const COMPUTE_FEATURES = /^(shader-f16|subgroup|timestamp-query$|bgra8unorm-st|texture-formats)|subgroup-matrix/;
 const BUFFER_SIZE_LIMITS = ["maxBufferSize", "maxStorageBufferBindingSize"];
 const DRY_ADVICE = 'For tests without a GPU, use `createRuntime({ backend: "dry" })`.';
 
@@ -15,7 +15,7 @@ export interface Allowance {
   isCompatibility: boolean;
 }
 
-/** Asks for all that the adapter lists and the profile allows, and for lesser limits each time that is refused. */
+/** Asks for all that the adapter lists, as far as the profile allows, and for lesser limits each time that is refused. */
 export async function requestDevice(
   gpu: GPU | undefined,
   options: RuntimeOptions,
@@ -60,7 +60,9 @@ async function requestAdapter(gpu: GPU, options: RuntimeOptions, allowance: Allo
 
 function isWanted(feature: string, { features, isCompatibility }: Allowance): boolean {
   if (feature === CORE_FEATURE) return !isCompatibility;
-  return COMPUTE_FEATURES.test(feature) && (features?.includes(feature) ?? true);
+  // Sluice hides the others by itself, and the app's own passes may use them. It cannot see the format behind a view.
+  if (feature === FILTERING_FEATURE) return features?.includes(feature) ?? true;
+  return COMPUTE_FEATURES.test(feature);
 }
 
 /** The limits that a refusal names; or else the buffer sizes, which are the largest; or else all the rest. */

@@ -30,7 +30,7 @@ export interface Runtime extends Disposable {
    * rejects, cancels the source, and leaves nothing allocated. The buffer belongs to no scope.
    */
   load<T extends DType>(
-    source: ArrayBufferView | ByteSource,
+    source: ArrayBufferLike | ArrayBufferView | ByteSource,
     dtype: T,
     options?: LoadOptions,
   ): Promise<DeviceBuffer<T>>;

@@ -22,12 +22,15 @@ export function sizeOfImage(image: unknown): number[] {
   throw new SluiceError("invalid-argument", `source: the ${name} is closed, or has no pixels yet`);
 }
 
-/** The image as 8-bit RGBA, for dry mode. */
+/** The image as 8-bit sRGB with alpha, for dry mode. */
 export function pixelsOf(image: unknown, width: number, height: number): Uint8Array {
-  if (className(image) === "ImageData") return bytesOf("source", (image as ImageData).data);
+  const raw = className(image) === "ImageData" ? (image as ImageData) : undefined;
+  // A canvas would round the colours of pixels that are not opaque.
+  if (raw?.data.BYTES_PER_ELEMENT === 1 && (raw.colorSpace ?? "srgb") === "srgb") return bytesOf("source", raw.data);
   try {
     const context = new OffscreenCanvas(width, height).getContext("2d") as OffscreenCanvasRenderingContext2D;
-    context.drawImage(image as CanvasImageSource, 0, 0);
+    if (raw) context.putImageData(raw, 0, 0);
+    else context.drawImage(image as CanvasImageSource, 0, 0);
     return bytesOf("source", context.getImageData(0, 0, width, height).data);
   } catch (error) {
     throw new SluiceError("invalid-argument", `source: the image cannot be read: ${messageOf(error)}`);
