@@ -1,4 +1,4 @@
-//! An image's pixels as texels. A browser does this for a real device, so only dry mode needs it.
+//! An image's pixels as texels. This is for dry mode, and for the kinds of image that a browser cannot copy itself.
 
 use super::{Bytes, DType, Texel};
 use crate::error::Result;
@@ -10,7 +10,7 @@ pub fn pixels_as(format: &str, pixels: &Bytes) -> Result<Bytes> {
         return Ok(pixels.clone());
     }
     let Some(Texel { bytes, dtype }) = Texel::of(format).filter(|texel| texel.dtype != DType::U32) else {
-        fail!(Unsupported, "a dry runtime cannot turn an image into {format}; write its bytes");
+        fail!(Unsupported, "this image cannot be turned into {format} here; write its bytes");
     };
     let order = if format.starts_with("bgra") { [2, 1, 0, 3] } else { [0, 1, 2, 3] };
     let largest = if dtype.is_float() { 1.0 } else { dtype.decode(u32::MAX) };

@@ -49,7 +49,7 @@ impl Core {
         self.host.answer(|| self.runtime.write_texels(&self.whole(at)?, JsBytes::wrap(bytes)));
     }
 
-    /// In dry mode, `pixels` is the image as 8-bit RGBA.
+    /// Where the device does not take the image, `pixels` is the image as 8-bit RGBA.
     #[wasm_bindgen(js_name = writeImage)]
     pub fn write_image(&self, at: usize, image: JsValue, width: u32, height: u32, pixels: Option<Uint8Array>) {
         let image = AppImage { size: [width.into(), height.into()], raw: Box::new(image) };

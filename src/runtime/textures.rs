@@ -116,7 +116,7 @@ impl Runtime {
         state.perform(Op::Write { to, data })
     }
 
-    /// `pixels` gives the image as 8-bit RGBA. Only a dry runtime asks for that.
+    /// `pixels` gives the image as 8-bit RGBA, where the device does not take the image itself.
     pub fn write_image(&self, texture: &Slice, image: &AppImage, pixels: Option<Bytes>) -> Result<()> {
         let (to, info) = self.alive()?.plain_texture(texture)?;
         check_takes_image(&info, image).map_err(|error| error.within(self.state().memory.name(texture)))?;

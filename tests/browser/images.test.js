@@ -20,11 +20,13 @@ for (const [name, options] of Object.entries({ "a real device": WEBGPU, "a dry o
   describe(`an image, on ${name},`, () => {
     test("of each kind becomes the texture's texels", async (gpu) => {
       const canvases = [new OffscreenCanvas(2, 1), document.createElement("canvas")].map((it) => canvasOf(it));
-      for (const image of [imageData(), await createImageBitmap(imageData()), ...canvases]) {
+      const frame = new VideoFrame(canvases[0], { timestamp: 0 });
+      for (const image of [imageData(), await createImageBitmap(imageData()), ...canvases, frame]) {
         const texture = textureOf(gpu);
         texture.write(image);
         assert.deepEqual(await bytesOf(texture), PIXELS, image.constructor.name);
       }
+      frame.close();
     });
 
     test("is converted to sRGB", async (gpu) => {
@@ -102,7 +104,7 @@ describe("an image that the browser refuses", () => {
     gpu.device.queue.copyExternalImageToTexture = () => {
       throw new DOMException("the canvas is tainted", "SecurityError");
     };
-    assertThrows(() => texture.write(imageData()), "invalid-argument", /tainted/);
+    assertThrows(() => texture.write(canvasOf(new OffscreenCanvas(2, 1))), "invalid-argument", /tainted/);
     assert.deepEqual(await bytesOf(texture), Array(8).fill(0));
   });
 });

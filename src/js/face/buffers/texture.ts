@@ -3,7 +3,7 @@ import { supportUsing } from "../disposable.js";
 import { SluiceError, mismatch, wrongThis } from "../errors.js";
 import type { TextureFormat, TextureImage, WebGpuTexture } from "../types/webgpu.js";
 import { DTYPES, ELEMENT_BYTES, bytesOf, isView, newArray, uploadable } from "../values/arrays.js";
-import { pixelsOf, sizeOfImage } from "../values/images.js";
+import { isBeyondTheBrowser, pixelsOf, sizeOfImage } from "../values/images.js";
 import type { Session } from "../wasm/session.js";
 import type { DeviceBuffer } from "./buffer.js";
 import { Handle, type SliceTokens, type TextureFacts } from "./handle.js";
@@ -86,7 +86,8 @@ export class DeviceTexture implements Disposable {
       return session.call((core, at) => core.writeTexels(at, bytes), [this]);
     }
     const [width, height] = sizeOfImage(source);
-    const pixels = session.call((core) => core.isDry()) ? pixelsOf(source, width, height) : undefined;
+    const needsPixels = session.call((core) => core.isDry()) || isBeyondTheBrowser(source);
+    const pixels = needsPixels ? pixelsOf(source, width, height) : undefined;
     session.call((core, at) => core.writeImage(at, source, width, height, pixels), [this]);
   }
 

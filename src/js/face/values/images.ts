@@ -22,7 +22,13 @@ export function sizeOfImage(image: unknown): number[] {
   throw new SluiceError("invalid-argument", `source: the ${name} is closed, or has no pixels yet`);
 }
 
-/** The image as 8-bit sRGB with alpha, for dry mode. */
+/** Firefox 153 cannot copy these to a texture. */
+export function isBeyondTheBrowser(image: unknown): boolean {
+  const isFirefox = globalThis.navigator?.userAgent?.includes("Firefox") ?? false;
+  return isFirefox && ["ImageData", "VideoFrame", "HTMLVideoElement"].includes(className(image));
+}
+
+/** The image as 8-bit sRGB with alpha, for where the device does not take it. */
 export function pixelsOf(image: unknown, width: number, height: number): Uint8Array {
   const raw = className(image) === "ImageData" ? (image as ImageData) : undefined;
   // A canvas would round the colours of pixels that are not opaque.
