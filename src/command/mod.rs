@@ -170,6 +170,18 @@ pub struct Dispatch {
     pub workgroups: Workgroups,
 }
 
+impl Dispatch {
+    pub fn uses_app_objects(&self) -> bool {
+        let is_the_apps = |resource: &Bound| match resource {
+            Bound::Buffer { span, .. } => span.buffer.is_wrapped(),
+            Bound::Texture(_) => true,
+            Bound::Sampler(_) => false,
+        };
+        self.resources.iter().any(is_the_apps)
+            || matches!(&self.workgroups, Workgroups::Indirect(counts) if counts.buffer.is_wrapped())
+    }
+}
+
 /// Consecutive dispatches that go into many batches.
 pub struct Sequence {
     pub dispatches: Vec<Dispatch>,

@@ -16,7 +16,7 @@ pub(crate) use layout::BufferBinding;
 
 use super::{Backend, Interval, MAX_TIMED_DISPATCHES, Progress, Timing, Upload, Urgency};
 use crate::cause::{Task, Verdict};
-use crate::command::{Bound, Command, Dispatch, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
+use crate::command::{Command, Dispatch, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
 use crate::data::{AppImage, Bytes, HostMemory, TextureInfo};
 use crate::error;
 use crate::error::{Code, Diagnostic, Error, Result};
@@ -137,12 +137,16 @@ async fn scope_outcome(scopes: Promise, invalid: Code) -> Result<()> {
 }
 
 fn uses_app_objects(command: &Command) -> bool {
-    let mut uses = match command {
-        Command::Dispatch(dispatch) => dispatch.resources.iter().any(|bound| matches!(bound, Bound::Texture(_))),
-        other => matches!(other, Command::Import { .. }),
-    };
-    command.for_each_span(|span| uses |= span.buffer.is_wrapped());
-    uses
+    match command {
+        Command::Sequence(sequence) => raw::<pass::Prepared>(&*sequence.prepared).uses_app_objects,
+        Command::Dispatch(dispatch) => dispatch.uses_app_objects(),
+        Command::Import { .. } => true,
+        transfer => {
+            let mut is_wrapped = false;
+            transfer.for_each_span(|span| is_wrapped |= span.buffer.is_wrapped());
+            is_wrapped
+        }
+    }
 }
 
 impl Backend for WebGpuBackend {

@@ -5,10 +5,16 @@ use crate::command::{Command, Dispatch, Pipeline, Workgroups};
 use smallvec::SmallVec;
 use std::rc::Rc;
 
-pub enum Call {
+enum Call {
     SetPipeline(Rc<Pipeline>),
     SetBindGroup { index: u32, group: Rc<wgpu::BindGroup>, offsets: SmallVec<[u32; 2]> },
     Dispatch(Workgroups),
+}
+
+/// What is worked out ahead for a `Sequence`.
+pub struct Prepared {
+    calls: Vec<Call>,
+    pub uses_app_objects: bool,
 }
 
 /// What the calls so far have set, so that it is not set again.
@@ -25,7 +31,7 @@ impl WebGpuBackend {
         let mut current = Current::default();
         for command in run {
             if let Command::Sequence(sequence) = command {
-                raw::<Vec<Call>>(&*sequence.prepared).iter().for_each(|call| self.make(call, &mut pass));
+                raw::<Prepared>(&*sequence.prepared).calls.iter().for_each(|call| self.make(call, &mut pass));
                 current = Current::default();
             } else if let Command::Dispatch(dispatch) = command {
                 self.calls_for(dispatch, &mut current, |backend, call| backend.make(&call, &mut pass));
@@ -33,14 +39,14 @@ impl WebGpuBackend {
         }
     }
 
-    pub(super) fn prepare_calls(&mut self, dispatches: &[Dispatch]) -> Vec<Call> {
+    pub(super) fn prepare_calls(&mut self, dispatches: &[Dispatch]) -> Prepared {
         let (mut current, mut calls) = (Current::default(), Vec::new());
         // A pipeline or a buffer may turn out to be invalid. That is reported through its own cause, and the errors of
         // the bind groups that name it must not reach the app's handlers.
         self.bridge.push_scopes();
         dispatches.iter().for_each(|dispatch| self.calls_for(dispatch, &mut current, |_, call| calls.push(call)));
         drop(self.bridge.pop_scopes());
-        calls
+        Prepared { calls, uses_app_objects: dispatches.iter().any(Dispatch::uses_app_objects) }
     }
 
     fn calls_for(&mut self, dispatch: &Dispatch, current: &mut Current, mut emit: impl FnMut(&Self, Call)) {
