@@ -14,6 +14,8 @@ pub struct Mark {
 pub struct Progress {
     submitted: Cell<Mark>,
     finished: Cell<Mark>,
+    /// How many of the submits a wait under way, or an earlier one, reports on.
+    awaited_submits: Cell<u64>,
 }
 
 impl Progress {
@@ -32,6 +34,16 @@ impl Progress {
         if mark.submits > self.finished.get().submits {
             self.finished.set(mark);
         }
+    }
+
+    /// Notes that someone waits for all the work so far, and will call `reach`.
+    pub fn note_wait(&self) {
+        self.awaited_submits.set(self.submitted.get().submits);
+    }
+
+    /// Whether some work may end with nobody to see it.
+    pub fn needs_following(&self) -> bool {
+        self.submitted.get().submits > self.finished.get().submits.max(self.awaited_submits.get())
     }
 
     pub fn submits_in_flight(&self) -> u64 {

@@ -175,8 +175,9 @@ impl State {
     }
 
     fn free(&mut self, allocation: Allocation) {
+        let has_its_device = self.end.is_none() && self.memory.is_of_current_device(&allocation);
         if let Allocation { buffer: Some(buffer), sharing, lineage, .. } = allocation {
-            if buffer.is_wrapped() {
+            if buffer.is_wrapped() && has_its_device {
                 self.leave_behind(buffer.id, lineage.cause);
             }
             self.stream.release(buffer, sharing == Sharing::Private);

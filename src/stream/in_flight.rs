@@ -43,6 +43,10 @@ impl Stream {
 
     /// Resolves when the work submitted so far has ended.
     pub fn finished(&mut self, urgency: Urgency) -> Task<()> {
+        // Nothing looks at a wait in the background until the next `throttle`, which may never come.
+        if urgency == Urgency::Now {
+            self.progress().note_wait();
+        }
         let finished = self.backend.finished(urgency);
         self.noting_progress(finished)
     }

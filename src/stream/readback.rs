@@ -45,6 +45,7 @@ impl Stream {
         self.submit(FlushCause::Read);
         let mut mappings: VecDeque<_> = pieces.iter().map(|piece| self.backend.map(piece)).collect();
         if let Some(first) = mappings.pop_front() {
+            self.progress().note_wait();
             mappings.push_front(self.noting_progress(first));
         }
         Readback { batch, pieces, mappings, drained: 0 }

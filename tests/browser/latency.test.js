@@ -151,4 +151,18 @@ describe("the figures for work in flight", () => {
       assert.equal(questions, 1);
     });
   });
+
+  test("ask no second question where a wait will tell, so that none outlasts it", async (gpu) => {
+    const x = gpu.zeros("f32", 1);
+    let questions = 0;
+    const counted = (original) => (questions++, original());
+    await withPatch(gpu.device.queue, "onSubmittedWorkDone", counted, async () => {
+      for (const value of [1, 2]) {
+        x.fill(value);
+        gpu.flush();
+      }
+      await assertContents(x, [2]);
+      assert.deepEqual([questions, gpu.stats().submitsInFlight], [1, 0]);
+    });
+  });
 });

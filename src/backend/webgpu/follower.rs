@@ -12,7 +12,8 @@ pub struct Follower {
 }
 
 impl Follower {
-    /// Only one question to the browser is open at a time, so a burst of submits costs no more than one does.
+    /// Only one question to the browser is open at a time, so a burst of submits costs no more than one does. None
+    /// outlasts a read or a `sync`, after which Node's `webgpu` package may be gone, and would crash on the answer.
     pub fn follow(&self, waiter: &Waiter, progress: &Rc<Progress>) {
         if self.is_asking.replace(true) {
             return;
@@ -20,7 +21,7 @@ impl Follower {
         let (waiter, progress, is_asking) = (waiter.clone(), Rc::downgrade(progress), self.is_asking.clone());
         // The stream lets go of its progress when the device is lost or the runtime disposed, which ends the questions.
         let ask = move || {
-            let unfinished = progress.upgrade().filter(|progress| progress.submits_in_flight() > 0)?;
+            let unfinished = progress.upgrade().filter(|progress| progress.needs_following())?;
             Some((progress.clone(), unfinished.submitted(), waiter.work_done()))
         };
         let mut question = ask();
