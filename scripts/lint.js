@@ -12,11 +12,11 @@ await main(async () => {
   installNodeModules();
   const { settings } = await import("./lib/settings.js");
   const { setUpRustLinters } = await import("./setup/rust.js");
-  const { buildWasm, wasmFile } = await import("./build/wasm.js");
+  const { buildWasm } = await import("./build/wasm.js");
   const { buildPackage } = await import("./build/package.js");
   setUpRustLinters();
   // tsc needs the types of the glue.
-  if (!existsSync(wasmFile)) await buildWasm({ quick: true });
+  if (![settings.main, settings.cpu].every(({ wasmFile }) => existsSync(wasmFile))) await buildWasm({ quick: true });
   // The site is checked against the package's shipped types.
   await buildPackage();
 
@@ -24,6 +24,7 @@ await main(async () => {
     ["rustfmt", () => rustfmt(["--check"])],
     ["clippy, native", () => clippy()],
     ["clippy, wasm", () => clippy("--target", settings.rustTarget)],
+    ["clippy, the main wasm", () => clippy("--target", settings.rustTarget, "--no-default-features")],
     ["eslint", () => runNodeTool("eslint", ["--max-warnings", "0", "."])],
     ["prettier", () => runNodeTool("prettier", ["--check", "--log-level", "warn", "."])],
     ["tsc", () => runNodeTool("tsc", ["--project", "tsconfig.json"])],

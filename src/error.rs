@@ -1,5 +1,6 @@
 //! The one error type. Its codes are part of the public contract.
 
+use crate::kernel_fault::KernelFault;
 use serde::Serialize;
 use std::any::Any;
 use std::cell::Cell;
@@ -21,6 +22,7 @@ pub enum Code {
     NotExecuted,
     DeviceLost,
     Tuning,
+    KernelFault,
     Internal,
 }
 
@@ -38,6 +40,7 @@ impl Code {
             Code::NotExecuted => "not-executed",
             Code::DeviceLost => "device-lost",
             Code::Tuning => "tuning",
+            Code::KernelFault => "kernel-fault",
             Code::Internal => "internal",
         }
     }
@@ -69,6 +72,7 @@ struct Details {
     code: Code,
     message: String,
     diagnostics: Vec<Diagnostic>,
+    faults: Option<Rc<[KernelFault]>>,
     thrown: Option<Rc<dyn Any>>,
     reported: Cell<bool>,
 }
@@ -79,7 +83,7 @@ impl Error {
     }
 
     fn with_details(code: Code, message: String, diagnostics: Vec<Diagnostic>, thrown: Option<Rc<dyn Any>>) -> Self {
-        Error(Rc::new(Details { code, message, diagnostics, thrown, reported: Cell::new(false) }))
+        Error(Rc::new(Details { code, message, diagnostics, faults: None, thrown, reported: Cell::new(false) }))
     }
 
     /// What the `fail!` macro calls. It is cold, so that formatting stays out of the code that succeeds.
@@ -96,6 +100,14 @@ impl Error {
             None => "the WGSL did not compile".into(),
         };
         Error::with_details(Code::Compile, message, diagnostics, None)
+    }
+
+    /// A "kernel-fault" error whose message has those of all the faults.
+    pub fn kernel_faults(faults: Vec<KernelFault>) -> Self {
+        let messages: Vec<&str> = faults.iter().map(|fault| fault.message.as_str()).collect();
+        let mut error = Error::new(Code::KernelFault, messages.join("\n"));
+        Rc::make_mut(&mut error.0).faults = Some(faults.into());
+        error
     }
 
     #[cold]
@@ -130,6 +142,10 @@ impl Error {
 
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
+    }
+
+    pub fn faults(&self) -> &[KernelFault] {
+        self.0.faults.as_deref().unwrap_or_default()
     }
 
     pub fn thrown_object(&self) -> Option<&dyn Any> {

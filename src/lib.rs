@@ -11,9 +11,12 @@ pub mod command;
 pub mod data;
 pub mod device;
 pub mod error;
+#[cfg(feature = "cpu")]
+pub mod executor;
 #[cfg(target_arch = "wasm32")]
 mod js;
 pub mod kernel;
+pub mod kernel_fault;
 pub mod memory;
 pub mod ops;
 pub mod runtime;

@@ -10,12 +10,13 @@ const testingBuild = {
   name: "testing-build",
   setup(build) {
     build.onResolve({ filter: /^sluice-gpu(\/testing)?$/ }, () => ({ path: "./sluice.js", external: true }));
+    build.onResolve({ filter: /^sluice-gpu\/cpu$/ }, () => ({ path: "./sluice-cpu.js", external: true }));
   },
 };
 
 /**
  * Makes a flat folder that any static server can serve: the entry points under their own names, and Sluice's
- * testing build as `sluice.js`.
+ * testing build as `sluice.js`, with `sluice-cpu.js` beside it.
  * @param {string} folder @param {string} html becomes index.html @param {esbuild.BuildOptions} options
  */
 export async function bundlePage(folder, html, options) {
@@ -39,5 +40,6 @@ export async function bundlePage(folder, html, options) {
     });
   copyFileSync(inRoot(html), join(folder, "index.html"));
   copyFileSync(inRoot("build/testing/index.js"), join(folder, "sluice.js"));
-  copyFileSync(inRoot("build/testing", settings.wasmName), join(folder, settings.wasmName));
+  copyFileSync(inRoot("dist/cpu.js"), join(folder, "sluice-cpu.js"));
+  for (const { wasmFile, wasmName } of [settings.main, settings.cpu]) copyFileSync(wasmFile, join(folder, wasmName));
 }

@@ -3,23 +3,22 @@ import { join } from "node:path";
 import * as esbuild from "esbuild";
 import { Failure } from "../lib/command.js";
 import { root } from "../lib/paths.js";
-import { settings } from "../lib/settings.js";
-
-const { outDir, outName } = settings;
 
 const OPENING = `import { TextDecoder, TextEncoder } from "#glue-text";
 export function newGlue(queueMicrotask) {`;
 
+/** Both builds have the same exports, so the face is written against the types of the main one. */
 const DECLARATION = `/** A fresh copy of wasm-bindgen's glue, for one wasm instance. Rust's futures run on \`queueMicrotask\`. */
-export function newGlue(queueMicrotask: (task: () => void) => void): typeof import("./${outName}.js");
+export function newGlue(queueMicrotask: (task: () => void) => void): typeof import("#wasm");
 `;
 
 /**
- * Makes the module `#wasm-glue`. wasm-bindgen's glue keeps its one wasm instance in module variables, and every runtime
+ * Makes `#wasm-glue` or `#cpu-glue`. wasm-bindgen's glue keeps its one wasm instance in module variables, and every runtime
  * needs an instance of its own, so the glue becomes the body of a function. The function's parameter
  * shadows the global `queueMicrotask`, which a test runner's fake timers replace.
+ * @param {import("../lib/settings.js").WasmBuild} build
  */
-export async function wrapGlue() {
+export async function wrapGlue({ outDir, outName }) {
   await esbuild
     .build({
       absWorkingDir: root,

@@ -7,30 +7,34 @@ import { inRoot, root } from "../lib/paths.js";
 import { settings } from "../lib/settings.js";
 import { unlessCurrent } from "./step.js";
 import { buildTypes } from "./types.js";
-import { wasmFile } from "./wasm.js";
 
+const { main, cpu } = settings;
 const dist = inRoot("dist");
 const testing = inRoot("build/testing");
 
 /** Makes dist/, which is shipped, and build/testing/, the same API with internal hooks. */
 export async function buildPackage() {
   const sources = [...filesUnder(inRoot("src"), /\.[jt]s$/), inRoot("tsconfig.json"), inRoot("tsconfig.types.json")];
-  const glueTypes = join(settings.outDir, `${settings.outName}.d.ts`);
+  const glueTypes = join(main.outDir, `${main.outName}.d.ts`);
   const types = { name: "types", inputs: [...sources, glueTypes], outputs: [join(dist, "index.d.ts")] };
   await unlessCurrent(types, () => buildTypes(dist));
 
+  // For a `require` that cannot load an ES module, such as Jest's. CommonJS has no `import.meta.url` to find the wasm
+  // by, and Jest refuses `import()` in it.
+  const commonJs = { format: "cjs", supported: { "dynamic-import": false } };
   const bundles = [
     { entry: "index", outfile: join(dist, "index.js") },
     { entry: "inline", outfile: join(dist, "inline.js") },
-    // For a `require` that cannot load an ES module, such as Jest's. CommonJS has no `import.meta.url` to find the wasm
-    // by, and Jest refuses `import()` in it.
-    { entry: "inline", outfile: join(dist, "inline.cjs"), format: "cjs", supported: { "dynamic-import": false } },
+    { entry: "inline", outfile: join(dist, "inline.cjs"), ...commonJs },
+    { entry: "cpu", outfile: join(dist, "cpu.js") },
+    { entry: "cpu/inline", outfile: join(dist, "cpu.cjs"), ...commonJs },
     { entry: "testing", outfile: join(testing, "index.js") },
   ];
-  const inputs = [...sources, ...filesUnder(settings.outDir)];
+  const inputs = [...sources, ...filesUnder(main.outDir), ...filesUnder(cpu.outDir)];
   await unlessCurrent({ name: "bundles", inputs, outputs: bundles.map(({ outfile }) => outfile) }, async () => {
     for (const { entry, ...options } of bundles) await bundle(`src/js/face/${entry}.ts`, options);
-    for (const folder of [dist, testing]) copyFileSync(wasmFile, join(folder, settings.wasmName));
+    for (const folder of [dist, testing]) copyFileSync(main.wasmFile, join(folder, main.wasmName));
+    copyFileSync(cpu.wasmFile, join(dist, cpu.wasmName));
     copyFileSync(inRoot("node_modules/@exodus/bytes/LICENSE"), join(dist, "exodus-bytes.LICENSE"));
   });
 }

@@ -7,7 +7,7 @@ import { inRoot } from "../lib/paths.js";
 /** The `outDir` of tsconfig.types.json. */
 const emitted = inRoot("build/types");
 const IMPORT = /(?:\bfrom |\bimport ?\(?)"([^"]+)"/g;
-const ENTRIES = ["index", "inline"];
+const ENTRIES = ["index", "inline", "cpu"];
 
 /** Puts the package's declarations in `dist`. @param {string} dist */
 export function buildTypes(dist) {

@@ -7,43 +7,40 @@ import { setUpWasmBindgen } from "../setup/wasm-tools.js";
 import { wrapGlue } from "./glue.js";
 import { unlessCurrent } from "./step.js";
 
-const { rustTarget, bindgenTarget, outDir, outName } = settings;
+const { rustTarget, bindgenTarget } = settings;
 
-export const wasmFile = join(outDir, settings.wasmName);
-
-/** A profile of its own, so that quick and full builds do not evict each other's objects. */
-const QUICK_PROFILE = ['inherits="release"', 'lto="off"', "codegen-units=16", "incremental=true"];
-const QUICK_FLAGS = QUICK_PROFILE.flatMap((setting) => ["--config", `profile.quick.${setting}`]);
-
-/** Builds the wasm, its JS glue and its base64 module. @param {{ quick: boolean }} options */
+/** Builds each wasm, its JS glue and its base64 module. @param {{ quick: boolean }} options */
 export async function buildWasm({ quick }) {
   setUpRust();
   setUpWasmBindgen();
-  const compiled = compile(quick);
-  await unlessCurrent({ name: "wasm", inputs: [compiled], outputs: [wasmFile] }, async () => {
-    rmSync(outDir, { recursive: true, force: true });
-    const output = ["--target", bindgenTarget, "--out-dir", outDir, "--out-name", outName];
-    run("wasm-bindgen", [compiled, ...output, "--omit-default-module-path"]);
-    if (!quick) runNodeTool("wasm-opt", [wasmFile, ...settings.wasmOptFlags, "--output", wasmFile]);
-    await wrapGlue();
-    writeFileSync(join(outDir, "base64.js"), `export default "${readFileSync(wasmFile, "base64")}";\n`);
-    writeFileSync(join(outDir, "base64.d.ts"), "declare const base64: string;\nexport default base64;\n");
-  });
+  for (const build of [settings.main, settings.cpu]) {
+    const { outDir, outName, wasmFile } = build;
+    const compiled = compile(build, quick);
+    await unlessCurrent({ name: build.wasmName, inputs: [compiled], outputs: [wasmFile] }, async () => {
+      rmSync(outDir, { recursive: true, force: true });
+      const output = ["--target", bindgenTarget, "--out-dir", outDir, "--out-name", outName];
+      run("wasm-bindgen", [compiled, ...output, "--omit-default-module-path"]);
+      if (!quick) runNodeTool("wasm-opt", [wasmFile, ...settings.wasmOptFlags, "--output", wasmFile]);
+      await wrapGlue(build);
+      writeFileSync(join(outDir, "base64.js"), `export default "${readFileSync(wasmFile, "base64")}";\n`);
+      writeFileSync(join(outDir, "base64.d.ts"), "declare const base64: string;\nexport default base64;\n");
+    });
+  }
 }
 
-/** @param {boolean} quick @returns {string} the path of rustc's output */
-function compile(quick) {
+/** @param {import("../lib/settings.js").WasmBuild} build @param {boolean} quick @returns {string} rustc's output */
+function compile(build, quick) {
   const metadata = cargoMetadata();
-  const profile = quick ? "quick" : "release";
+  // A quick build has a profile of its own, so that quick and full builds do not evict each other's objects.
+  const profile = quick ? `quick-${build.profile}` : build.profile;
+  const changes = quick ? [`inherits="${build.profile}"`, 'lto="off"', "codegen-units=16", "incremental=true"] : [];
+  const profileFlags = ["--profile", profile, ...changes.flatMap((it) => ["--config", `profile.${profile}.${it}`])];
+  const features = ["--no-default-features", "--features", build.features.join(",")];
   // Cargo skips LTO, without a word, for a crate that is also built as an rlib.
   const target = ["--lib", "--crate-type", "cdylib", "--target", rustTarget];
-  run(
-    "cargo",
-    ["rustc", ...target, "--profile", profile, ...(quick ? QUICK_FLAGS : []), "--", ...settings.rustcFlags],
-    {
-      env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: pathRemapping(metadata).join("\x1f") },
-    },
-  );
+  run("cargo", ["rustc", ...target, ...features, ...profileFlags, "--", ...build.rustcFlags], {
+    env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: pathRemapping(metadata).join("\x1f") },
+  });
   const crate = metadata.packages.find(({ id }) => id === metadata.resolve.root);
   return join(metadata.target_directory, rustTarget, profile, `${crate.name}.wasm`);
 }

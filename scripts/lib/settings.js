@@ -7,14 +7,21 @@ const readToml = (name) => parse(readFileSync(inRoot(name), "utf8"));
 
 const { build, tools, budget } = readToml("wasm-pack.toml");
 
+/** One of the crate's two builds. @param {any} table */
+function wasmBuild({ "out-dir": folder, "out-name": outName, profile, features, rustc }) {
+  const wasmName = `${outName}_bg.wasm`;
+  const [outDir, wasmFile] = [inRoot(folder), inRoot(folder, wasmName)];
+  return { outDir, outName, wasmName, wasmFile, profile, features, rustcFlags: [...build.rustc, ...rustc] };
+}
+
+/** @typedef {ReturnType<typeof wasmBuild>} WasmBuild */
+
 /** wasm-pack.toml, and the tool versions that Cargo's files decide. */
 export const settings = {
   rustTarget: build["rust-target"],
   bindgenTarget: build["bindgen-target"],
-  outDir: inRoot(build["out-dir"]),
-  outName: build["out-name"],
-  wasmName: `${build["out-name"]}_bg.wasm`,
-  rustcFlags: build.rustc,
+  main: wasmBuild(build.main),
+  cpu: wasmBuild(build.cpu),
   wasmOptFlags: build["wasm-opt"],
   budgetKb: budget["gzipped-kb"],
   versions: {

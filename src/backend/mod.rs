@@ -1,5 +1,7 @@
-//! The one interface to a GPU, and its two implementations.
+//! The one interface to a GPU, and its three implementations.
 
+#[cfg(feature = "cpu")]
+pub mod cpu;
 pub mod dry;
 mod progress;
 #[cfg(target_arch = "wasm32")]
@@ -55,6 +57,17 @@ pub trait Backend {
     fn begin_checking(&mut self) {}
     fn end_checking(&mut self, verdict: Verdict) {
         verdict.settle(Ok(()));
+    }
+
+    /// Whether the next two do anything. Only the CPU backend can know which bytes a kernel has written.
+    fn tracks_unwritten(&self) -> bool {
+        false
+    }
+    /// As `Command::MarkUnwritten`, but it overtakes as a write does.
+    fn mark_unwritten(&mut self, _span: &Span, _bytes: u64) {}
+    /// Counted from the span's start, as of the commands that have been submitted.
+    fn first_unwritten(&self, _span: &Span) -> Option<u64> {
+        None
     }
 
     fn create_shader(&mut self, text: &str) -> Box<dyn Any>;

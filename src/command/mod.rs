@@ -1,10 +1,12 @@
 //! What the stream records and a backend executes, and the GPU objects that it refers to.
 
+mod checked;
 mod rows;
 mod sampler;
 
+pub use checked::CheckedLaunch;
 pub use rows::{Rows, Strides};
-pub use sampler::{Filter, Sampler};
+pub use sampler::{AddressMode, Filter, Sampler};
 
 use crate::cause::Cause;
 use crate::data::{AppBuffer, AppTexture, TextureInfo};
@@ -86,14 +88,19 @@ pub struct UserText {
 impl UserText {
     /// Moves positions into the user's text. One that falls outside it goes to the nearest end.
     pub fn locate(self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        for diagnostic in diagnostics.iter_mut().filter(|_| self.lines > 0) {
-            let line = diagnostic.line.saturating_sub(self.lines_before);
-            diagnostic.line = line.clamp(1, self.lines);
-            if diagnostic.line != line {
-                diagnostic.column = 1;
-            }
+        for diagnostic in &mut diagnostics {
+            (diagnostic.line, diagnostic.column) = self.position((diagnostic.line, diagnostic.column));
         }
         diagnostics
+    }
+
+    /// The same for one line and column.
+    pub fn position(self, (line, column): (u32, u32)) -> (u32, u32) {
+        if self.lines == 0 {
+            return (line, column);
+        }
+        let line = line.saturating_sub(self.lines_before);
+        if (1..=self.lines).contains(&line) { (line, column) } else { (line.clamp(1, self.lines), 1) }
     }
 
     pub fn locate_error(self, error: Error) -> Error {
@@ -130,6 +137,8 @@ pub struct PipelineSpec<'a> {
     pub constants: &'a [(String, f64)],
     /// Those with dynamic offsets are in the order of their bindings.
     pub slots: &'a [Slot],
+    /// The last slot is the uniform that tells where a dispatch lies in a larger grid.
+    pub offsets_grid: bool,
 }
 
 pub struct Pipeline {
@@ -224,6 +233,13 @@ pub enum Command {
     Dispatch(Dispatch),
     /// Never in a submit that is timed.
     Sequence(Rc<Sequence>),
+    /// This and the next are only for the CPU backend. The dispatches that follow are those of one launch.
+    BeginLaunch(Rc<CheckedLaunch>),
+    /// The span's first `bytes` are from now on those of a new `empty` buffer.
+    MarkUnwritten {
+        span: Span,
+        bytes: u64,
+    },
 }
 
 /// WebGPU's default limits on a storage binding, which every device allows.
@@ -233,7 +249,8 @@ pub const REPEAT_LIMIT: u64 = 128 << 20;
 impl Command {
     pub fn for_each_span(&self, mut visit: impl FnMut(&Span)) {
         match self {
-            Command::Clear(span) | Command::Repeat(span) | Command::Import { to: span, .. } => visit(span),
+            Command::Clear(span) | Command::Repeat(span) | Command::Import { to: span, .. } | Command::MarkUnwritten { span, .. } => visit(span),
+            Command::BeginLaunch(_) => {}
             Command::Copy { from, to }
             | Command::Restride { from, to, .. }
             | Command::ToRows { from, to: Rows { texture: to, .. } }

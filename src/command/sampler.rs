@@ -41,11 +41,15 @@ impl Default for Sampler {
 impl Sampler {
     /// Equal for two samplers exactly if they act alike.
     pub fn key(&self) -> [u64; 2] {
-        let modes = [self.address_mode_u, self.address_mode_v, self.address_mode_w].map(|mode| mode as u64);
+        let modes = self.address_modes().map(|mode| mode as u64);
         let choices = modes.into_iter().chain(self.filters().map(|filter| filter as u64));
         let choices = choices.fold(self.compare.map_or(0, |it| it as u64 + 1), |key, choice| key << 2 | choice);
         let clamps = [self.lod_min_clamp, self.lod_max_clamp].map(|clamp| u64::from((clamp as f32).to_bits()));
         [choices << 16 | self.max_anisotropy.min(u16::MAX.into()), clamps[0] << 32 | clamps[1]]
+    }
+
+    pub fn address_modes(&self) -> [AddressMode; 3] {
+        [self.address_mode_u, self.address_mode_v, self.address_mode_w]
     }
 
     pub fn filters(&self) -> [Filter; 3] {
@@ -55,7 +59,7 @@ impl Sampler {
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
-enum AddressMode {
+pub enum AddressMode {
     ClampToEdge,
     Repeat,
     MirrorRepeat,

@@ -17,9 +17,22 @@ use std::rc::Rc;
 /// The version of the format in which properties are saved as a profile.
 pub const PROFILE_VERSION: u64 = 1;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BackendKind {
+    WebGpu,
+    Dry,
+    Cpu,
+}
+
+impl BackendKind {
+    pub fn name(self) -> &'static str {
+        ["webgpu", "dry", "cpu"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Properties {
-    pub is_dry: bool,
+    pub backend: BackendKind,
     pub vendor: Rc<str>,
     pub architecture: Rc<str>,
     pub description: Rc<str>,
@@ -55,7 +68,7 @@ impl Properties {
     /// A dry device with WebGPU's default limits and no optional features.
     pub fn dry() -> Properties {
         Properties {
-            is_dry: true,
+            backend: BackendKind::Dry,
             vendor: "".into(),
             architecture: "".into(),
             description: "".into(),
@@ -73,7 +86,22 @@ impl Properties {
 
     /// A real device, as the browser describes it.
     pub fn of_device(description: Description, subgroup_matrices: Vec<MatrixShape>) -> Result<Properties> {
-        Ok(Properties { is_dry: false, subgroup_matrices, ..Properties::dry().with_fields(description, true)? })
+        Ok(Properties { backend: BackendKind::WebGpu, subgroup_matrices, ..Properties::dry().with_fields(description, true)? })
+    }
+
+    /// Whether there is a `GPUDevice`, whose objects can be shared with the app.
+    pub fn is_real(&self) -> bool {
+        self.backend == BackendKind::WebGpu
+    }
+
+    /// Whether kernels are left out.
+    pub fn is_dry(&self) -> bool {
+        self.backend == BackendKind::Dry
+    }
+
+    /// In the main build this is a constant, so that build has none of the code behind it.
+    pub fn is_cpu(&self) -> bool {
+        cfg!(feature = "cpu") && self.backend == BackendKind::Cpu
     }
 
     pub fn has(&self, feature: &str) -> bool {
@@ -115,11 +143,7 @@ impl Properties {
         let features = ["shader-f16", "subgroups", "chromium-experimental-subgroup-matrix"];
         abilities.extend(features.map(|feature| u8::from(self.has(feature))));
         let Properties { vendor, architecture, description, .. } = self;
-        format!("{}/{vendor}/{architecture}/{description}/{:016x}", self.backend(), fingerprint(&abilities))
-    }
-
-    fn backend(&self) -> &'static str {
-        if self.is_dry { "dry" } else { "webgpu" }
+        format!("{}/{vendor}/{architecture}/{description}/{:016x}", self.backend.name(), fingerprint(&abilities))
     }
 }
 
@@ -128,7 +152,7 @@ impl Serialize for Properties {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("formatVersion", &PROFILE_VERSION)?;
-        map.serialize_entry("backend", self.backend())?;
+        map.serialize_entry("backend", self.backend.name())?;
         map.serialize_entry("vendor", &self.vendor)?;
         map.serialize_entry("architecture", &self.architecture)?;
         map.serialize_entry("description", &self.description)?;

@@ -61,7 +61,7 @@ impl Profile {
 }
 
 impl Properties {
-    /// A dry device becomes the profile. A real one stays itself, with no more ability than the profile has.
+    /// A dry or CPU device becomes the profile. A real one stays itself, with no more ability than the profile has.
     pub fn with_profile(self, profile: &Profile) -> Result<Properties> {
         let mut wanted = match profile {
             Profile::WebGpuDefault => Properties { features: Vec::new(), limits: Limits::default(), ..self.clone() },
@@ -76,7 +76,7 @@ impl Properties {
         if wanted.is_compatibility {
             wanted.features.retain(|name| &**name != CORE_FEATURE);
         }
-        if self.is_dry {
+        if !self.is_real() {
             return Ok(wanted);
         }
         let common = |ours: Vec<Rc<str>>, theirs: &[Rc<str>]| ours.into_iter().filter(|n| theirs.contains(n)).collect();

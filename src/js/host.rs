@@ -15,13 +15,16 @@ extern "C" {
     pub type Host;
 
     #[wasm_bindgen(method)]
-    fn error(this: &Host, code: &str, message: &str, diagnostics: JsValue) -> JsValue;
+    fn error(this: &Host, code: &str, message: &str, diagnostics: JsValue, faults: JsValue) -> JsValue;
     #[wasm_bindgen(method)]
     fn refuse(this: &Host, error: JsValue);
     #[wasm_bindgen(method)]
     fn give(this: &Host, place: usize, handle: f64, dtype: u32, offset: f64, length: f64);
     #[wasm_bindgen(method)]
     pub fn ask(this: &Host, chore: u32);
+    #[cfg(feature = "cpu")]
+    #[wasm_bindgen(method, catch)]
+    pub fn print(this: &Host, text: &str, place: JsValue) -> Result<(), JsValue>;
 }
 
 impl Host {
@@ -29,7 +32,10 @@ impl Host {
     fn to_thrown(&self, error: &Error) -> JsValue {
         match error.thrown_object().and_then(|thrown| thrown.downcast_ref::<JsValue>()) {
             Some(thrown) => thrown.clone(),
-            None => self.error(error.code().name(), error.message(), to_js(&error.diagnostics())),
+            None => {
+                let faults = if cfg!(feature = "cpu") { to_js(&error.faults()) } else { JsValue::UNDEFINED };
+                self.error(error.code().name(), error.message(), to_js(&error.diagnostics()), faults)
+            }
         }
     }
 

@@ -105,7 +105,7 @@ impl Core {
         self.host.answer_data(|| {
             let TakeKernel { options } = self.channel.arguments(at)?;
             let kernel = self.runtime.kernel(&self.lent_module(module)?, &options)?;
-            let (entry, is_dry) = (&kernel.program.entry, self.runtime.properties().is_dry);
+            let (entry, is_dry) = (&kernel.program.entry, self.runtime.properties().is_dry());
             Ok(KernelFacts {
                 id: self.runtime.library().lend_kernel(kernel.clone()),
                 label: kernel.label.clone(),

@@ -1,12 +1,9 @@
 //! Opening a runtime, moving it to another device, and the calls on it as a whole.
 
-use super::{Channel, Core, Host};
-use crate::backend::Backend;
-use crate::backend::dry::DryBackend;
-use crate::backend::webgpu::{Bridge, WebGpuBackend, to_js};
+use super::{Channel, Core, DeviceFacts, Host, connect};
+use crate::backend::webgpu::{Bridge, to_js};
 use crate::data::Ceiling;
-use crate::device::{MatrixShape, Profile, Properties};
-use crate::error::Result;
+use crate::device::Profile;
 use crate::runtime::{Options, Runtime};
 use crate::stream::{Chore, FlushPolicy};
 use crate::tune::Tuner;
@@ -88,37 +85,6 @@ impl RuntimeOptions {
     }
 }
 
-/// What the browser says of a real device.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct DeviceFacts {
-    description: Profile,
-    subgroup_matrices: Vec<MatrixShape>,
-    imports_video: bool,
-}
-
-/// With no bridge and no facts, the device is a dry one.
-async fn connect(
-    bridge: Option<Bridge>,
-    facts: Option<DeviceFacts>,
-    profile: Option<&Profile>,
-) -> Result<(Box<dyn Backend>, Properties)> {
-    let mut properties = match facts {
-        Some(DeviceFacts { description: Profile::Described(it), subgroup_matrices, imports_video }) => {
-            Properties { imports_video, ..Properties::of_device(it, subgroup_matrices)? }
-        }
-        _ => Properties::dry(),
-    };
-    if let Some(profile) = profile {
-        properties = properties.with_profile(profile).map_err(|error| error.within("profile"))?;
-    }
-    let backend: Box<dyn Backend> = match bridge {
-        Some(bridge) => Box::new(WebGpuBackend::adopt(bridge, properties.has("timestamp-query")).await?),
-        None => Box::new(DryBackend::new(properties.limits.clone())),
-    };
-    Ok((backend, properties))
-}
-
 #[derive(Deserialize)]
 struct Open {
     options: RuntimeOptions,
@@ -146,7 +112,7 @@ impl Core {
         let (arguments, channel) = (channel.arguments(at), channel.clone());
         host.clone().promise(async move {
             let Open { options, device } = arguments?;
-            let (backend, properties) = connect(bridge, device, options.profile.as_ref()).await?;
+            let (backend, properties) = connect(&host, bridge, device, options.profile.as_ref()).await?;
             let asked = host.clone();
             let ask = Rc::new(move |chore: Chore| asked.ask(chore as u32));
             let runtime = Runtime::new(backend, properties, options.for_runtime(), ask);
@@ -157,9 +123,9 @@ impl Core {
     pub fn recover(&self, at: usize, bridge: Option<Bridge>) -> Promise {
         let (runtime, tuner, profile) = (self.runtime.clone(), self.tuner.clone(), self.profile.clone());
         self.host.answer_later(|| {
-            let Recover { device } = self.channel.arguments(at)?;
+            let (Recover { device }, host) = (self.channel.arguments(at)?, self.host.clone());
             Ok(async move {
-                let (backend, properties) = connect(bridge, device, profile.as_ref()).await?;
+                let (backend, properties) = connect(&host, bridge, device, profile.as_ref()).await?;
                 runtime.recover(backend, properties).map(|()| tuner.follow_device())
             })
         })

@@ -4,9 +4,13 @@
 //! through the `Channel`, and the export reads it into a typed struct at once. No export throws: it hands its error to
 //! the `Host`. So the face can tell that any exception means that this wasm instance is broken.
 
+#[cfg(not(feature = "cpu"))]
+mod browser_device;
 mod buffers;
 mod builtins;
 mod channel;
+#[cfg(feature = "cpu")]
+mod cpu_device;
 mod decode;
 mod graphs;
 mod held_frame;
@@ -25,7 +29,11 @@ mod tuning;
 use crate::device::Profile;
 use crate::runtime::Runtime;
 use crate::tune::Tuner;
+#[cfg(not(feature = "cpu"))]
+use browser_device::{DeviceFacts, connect};
 use channel::Channel;
+#[cfg(feature = "cpu")]
+use cpu_device::{CpuOptions as DeviceFacts, connect};
 use host::Host;
 use wasm_bindgen::prelude::*;
 

@@ -39,9 +39,9 @@ impl Core {
         }))
     }
 
-    #[wasm_bindgen(js_name = isDry)]
-    pub fn is_dry(&self) -> bool {
-        self.runtime.properties().is_dry
+    #[wasm_bindgen(js_name = isReal)]
+    pub fn is_real(&self) -> bool {
+        self.runtime.properties().is_real()
     }
 
     #[wasm_bindgen(js_name = writeTexels)]

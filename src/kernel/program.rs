@@ -182,7 +182,7 @@ impl Kernel {
         };
         let constants = &constants;
         let spec =
-            PipelineSpec { label: &self.label, shader: &shader, entry_point: &entry_point, constants, slots: &slots };
+            PipelineSpec { label: &self.label, shader: &shader, entry_point: &entry_point, constants, slots: &slots, offsets_grid: variant.offsets_grid };
         let (compilation, verdict) = Cause::pending();
         let raw = backend.create_pipeline(&spec, urgency, verdict);
         let pipeline = Rc::new(Pipeline { id, slots, compilation, raw });

@@ -40,8 +40,8 @@ pub fn operand(resource: &Resource, given: Argument, memory: &Memory, device: &P
             Ok(Operand::Texture { texture: texture.clone(), is_written })
         }
         // Most likely the object is a test's mock of a `GPUTexture`.
-        (_, Argument::Plain(Value::Record(_))) if device.is_dry => {
-            fail!(Unsupported, "a dry runtime has no raw textures; make one with `texture`")
+        (_, Argument::Plain(Value::Record(_))) if !device.is_real() => {
+            fail!(Unsupported, "a {} runtime has no raw textures; make one with `texture`", device.backend.name())
         }
         _ => Err(given.mismatch("a DeviceTexture, a GPUTexture or a GPUTextureView")),
     }

@@ -33,9 +33,10 @@ impl State {
                 None => BatchKind::NewPipeline(pipeline.id),
             });
             self.stream.trace(|| event(launch));
+            let checked = self.begin_checked_launch(launch);
             self.record_dispatches(launch, pipeline, counter, &temporaries);
             self.stream.count_launch();
-            self.pass_on_lineage(launch, &temporaries);
+            self.pass_on_lineage(launch, &temporaries, checked.as_ref());
             self.copy_back(launch, &temporaries);
         }
         for (index, Temporary { span, .. }) in temporaries.iter().enumerate() {
@@ -148,7 +149,7 @@ impl State {
     }
 
     /// A writable binding may be read too, so every allocation counts as an input.
-    fn pass_on_lineage(&mut self, launch: &Launch, temporaries: &[Temporary]) {
+    fn pass_on_lineage(&mut self, launch: &Launch, temporaries: &[Temporary], own_outcome: Option<&Cause>) {
         // A raw texture that is exposed or wrapped has an allocation, and so a lineage.
         let raw = |(_, texture, is_written): (_, &Rc<AppTexture>, _)| {
             Some((self.allocation_of(&texture.identity)?, is_written))
@@ -157,12 +158,12 @@ impl State {
         let used =
             launch.buffers().map(|(_, used)| (used.region.allocation, used.is_written())).chain(raw.iter().copied());
         let mut inputs = used.clone().map(|(id, _)| &self.memory[id].lineage);
-        let causes = inputs.clone().filter_map(|lineage| lineage.cause.as_ref());
+        let causes = inputs.clone().filter_map(|lineage| lineage.cause.as_ref()).chain(own_outcome);
         let cause =
             Cause::join(causes.chain(temporaries.iter().map(|made| &made.filled_by)).chain([self.stream.batch()]));
         let unexecuted = self
             .properties
-            .is_dry
+            .is_dry()
             .then(|| Unexecuted::after(inputs.find_map(|lineage| lineage.unexecuted.as_ref()), &launch.kernel.label));
         // Any other raw texture has no lineage, so what spoils one is for `sync` to report.
         if let Some(cause) = cause.as_ref().filter(|_| launch.textures().any(|(.., is_written)| is_written)) {

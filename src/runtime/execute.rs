@@ -59,6 +59,9 @@ impl State {
                     let cause = self.stream.fill(span, to.bytes, word);
                     self.overwritten(to, cause, Lineage::default());
                 }
+                if *word != Some(0) {
+                    self.mark_unwritten(to.allocation);
+                }
             }
             // This may run the app's code, so `Runtime::execute_one` does it, with the state not borrowed.
             Op::ComputeOnHost(_) => {}
@@ -129,6 +132,9 @@ impl State {
         }
         allocation.lineage.add(&buffer.creation);
         allocation.buffer = Some(buffer);
+        if first_word != Some(0) {
+            self.mark_unwritten(id);
+        }
     }
 
     /// Only after `ensure_buffer`.

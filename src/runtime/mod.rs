@@ -2,6 +2,7 @@
 
 mod budget;
 mod buffers;
+mod checking;
 mod counted;
 mod dispatch;
 mod execute;

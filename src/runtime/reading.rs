@@ -45,6 +45,7 @@ impl Runtime {
             state.stream.follow_progress();
         }
 
+        let never_computed = unexecuted.or_else(|| state.unwritten_read(&region));
         let cause = Cause::join(lineage.cause.iter().chain(readback.as_ref().map(|readback| &readback.batch)));
         let (runtime, epoch, into) = (self.clone(), state.epoch, into.bytes.clone());
         Ok(Box::pin(async move {
@@ -52,7 +53,7 @@ impl Runtime {
                 let outcome = outcome_of(cause).await;
                 runtime.check_epoch(epoch)?;
                 outcome.map_err(Error::reported)?;
-                unexecuted.map_or(Ok(()), Err)
+                never_computed.map_or(Ok(()), Err)
             };
             let Some(mut readback) = readback else { return checked.await.and_then(|()| fill(&into, first_byte)) };
             let outcome = runtime.drain(&mut readback, checked, epoch, &into).await;

@@ -79,8 +79,8 @@ impl State {
 
     /// Gives the allocation that stands for the object, which is new unless another handle holds it.
     fn adopt(&mut self, object: Object) -> Result<AllocationId> {
-        if self.properties.is_dry {
-            fail!(Unsupported, "a dry runtime has no device, and so cannot wrap one's objects");
+        if !self.properties.is_real() {
+            fail!(Unsupported, "a {} runtime has no device, and so cannot wrap one's objects", self.properties.backend.name());
         }
         self.memory.check_room()?;
         if let Some(known) = self.allocation_of(&object.identity) {
@@ -158,8 +158,8 @@ impl Runtime {
     pub fn expose(&self, slice: &Slice) -> Result<(Span, AllocationId)> {
         let state = &mut *self.alive()?;
         let region = state.memory.resolve(slice)?;
-        if state.properties.is_dry {
-            fail!(Unsupported, "a dry runtime has no GPUBuffer or GPUTexture to expose");
+        if !state.properties.is_real() {
+            fail!(Unsupported, "a {} runtime has no GPUBuffer or GPUTexture to expose", state.properties.backend.name());
         }
         state.check_not_recording("expose")?;
         let allocation = &state.memory[region.allocation];
@@ -184,8 +184,8 @@ impl Runtime {
     /// Copies all of one of the app's `GPUBuffer`s.
     pub fn import(&self, from: &Rc<AppBuffer>, to: &Slice, offset: u64) -> Result<()> {
         let mut state = self.alive()?;
-        if state.properties.is_dry {
-            fail!(Unsupported, "a dry runtime cannot copy from a GPUBuffer");
+        if !state.properties.is_real() {
+            fail!(Unsupported, "a {} runtime cannot copy from a GPUBuffer", state.properties.backend.name());
         }
         if from.usage & buffer_usage::COPY_SRC == 0 {
             fail!(InvalidArgument, "the GPUBuffer needs the usage COPY_SRC");

@@ -36,7 +36,7 @@ impl Job {
 
     /// Copies the buffers that the candidates work on, as they are now.
     pub fn take_inputs(&mut self, runtime: &Runtime) -> Result<()> {
-        if !runtime.properties().is_dry && !self.is_settled() {
+        if !runtime.properties().is_dry() && !self.is_settled() {
             self.inputs = Inputs::gather(runtime, self.report.author, &mut self.candidates)?;
         }
         Ok(())
@@ -72,11 +72,11 @@ impl Tuner {
             return Ok(job);
         }
 
-        let mut uploads = Vec::new();
+        let (mut uploads, verifies_all) = (Vec::new(), self.runtime.properties().is_cpu());
         for config in default_order(call) {
             let result = &mut job.report.results[config];
             let is_winner = stored.as_ref().is_some_and(|stored| stored.config == config);
-            if config != call.preferred() && !is_winner && !call.is_promising(config) {
+            if config != call.preferred() && !is_winner && !verifies_all && !call.is_promising(config) {
                 result.rule_out(Status::Skipped, "it cannot win at this size on this device");
                 continue;
             }

@@ -88,6 +88,9 @@ impl Tuner {
     }
 
     async fn carry_out(&self, job: &mut Job, controls: &Controls, spare_ms: f64) -> Result<()> {
+        if self.runtime.properties().is_cpu() {
+            return self.verify_all(job, controls).await;
+        }
         if job.is_settled() {
             // A search that was ahead in the queue may have found another winner since the call.
             self.stored_for(job).inspect(|stored| stored.fill(&mut job.report));
@@ -98,7 +101,7 @@ impl Tuner {
                 stored.fill(&mut job.report);
                 return Ok(());
             }
-            _ if self.runtime.properties().is_dry => return self.pick_unmeasured(job),
+            _ if self.runtime.properties().is_dry() => return self.pick_unmeasured(job),
             Plan::Verify(stored) => return self.verify_new_text(job, controls, stored).await,
             Plan::Resume(stored) => Some(stored),
             Plan::Search => None,
@@ -115,6 +118,14 @@ impl Tuner {
         let entry =
             Entry { is_complete, budget_ms: controls.budget_ms.filter(|_| !is_complete), ..self.new_entry(job) };
         self.remember(job, entry);
+        Ok(())
+    }
+
+    /// Times on the CPU say nothing of a GPU. So the reference is the best, and nothing is stored.
+    async fn verify_all(&self, job: &mut Job, controls: &Controls) -> Result<()> {
+        let search = Search::new(&self.runtime, job, &*controls.progress).await?;
+        let Some(reference) = search.verify_all().await? else { return Err(job.report.nothing_worked()) };
+        (job.report.best, job.report.source) = (reference, Source::Unmeasured);
         Ok(())
     }
 

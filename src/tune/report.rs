@@ -23,7 +23,7 @@ pub struct Report {
 pub enum Source {
     Measured,
     Cache,
-    /// Dry mode took the first configuration that passed the checks at the call.
+    /// With no GPU, the first configuration that works was taken.
     Unmeasured,
 }
 

@@ -92,16 +92,34 @@ impl<'a> Search<'a> {
                 self.rule_out(index, Status::Skipped, "only the stored winner was verified; `force` searches again");
                 continue;
             }
-            let verified = match self.compile_and_check(index).await {
-                Ok(None) => self.verifier.confirm(&self.bench, &self.job.candidates, index).await,
-                objection => objection,
-            };
-            if self.passes(index, verified)? {
-                self.job.report.results[current].accept(None);
+            if self.verify(index).await? {
                 best = Some(current);
             }
         }
         Ok(best)
+    }
+
+    /// Verifies every candidate, and times none. Gives the reference, if any candidate works.
+    pub async fn verify_all(mut self) -> Result<Option<usize>> {
+        let count = self.job.candidates.len();
+        for index in 0..count {
+            self.verify(index).await?;
+            self.report_progress(&Race::default(), count - index - 1)?;
+        }
+        Ok(self.verifier.reference.map(|index| self.job.candidates[index].config))
+    }
+
+    /// Puts into the report whether the candidate is right, by all the checks that a winner gets.
+    async fn verify(&mut self, index: usize) -> Result<bool> {
+        let verified = match self.compile_and_check(index).await {
+            Ok(None) => self.verifier.confirm(&self.bench, &self.job.candidates, index).await,
+            objection => objection,
+        };
+        let is_right = self.passes(index, verified)?;
+        if is_right {
+            self.job.report.results[self.job.candidates[index].config].accept(None);
+        }
+        Ok(is_right)
     }
 
     /// Takes the candidates that `earlier` has judged out of the search, and returns their configurations. Its

@@ -12,16 +12,11 @@ pub struct Fault {
 
 impl Fault {
     pub fn locate(self, text: &str) -> Error {
-        let (mut line, mut column, mut previous) = (1, 1, ' ');
-        for c in text.get(..self.offset as usize).unwrap_or(text).chars() {
-            if is_line_break(c) {
-                line += u32::from((previous, c) != ('\r', '\n'));
-                column = 1;
-            } else {
-                column += c.len_utf16() as u32;
-            }
-            previous = c;
-        }
+        let position = position_of(text, self.offset as usize);
+        self.at(position)
+    }
+
+    pub fn at(self, (line, column): (u32, u32)) -> Error {
         match self.error.code() {
             Code::Compile => {
                 let message = self.error.message().into();
@@ -31,6 +26,21 @@ impl Fault {
             _ => self.error.within(format_args!("WGSL at line {line}, column {column}")),
         }
     }
+}
+
+/// The line and the column of a byte offset.
+pub fn position_of(text: &str, offset: usize) -> (u32, u32) {
+        let (mut line, mut column, mut previous) = (1, 1, ' ');
+        for c in text.get(..offset).unwrap_or(text).chars() {
+            if is_line_break(c) {
+                line += u32::from((previous, c) != ('\r', '\n'));
+                column = 1;
+            } else {
+                column += c.len_utf16() as u32;
+            }
+            previous = c;
+        }
+    (line, column)
 }
 
 pub fn is_line_break(c: char) -> bool {

@@ -44,7 +44,7 @@ impl Layout {
         self.ty.is_some()
     }
 
-    pub(super) fn ty(&self) -> Result<&Type> {
+    pub(crate) fn ty(&self) -> Result<&Rc<Type>> {
         let Some(ty) = &self.ty else {
             fail!(
                 InvalidArgument,

@@ -41,6 +41,16 @@ pub use statement_checks::check_statements;
 pub use statements::{NameUse, scan_statements};
 pub use words::{is_identifier, is_word_char};
 
+/// The executor reads WGSL with the same lexer, and lays out data with the same types.
+#[cfg(feature = "cpu")]
+pub(crate) use {
+    fault::{Fault, position_of},
+    rewriting::each_declaration,
+    scalar::Kind,
+    tokens::{Tokens, kind},
+    types::{Class, Shape, StructBuilder, Type},
+};
+
 use crate::error::{Error, Result};
 
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
@@ -59,6 +69,6 @@ pub fn check_length(bytes: usize) -> Result<()> {
     Ok(())
 }
 
-fn too_deep() -> Error {
+pub(crate) fn too_deep() -> Error {
     crate::error!(Limit, "types and constant expressions nest at most {MAX_NESTING} deep")
 }

@@ -92,6 +92,10 @@ impl Module {
         &self.requires
     }
 
+    pub fn declares(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
     /// Whether a resource has this name, used or not.
     pub fn declares_binding(&self, name: &str) -> bool {
         self.find(name).is_some_and(|index| self.declarations[index].role == Role::Resource)

@@ -18,6 +18,12 @@ pub enum Resource {
     Sampler { comparison: bool },
 }
 
+impl Resource {
+    pub fn is_writable(&self) -> bool {
+        matches!(self, Resource::Buffer { access: Access::ReadWrite, .. } | Resource::StorageTexture { writable: true, .. })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     Uniform,

@@ -71,7 +71,10 @@ impl Struct {
 
 impl Type {
     pub fn scalar(kind: Kind) -> Rc<Type> {
-        let size = if kind == Kind::F16 { 2 } else { 4 };
+        Type::scalar_of_size(kind, if kind == Kind::F16 { 2 } else { 4 })
+    }
+
+    pub fn scalar_of_size(kind: Kind, size: u64) -> Rc<Type> {
         Rc::new(Type {
             shape: Shape::Scalar(kind),
             size,

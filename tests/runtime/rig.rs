@@ -5,7 +5,7 @@ use crate::program::Shape;
 use serde::Deserialize;
 use sluice::cause::Task;
 use sluice::data::{DType, HostArray, Slice, Value};
-use sluice::device::Properties;
+use sluice::device::{BackendKind, Properties};
 use sluice::error::Result;
 use sluice::kernel::{Argument, Generated, Grid};
 use sluice::runtime::{Options, Runtime, TextureOptions};
@@ -65,7 +65,7 @@ impl Rig {
 
     /// From now on the runtime takes its device for a real one, so that it wraps and exposes.
     pub fn posing_as_real(self) -> Rig {
-        self.replace_device(Properties { is_dry: false, ..Properties::dry() });
+        self.replace_device(Properties { backend: BackendKind::WebGpu, ..Properties::dry() });
         self
     }
 

@@ -2,7 +2,7 @@
 
 use sluice::backend::webgpu::WebGpuBackend;
 use sluice::data::{DType, HostArray, Slice, Value};
-use sluice::device::Properties;
+use sluice::device::{BackendKind, Properties};
 use sluice::error::Result;
 use sluice::kernel::{Argument, Grid, Kernel};
 use sluice::runtime::{Options, Runtime};
@@ -41,7 +41,7 @@ impl Gpu {
     /// The device has WebGPU's default limits. `saxpy` is compiled, so that its launches share a batch.
     pub async fn with(options: Options) -> Gpu {
         let backend = WebGpuBackend::adopt(crate::common::new_bridge(&[]).await, false).await.unwrap();
-        let properties = Properties { is_dry: false, ..Properties::dry() };
+        let properties = Properties { backend: BackendKind::WebGpu, ..Properties::dry() };
         let gpu = Gpu { runtime: Runtime::new(Box::new(backend), properties, options, Rc::new(|_| {})) };
         gpu.runtime.compile(&[], &[(gpu.kernel(SAXPY), Default::default())]).unwrap().await.unwrap();
         gpu

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 /// Disjoint extents, by their ends. Whatever no extent covers is zero. Every boundary is a multiple of 4.
@@ -58,8 +59,14 @@ impl Contents {
     }
 
     pub fn write(&mut self, start: u64, bytes: Vec<u8>) {
-        let end = start + bytes.len() as u64;
-        self.replace(start, end, [Extent { start, end, source: Source::Written { bytes: bytes.into(), skip: 0 } }]);
+        let all = 0..bytes.len();
+        self.share(start, bytes.into(), all);
+    }
+
+    /// Makes a range of a block the contents from `start` on, with no copy.
+    pub fn share(&mut self, start: u64, bytes: Rc<Vec<u8>>, range: Range<usize>) {
+        let end = start + range.len() as u64;
+        self.replace(start, end, [Extent { start, end, source: Source::Written { bytes, skip: range.start } }]);
     }
 
     pub fn copy(&mut self, start: u64, from: &Contents, from_start: u64, size: u64) {
@@ -104,5 +111,27 @@ impl Contents {
             sink(piece_start - start, &piece)?;
         }
         Ok(())
+    }
+}
+
+#[cfg(feature = "cpu")]
+impl Contents {
+    /// Where the range lies, if that is in one block, and whether anything outside the range holds that block too.
+    pub fn block_of(&self, start: u64, size: u64) -> Option<(Rc<Vec<u8>>, Range<usize>, bool)> {
+        let extent = self.touching(start, start + size).next().filter(|it| it.start <= start && start + size <= it.end)?;
+        let Source::Written { bytes, skip } = &extent.source else { return None };
+        let is_shared = Rc::strong_count(bytes) > 1 || extent.end - extent.start > size;
+        let first = skip + (start - extent.start) as usize;
+        Some((bytes.clone(), first..first + size as usize, is_shared))
+    }
+
+    pub fn first_nonzero(&self, start: u64, size: u64) -> Option<u64> {
+        self.within(start, start + size).find_map(|extent| {
+            let bytes = match &extent.source {
+                Source::Repeated(word) => &word[..],
+                Source::Written { bytes, skip } => &bytes[*skip..][..(extent.end - extent.start) as usize],
+            };
+            Some(extent.start + bytes.iter().position(|&byte| byte != 0)? as u64)
+        })
     }
 }

@@ -12,8 +12,7 @@ use crate::data::{AppImage, Bytes, TextureInfo};
 use crate::device::Limits;
 use crate::error::{Diagnostic, Result};
 use crate::fail;
-use crate::wgsl::{Access, Resource};
-use contents::Contents;
+pub(super) use contents::Contents;
 use std::any::Any;
 use std::cell::{RefCell, RefMut};
 use std::rc::{Rc, Weak};
@@ -27,8 +26,8 @@ pub struct DryBackend {
 }
 
 #[derive(Default)]
-struct DryBuffer {
-    contents: Contents,
+pub(super) struct DryBuffer {
+    pub contents: Contents,
     is_destroyed: bool,
     is_mapped: bool,
 }
@@ -36,7 +35,7 @@ struct DryBuffer {
 /// Each wrap of a buffer shares its state.
 type Raw = Rc<RefCell<DryBuffer>>;
 
-fn state(buffer: &GpuBuffer) -> Result<RefMut<'_, DryBuffer>> {
+pub(super) fn state(buffer: &GpuBuffer) -> Result<RefMut<'_, DryBuffer>> {
     match buffer.raw.downcast_ref::<Raw>().map(|raw| raw.borrow_mut()) {
         Some(state) if !state.is_destroyed && !buffer.creation.has_failed() => Ok(state),
         _ => fail!(Internal, "a buffer that is destroyed or invalid was used"),
@@ -48,7 +47,11 @@ impl DryBackend {
         DryBackend { limits, unanswered: Rc::default(), followed: Weak::new() }
     }
 
-    fn after_a_wait<T: 'static>(&self, result: T) -> Task<T> {
+    pub(super) fn validate(&self, commands: &[Command]) -> Result<()> {
+        commands.iter().try_for_each(|command| validate::command(command, &self.limits))
+    }
+
+    pub(super) fn after_a_wait<T: 'static>(&self, result: T) -> Task<T> {
         let unanswered = self.unanswered.clone();
         Box::pin(async move {
             answer(&unanswered);
@@ -61,7 +64,7 @@ fn answer(unanswered: &RefCell<Vec<Verdict>>) {
     unanswered.take().into_iter().for_each(|verdict| verdict.settle(Ok(())));
 }
 
-fn execute(command: &Command) -> Result<()> {
+pub(super) fn execute(command: &Command) -> Result<()> {
     let fill = |span: &Span, word| state(&span.buffer).map(|mut to| to.contents.fill(span.offset, span.size, word));
     match command {
         Command::Clear(span) => fill(span, [0; 4]),
@@ -76,15 +79,12 @@ fn execute(command: &Command) -> Result<()> {
         Command::ToRows { from, to } => rows::copy_in(from, to),
         Command::FromRows { from, to } => rows::copy_out(from, to),
         Command::Restride { from, to, strides, .. } => rows::restride(from, to, *strides),
+        Command::BeginLaunch(_) | Command::MarkUnwritten { .. } => Ok(()),
         Command::Import { to, .. } => fill(to, [0; 4]),
         Command::Dispatch(_) | Command::Sequence(_) => command.dispatches().iter().try_for_each(|dispatch| {
             dispatch.pipeline.slots.iter().zip(&dispatch.resources).try_for_each(|(slot, bound)| {
-                match (&slot.resource, bound) {
-                    (
-                        Resource::Buffer { access: Access::ReadWrite, .. }
-                        | Resource::StorageTexture { writable: true, .. },
-                        Bound::Buffer { span, lead_in },
-                    ) => fill(&span.part(*lead_in, span.size - lead_in), [0; 4]),
+                match bound {
+                    Bound::Buffer { span, lead_in } if slot.resource.is_writable() => fill(&span.part(*lead_in, span.size - lead_in), [0; 4]),
                     _ => Ok(()),
                 }
             })
@@ -152,8 +152,7 @@ impl Backend for DryBackend {
     }
 
     fn submit(&mut self, commands: &[Command], _timing: Timing, verdict: Verdict) -> Option<Task<Vec<Interval>>> {
-        let validity = commands.iter().try_for_each(|command| validate::command(command, &self.limits));
-        verdict.settle(validity.and_then(|()| commands.iter().try_for_each(execute)));
+        verdict.settle(self.validate(commands).and_then(|()| commands.iter().try_for_each(execute)));
         None
     }
 

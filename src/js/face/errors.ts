@@ -1,4 +1,5 @@
 import { Handle } from "./buffers/handle.js";
+import type { KernelFault } from "./types/faults.js";
 
 export type SluiceErrorCode =
   | "unavailable"
@@ -12,6 +13,7 @@ export type SluiceErrorCode =
   | "not-executed"
   | "device-lost"
   | "tuning"
+  | "kernel-fault"
   | "internal";
 
 /** Positions are 1-based and refer to the text that you gave. */
@@ -32,12 +34,15 @@ export class SluiceError extends Error {
   readonly code: SluiceErrorCode;
   /** For the code "compile": what is wrong, and where. */
   readonly diagnostics: readonly Diagnostic[];
+  /** For the code "kernel-fault", from the CPU backend: the first few, one for each place. */
+  readonly faults: readonly KernelFault[];
 
   /** @internal */
-  constructor(code: SluiceErrorCode, message: string, diagnostics: readonly Diagnostic[] = [], options?: ErrorOptions) {
+  constructor(code: SluiceErrorCode, message: string, diagnostics: readonly Diagnostic[] = [], options?: ErrorOptions & { faults?: KernelFault[] }) {
     super(message, options);
     this.code = code;
     this.diagnostics = diagnostics;
+    this.faults = options?.faults ?? [];
   }
 }
 

@@ -7,6 +7,7 @@ export { DeviceBuffer } from "./buffers/buffer.js";
 export { DeviceTexture } from "./buffers/texture.js";
 export { type Diagnostic, SluiceError, type SluiceErrorCode } from "./errors.js";
 export { DeviceProperties, type StaticProperties } from "./runtime/properties.js";
+export type { FaultPlace, KernelFault } from "./types/faults.js";
 export type { Graph } from "./types/graph.js";
 export type { Runtime } from "./types/runtime.js";
 export type * from "./types/tuning.js";

@@ -74,7 +74,7 @@ impl Flow {
                 origins = flow.add(Source::Joined(origins));
             }
             if let Op::Launch(launch) = op
-                && state.properties.is_dry
+                && state.properties.is_dry()
             {
                 origins.skipped = Some(Unexecuted::after(origins.skipped.as_ref(), &launch.kernel.label));
             }

@@ -32,7 +32,8 @@ impl State {
         let borrowed_bytes = graph.ops.iter().map(|op| self.temporary_bytes(op)).max().unwrap_or(0);
         let placement = self.place(graph, borrowed_bytes)?;
         // Where a buffer is known to be refused, this launch is going to fail, and the next one places the graph anew.
-        let is_worth_keeping = self.is_intact(&placement);
+        // On the CPU backend each launch has an outcome of its own, which kept commands cannot give.
+        let is_worth_keeping = self.is_intact(&placement) && !self.properties.is_cpu();
         let mut lineages = Vec::new();
         for op in &graph.ops {
             op.for_each_region(|it, _| lineages.push((it.allocation, self.memory[it.allocation].lineage.clone())));

@@ -86,7 +86,7 @@ export class DeviceTexture implements Disposable {
       return session.call((core, at) => core.writeTexels(at, bytes), [this]);
     }
     const [width, height] = sizeOfImage(source);
-    const needsPixels = session.call((core) => core.isDry()) || isBeyondTheBrowser(source);
+    const needsPixels = !session.call((core) => core.isReal()) || isBeyondTheBrowser(source);
     const pixels = needsPixels ? pixelsOf(source, width, height) : undefined;
     session.call((core, at) => core.writeImage(at, source, width, height, pixels), [this]);
   }

@@ -6,12 +6,13 @@ import type { DeviceLoss, RuntimeOptions, StandIn } from "../types/api.js";
 import { snapshot } from "../values/fields.js";
 import type { Link } from "../wasm/link.js";
 import { Session } from "../wasm/session.js";
+import type { Backend } from "./backend.js";
 import { type Connection, connect } from "./device.js";
 import { LossWatcher } from "./loss.js";
 import { type DeviceProperties, propertiesOf } from "./properties.js";
 import type { Allowance } from "./request.js";
 
-/** One of a runtime's successive devices. A dry one has no connection and no bridge. */
+/** One of a runtime's successive devices. One that is not WebGPU's has no connection and no bridge. */
 interface CurrentDevice {
   connection: Connection | undefined;
   bridge: Bridge | undefined;
@@ -27,28 +28,33 @@ export class Lifecycle {
   readonly #options: RuntimeOptions;
   /** The options that the wasm reads. */
   readonly #plainOptions: object;
+  /** For the CPU backend, these take the place of what the browser says of a device. */
+  readonly #cpuSettings: object | undefined;
+  readonly #hasRealDevice: boolean;
   readonly #tuningStore: TuningStore;
   #allowance!: Allowance;
   #current!: CurrentDevice;
   #recovery: Promise<void> | undefined;
 
-  static async open(module: WebAssembly.Module, options: RuntimeOptions): Promise<Lifecycle> {
-    const lifecycle = new Lifecycle(module, options);
+  static async open(backend: Backend, options: RuntimeOptions): Promise<Lifecycle> {
+    const lifecycle = new Lifecycle(backend, options);
     await lifecycle.#openInNewInstance(options.device);
     return lifecycle;
   }
 
-  private constructor(module: WebAssembly.Module, options: RuntimeOptions) {
+  private constructor({ wasm, cpu }: Backend, options: RuntimeOptions) {
     const { initialTuning, persistTuning, backend, profile } = options;
     if (initialTuning !== undefined && typeof initialTuning !== "string") {
       throw mismatch("initialTuning", "the text from `exportTuning()`", initialTuning);
     }
     const standIns = readStandIns(options.standIns);
-    const forTheFace = { device: null, gpu: null, wasm: null, initialTuning: null, standIns: null };
+    const forTheFace = { device: null, gpu: null, wasm: null, initialTuning: null, standIns: null, ...(cpu && { backend: null }) };
     this.#options = options;
     this.#plainOptions = { ...options, ...forTheFace, profile: (profile as DeviceProperties)?.toJSON?.() ?? profile };
-    this.session = new Session(module);
-    this.#tuningStore = new TuningStore(this.session, initialTuning, backend !== "dry" && persistTuning !== false);
+    this.#cpuSettings = cpu?.settings;
+    this.#hasRealDevice = backend !== "dry" && !cpu;
+    this.session = new Session(wasm, cpu?.print);
+    this.#tuningStore = new TuningStore(this.session, initialTuning, this.#hasRealDevice && persistTuning !== false);
     if (backend === "dry") this.session.standIns = standIns;
     this.session.storeTuning = () => this.#tuningStore.saveChanges();
     this.session.onFailure = ({ message }) => this.#current?.end({ reason: "failed", message });
@@ -68,7 +74,7 @@ export class Lifecycle {
       this.#allowance = link.call((_, at) => Core.checkOptions(host, channel.wasm, at), [this.#plainOptions]);
       return this.#withNewDevice(given, link, (connection, bridge) => {
         opened = [connection, bridge];
-        return link.call((_, at) => Core.open(host, channel.wasm, at, bridge), [this.#plainOptions, connection?.facts]);
+        return link.call((_, at) => Core.open(host, channel.wasm, at, bridge), [this.#plainOptions, connection?.facts ?? this.#cpuSettings]);
       });
     });
     if (opened) await this.#begin(...opened);
@@ -80,8 +86,7 @@ export class Lifecycle {
     { instance }: Link,
     attach: (connection: Connection | undefined, bridge: Bridge | undefined) => Promise<T>,
   ): Promise<T> {
-    const isDry = this.#options.backend === "dry";
-    const connection = isDry ? undefined : await connect(this.#options, this.#allowance, given);
+    const connection = this.#hasRealDevice ? await connect(this.#options, this.#allowance, given) : undefined;
     const bridge = connection && newBridge(connection.device, instance.noteThrown, this.#options);
     const old: CurrentDevice | undefined = this.#current;
     try {
@@ -135,7 +140,7 @@ export class Lifecycle {
       return this.#openInNewInstance(given);
     }
     const moved = await this.#withNewDevice(given, session.link, async (connection, bridge) => {
-      await session.call((core, at) => core.recover(at, bridge), [connection?.facts]);
+      await session.call((core, at) => core.recover(at, bridge), [connection?.facts ?? this.#cpuSettings]);
       return [connection, bridge] as const;
     });
     await this.#begin(...moved);

@@ -1,5 +1,6 @@
 import { SluiceError, wrongThis } from "../errors.js";
 import type { RuntimeStats } from "../types/api.js";
+import type { Backends } from "../types/backends.js";
 
 type LimitName =
   | `maxTextureDimension${1 | 2 | 3}D`
@@ -21,7 +22,7 @@ export type DeviceLimits = { readonly [Name in LimitName]: number };
 export interface StaticProperties extends DeviceLimits {
   /** The version of the profile format. */
   readonly formatVersion?: number;
-  readonly backend: "webgpu" | "dry";
+  readonly backend: keyof Backends;
   readonly vendor: string;
   readonly architecture: string;
   readonly description: string;

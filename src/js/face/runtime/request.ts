@@ -7,7 +7,7 @@ const CORE_FEATURE = "core-features-and-limits";
 const FILTERING_FEATURE = "float32-filterable";
 const COMPUTE_FEATURES = /^(shader-f16|subgroup|timestamp-query$|bgra8unorm-st|texture-formats)|subgroup-matrix/;
 const BUFFER_SIZE_LIMITS = ["maxBufferSize", "maxStorageBufferBindingSize"];
-const DRY_ADVICE = 'For tests without a GPU, use `createRuntime({ backend: "dry" })`.';
+const DRY_ADVICE = 'For tests without a GPU, use `createRuntime({ backend: "dry" })`, or "sluice-gpu/cpu".';
 
 /** As `Allowance` in `src/device/profile.rs`. */
 export interface Allowance {

@@ -14,7 +14,8 @@ import type { Runtime } from "../types/runtime.js";
 import type { Rehearsal, Tunable, TunableSpec, TuneOptions } from "../types/tuning.js";
 import { type Bulk, type DType, DTYPES, bytesOf, dtypeCode, toBulk, uploadable } from "../values/arrays.js";
 import { snapshot } from "../values/fields.js";
-import { type WasmSource, loadWasm } from "../wasm/load.js";
+import type { WasmSource } from "../wasm/sources.js";
+import { loadBackend } from "./backend.js";
 import type { Session } from "../wasm/session.js";
 import { capture } from "./graph.js";
 import { Lifecycle } from "./lifecycle.js";
@@ -26,8 +27,7 @@ const MAX_MODULES = 1024;
 export async function openRuntime(options: Types.RuntimeOptions = {}, ownWasm: () => WasmSource): Promise<Runtime> {
   if (typeof options !== "object" || !options) throw mismatch("createRuntime", "an object of options", options);
   const copy = { ...snapshot(options) };
-  const module = await loadWasm(() => copy.wasm ?? ownWasm());
-  return new SluiceRuntime(await Lifecycle.open(module, copy));
+  return new SluiceRuntime(await Lifecycle.open(await loadBackend(copy, ownWasm), copy));
 }
 
 interface Parts {

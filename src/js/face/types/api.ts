@@ -2,6 +2,7 @@ import type { DType } from "../values/arrays.js";
 import type { DeviceBuffer } from "../buffers/buffer.js";
 import type { Diagnostic } from "../errors.js";
 import type { StaticProperties } from "../runtime/properties.js";
+import type { Backends } from "./backends.js";
 import type { TextureFormat, WasmModule, WebGpu, WebGpuDevice } from "./webgpu.js";
 
 /**
@@ -16,9 +17,10 @@ export type StandIn = (args: any, workgroups: [number, number, number], kernel?:
 export interface RuntimeOptions {
   /**
    * "dry" needs no GPU and no browser. It checks launches against a module's declarations (not its function bodies),
-   * accounts for memory, and carries out writes, fills and copies, but no kernel executes.
+   * accounts for memory, and carries out writes, fills and copies, but no kernel executes. `cpu()` from
+   * "sluice-gpu/cpu" needs neither, and executes kernels.
    */
-  backend?: "webgpu" | "dry";
+  backend?: Backends[keyof Backends];
   /** Use the app's device. Sluice never destroys it, and its error handlers keep working. */
   device?: WebGpuDevice;
   /** For hosts with no `navigator.gpu`, such as Node with the `webgpu` package. */
@@ -28,7 +30,7 @@ export interface RuntimeOptions {
   /** Accept a compatibility-mode adapter where there is no other. Without this, "unavailable" names the option. */
   compatibility?: boolean;
   /**
-   * Act as a weaker device, or in dry mode as any device: WebGPU's default limits and no optional features, the same
+   * Act as a weaker device, or with no GPU as any device: WebGPU's default limits and no optional features, the same
    * in compatibility mode, or fields of a saved `properties.toJSON()`. Dry mode defaults to "webgpu-default".
    */
   profile?: "webgpu-default" | "webgpu-compatibility" | Partial<StaticProperties>;

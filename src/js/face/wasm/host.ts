@@ -1,6 +1,8 @@
 import type { SliceTokens } from "../buffers/handle.js";
 import { type Diagnostic, SluiceError, type SluiceErrorCode } from "../errors.js";
-import type { Chore, Chores } from "./chores.js";
+import type { FaultPlace, KernelFault } from "../types/faults.js";
+import type { Chore } from "./chores.js";
+import type { Session } from "./session.js";
 
 /**
  * What the wasm calls, through `src/js/host.rs`. It is held from wasm, where the collector cannot see, so it must not
@@ -11,14 +13,14 @@ export class Host {
   refusal: { error: unknown } | undefined;
   /** The buffers that the last export gave. It returns how many there are. */
   readonly buffers: SliceTokens[] = [];
-  readonly #chores: WeakRef<Chores>;
+  readonly #session: WeakRef<Session>;
 
-  constructor(chores: Chores) {
-    this.#chores = new WeakRef(chores);
+  constructor(session: Session) {
+    this.#session = new WeakRef(session);
   }
 
-  error(code: SluiceErrorCode, message: string, diagnostics: Diagnostic[]): SluiceError {
-    return new SluiceError(code, message, diagnostics);
+  error(code: SluiceErrorCode, message: string, diagnostics: Diagnostic[], faults?: KernelFault[]): SluiceError {
+    return new SluiceError(code, message, diagnostics, { faults });
   }
 
   refuse(error: unknown): void {
@@ -30,6 +32,11 @@ export class Host {
   }
 
   ask(chore: Chore): void {
-    this.#chores.deref()?.schedule(chore);
+    this.#session.deref()?.chores.schedule(chore);
+  }
+
+  print(text: string, place: FaultPlace): void {
+    const print = this.#session.deref()?.print;
+    print?.(text, place);
   }
 }

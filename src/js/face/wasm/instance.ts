@@ -1,8 +1,8 @@
 // An exception that unwinds through Rust runs no destructors, so it leaves that wasm instance in an unknown state. It
 // may be a panic, the end of the app's stack, or a browser method that throws. The instance is then never entered again.
 
-import { newGlue } from "#wasm-glue";
 import { SluiceError, messageOf } from "../errors.js";
+import type { Wasm } from "./load.js";
 
 /** Chromium has address space for only about a hundred wasm memories, so beyond this many, runtimes share. */
 const MAX_INSTANCES = 16;
@@ -16,26 +16,29 @@ export class Instance {
   /** Those that work, whether in use or not. */
   static all: Instance[] = [];
 
-  readonly glue: ReturnType<typeof newGlue>;
+  readonly glue: ReturnType<Wasm["newGlue"]>;
   readonly memory: WebAssembly.Memory;
   /** The first thing that went wrong. It is set by plain assignment, which works even with no stack left. */
   fault: { thrown: unknown } | { panic: string } | undefined;
   /** After a fault, what must not be freed: the collector would run Rust's destructors on a broken heap. */
   readonly wreckage: object[] = [];
+  readonly #wasm: Wasm;
   readonly #users = new Set<WeakRef<InstanceUser>>();
 
   /** One that no other runtime is using, so that a failure ends only one. */
-  static lend(module: WebAssembly.Module, user: WeakRef<InstanceUser>): Instance {
-    const instances = (Instance.all = Instance.all.filter((instance) => !instance.fault));
+  static lend(wasm: Wasm, user: WeakRef<InstanceUser>): Instance {
+    Instance.all = Instance.all.filter((instance) => !instance.fault);
+    const instances = Instance.all.filter((instance) => instance.#wasm === wasm);
     let [chosen] = instances.sort((a, b) => a.#countUsers() - b.#countUsers());
     if (!chosen || (chosen.#countUsers() > 0 && instances.length < MAX_INSTANCES)) {
-      instances.push((chosen = new Instance(module)));
+      Instance.all.push((chosen = new Instance(wasm)));
     }
     chosen.#users.add(user);
     return chosen;
   }
 
-  constructor(module: WebAssembly.Module) {
+  constructor(wasm: Wasm) {
+    const { module, newGlue } = (this.#wasm = wasm);
     // A promise, unlike `queueMicrotask`, is left alone by a test runner's fake timers.
     this.glue = newGlue((task) => void Promise.resolve().then(() => this.runInBackground(task)));
     this.memory = this.glue.initSync({ module }).memory;

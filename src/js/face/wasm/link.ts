@@ -3,6 +3,7 @@ import { Encoder } from "../values/encode.js";
 import { Channel } from "./channel.js";
 import { Host } from "./host.js";
 import { Instance, type InstanceUser } from "./instance.js";
+import type { Wasm } from "./load.js";
 import type { Session } from "./session.js";
 
 /** Calls one export, and does nothing else that may throw. `at` is where the tokens of the call's values begin. */
@@ -18,11 +19,11 @@ export class Link {
   readonly #session: Session;
   readonly #user: WeakRef<InstanceUser>;
 
-  constructor(session: Session, module: WebAssembly.Module) {
+  constructor(session: Session, wasm: Wasm) {
     this.#session = session;
     this.#user = new WeakRef(session);
-    this.instance = Instance.lend(module, this.#user);
-    this.host = new Host(session.chores);
+    this.instance = Instance.lend(wasm, this.#user);
+    this.host = new Host(session);
     this.channel = this.instance.enter(() => new Channel(this.instance));
   }
 

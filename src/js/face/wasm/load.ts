@@ -1,43 +1,44 @@
 import { SluiceError, className, messageOf, mismatch } from "../errors.js";
-import type { RuntimeOptions } from "../types/api.js";
 import { IS_NODE } from "../values/arrays.js";
 import { Instance } from "./instance.js";
+import type { Build, WasmSource } from "./sources.js";
 
-export type WasmSource = NonNullable<RuntimeOptions["wasm"]>;
-
-const HOSTING_ADVICE =
-  "Serve sluice-gpu/sluice_bg.wasm and pass its URL as the option `wasm`, " +
-  'or import from "sluice-gpu/inline", which has the wasm built in.';
 const POLICY_ADVICE = "Add 'wasm-unsafe-eval' to script-src in the page's content security policy.";
 
-/** The code is loaded once. Runtimes share it, and none of their state. */
-let loading: Promise<WebAssembly.Module> | undefined;
-
-export function loadWasm(source: () => WasmSource): Promise<WebAssembly.Module> {
-  // A call that fails must not fail another, whose source may be sound.
-  const earlier = loading ?? Promise.reject();
-  return (loading = earlier.catch(() => load(source)));
+export interface Wasm {
+  module: WebAssembly.Module;
+  newGlue: Build["newGlue"];
 }
 
-async function load(source: () => WasmSource): Promise<WebAssembly.Module> {
+/** Each build's code is loaded once. Runtimes share it, and none of their state. */
+const loading = new WeakMap<Build["newGlue"], Promise<Wasm>>();
+
+export function loadWasm(build: Build, given: WasmSource | undefined): Promise<Wasm> {
+  // A call that fails must not fail another, whose source may be sound.
+  const loaded = (loading.get(build.newGlue) ?? Promise.reject()).catch(() => load(build, given));
+  loading.set(build.newGlue, loaded);
+  return loaded;
+}
+
+async function load({ newGlue, ownWasm, advice }: Build, given: WasmSource | undefined): Promise<Wasm> {
   try {
-    const module = await compile(source());
+    const wasm = { module: await compile(given ?? ownWasm(), advice), newGlue };
     // Only an instance shows that this is the wasm that the JS was built with.
-    Instance.all.push(new Instance(module));
-    return module;
+    Instance.all.push(new Instance(wasm));
+    return wasm;
   } catch (cause) {
     if (cause instanceof SluiceError) throw cause;
     const isForbidden = /security.policy|\bCSP\b|unsafe-eval/i.test(messageOf(cause));
-    throw notLoaded(messageOf(cause), isForbidden ? POLICY_ADVICE : HOSTING_ADVICE, { cause });
+    throw notLoaded(messageOf(cause), isForbidden ? POLICY_ADVICE : advice, { cause });
   }
 }
 
-function notLoaded(reason: string, advice = HOSTING_ADVICE, options?: ErrorOptions): SluiceError {
+function notLoaded(reason: string, advice: string, options?: ErrorOptions): SluiceError {
   const message = `Sluice's wasm could not be loaded: ${reason.replace(/\.$/, "")}. ${advice}`;
   return new SluiceError("unavailable", message, [], options);
 }
 
-async function compile(source: WasmSource): Promise<WebAssembly.Module> {
+async function compile(source: WasmSource, advice: string): Promise<WebAssembly.Module> {
   const kind = className(source);
   if (kind === "WebAssembly.Module") return source as WebAssembly.Module;
   if (kind === "ArrayBuffer" || ArrayBuffer.isView(source)) return WebAssembly.compile(source as BufferSource);
@@ -46,19 +47,19 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
 
   const address = String(source);
   if (IS_NODE && !/^(https?|data|blob):/.test(address)) return WebAssembly.compile(await readFile(address));
-  return download(address);
+  return download(address, advice);
 }
 
-async function download(address: string): Promise<WebAssembly.Module> {
+async function download(address: string, advice: string): Promise<WebAssembly.Module> {
   const response = await fetch(address).catch((cause: unknown) => {
-    const advice = `Check the network, CORS, and connect-src in the content security policy. ${HOSTING_ADVICE}`;
-    throw notLoaded(`${address} could not be fetched`, advice, { cause });
+    const checks = "Check the network, CORS, and connect-src in the content security policy.";
+    throw notLoaded(`${address} could not be fetched`, `${checks} ${advice}`, { cause });
   });
-  if (!response.ok) throw notLoaded(`${address} answered with HTTP ${response.status}`);
+  if (!response.ok) throw notLoaded(`${address} answered with HTTP ${response.status}`, advice);
   if (response.headers.get("Content-Type") === "application/wasm") return WebAssembly.compileStreaming(response);
   const bytes = await response.arrayBuffer();
   if (/^\s*</.test(new TextDecoder().decode(bytes.slice(0, 64))))
-    throw notLoaded(`${address} answered with HTML, not wasm`);
+    throw notLoaded(`${address} answered with HTML, not wasm`, advice);
   return WebAssembly.compile(bytes);
 }
 

@@ -1,11 +1,13 @@
 import { Collector } from "../buffers/collector.js";
 import type { SliceTokens } from "../buffers/handle.js";
 import { SluiceError } from "../errors.js";
+import type { Printer } from "../runtime/backend.js";
 import type { RuntimeStats, StandIn } from "../types/api.js";
 import { AppObjects } from "../values/app-objects.js";
 import { Chore, Chores } from "./chores.js";
 import type { InstanceUser } from "./instance.js";
 import { type Export, Link } from "./link.js";
+import type { Wasm } from "./load.js";
 
 /** @internal One runtime's hold on the wasm, shared by its buffers, kernels and tunables. */
 export class Session implements InstanceUser {
@@ -25,12 +27,14 @@ export class Session implements InstanceUser {
   tunableRuns = 0;
   /** How many bodies of `capture` are under way. */
   captures = 0;
-  /** The current one. A dry runtime has none. */
+  /** The current one. Only the WebGPU backend has one. */
   device: GPUDevice | undefined;
   /** Ids mean something only in the wasm instance that gave them out. This counts the instances that have failed. */
   generation = 0;
   appObjects: AppObjects = new AppObjects();
-  readonly #module: WebAssembly.Module;
+  /** Gets what kernels print on the CPU backend. */
+  readonly print: Printer | undefined;
+  readonly #wasm: Wasm;
   /** Undefined after a failure, until a new one has opened, and after disposal. */
   #link: Link | undefined;
   #isClosed = false;
@@ -40,8 +44,9 @@ export class Session implements InstanceUser {
   readonly #waiting = new Set<(error: SluiceError) => void>();
   #opening: Link | undefined;
 
-  constructor(module: WebAssembly.Module) {
-    this.#module = module;
+  constructor(wasm: Wasm, print?: Printer) {
+    this.#wasm = wasm;
+    this.print = print;
   }
 
   get isClosed(): boolean {
@@ -55,7 +60,7 @@ export class Session implements InstanceUser {
 
   /** Takes a wasm instance. `openCore` makes the runtime in it. */
   async open(openCore: (link: Link) => Promise<Link["core"]>): Promise<void> {
-    const link = (this.#opening = new Link(this, this.#module));
+    const link = (this.#opening = new Link(this, this.#wasm));
     try {
       link.core = await openCore(link);
       this.checkUsable();

@@ -1,0 +1,100 @@
+//! Runs the dispatches of one launch, and settles its verdict.
+
+use super::bindings::Loans;
+use super::{CpuBackend, program_of};
+use crate::backend::dry::state;
+use crate::command::{Bound, CheckedLaunch, Dispatch, Span, Workgroups};
+use crate::device::Limit;
+use crate::error::{Error, Result};
+use crate::executor::{Grid, Launch, Print};
+use crate::fail;
+use crate::kernel_fault::{FaultKind, FaultPlace, KernelFault};
+use std::rc::Rc;
+
+/// Hands prints to the app, and then says whether that went well. It must wait with both until the runtime is idle.
+pub type Printer = Rc<dyn Fn(Vec<Print>, Box<dyn FnOnce(Result<()>)>)>;
+
+pub struct LaunchUnderWay {
+    checked: Rc<CheckedLaunch>,
+    /// The latest kernel. A grid that the GPU counts has one of ours before the app's.
+    running: Option<Launch>,
+    prints: Vec<Print>,
+    outcome: Result<()>,
+}
+
+impl LaunchUnderWay {
+    fn finish_kernel(&mut self) {
+        if let Some((prints, outcome)) = self.running.take().map(Launch::finish) {
+            self.prints.extend(prints);
+            self.outcome = self.outcome.clone().and(outcome);
+        }
+    }
+}
+
+impl CpuBackend {
+    pub(super) fn begin_launch(&mut self, checked: &Rc<CheckedLaunch>) {
+        self.end_launch();
+        self.launch = Some(LaunchUnderWay { checked: checked.clone(), running: None, prints: Vec::new(), outcome: Ok(()) });
+    }
+
+    pub(super) fn end_launch(&mut self) {
+        let Some(mut launch) = self.launch.take() else { return };
+        launch.finish_kernel();
+        let LaunchUnderWay { checked, prints, outcome, .. } = launch;
+        if prints.is_empty() {
+            return checked.settle(outcome);
+        }
+        (self.printer)(prints, Box::new(move |printed| checked.settle(outcome.and(printed))));
+    }
+
+    pub(super) fn dispatch(&mut self, dispatch: &Dispatch) {
+        let mut launch = self.launch.take().expect("the stream announces each launch to this backend");
+        if launch.outcome.is_ok() {
+            let outcome = self.run(dispatch, &mut launch);
+            launch.outcome = launch.outcome.and(outcome);
+        }
+        self.launch = Some(launch);
+    }
+
+    fn run(&mut self, dispatch: &Dispatch, launch: &mut LaunchUnderWay) -> Result<()> {
+        let (program, offsets_grid) = program_of(&dispatch.pipeline)?;
+        if !launch.running.as_ref().is_some_and(|running| running.runs(&program)) {
+            launch.finish_kernel();
+            launch.outcome.clone()?;
+        }
+        let label = &launch.checked.label;
+        let mut grid = Grid::of(match &dispatch.workgroups {
+            Workgroups::Direct(counts) => *counts,
+            Workgroups::Indirect(counts) => self.indirect_counts(counts, label)?,
+        });
+        if let (true, Some(Bound::Buffer { span, .. })) = (offsets_grid, dispatch.resources.last()) {
+            (grid.origin, grid.whole) = (three_words(span, 0)?, three_words(span, 16)?);
+        }
+        let running = launch.running.get_or_insert_with(|| Launch::new(label, program, self.settings));
+        let mut loans = Loans::new(dispatch, &mut self.unwritten);
+        loans.take().and_then(|resources| running.dispatch(resources, grid))
+    }
+
+    /// A GPU would skip a dispatch with too many workgroups and say nothing, which is just what a test should find.
+    fn indirect_counts(&self, span: &Span, kernel: &Rc<str>) -> Result<[u32; 3]> {
+        if self.unwritten.first_in(&span.part(0, 12)).is_some() {
+            let place = FaultPlace { kernel: kernel.clone(), ..FaultPlace::default() };
+            let message = format!("uninitialized in kernel \"{kernel}\": nothing has written its indirect grid");
+            return Err(Error::kernel_faults(vec![KernelFault { message, ..KernelFault::new(FaultKind::Uninitialized, place) }]));
+        }
+        let (counts, most) = (three_words(span, 0)?, self.limits[Limit::WorkgroupsPerDimension]);
+        if counts.iter().any(|&count| u64::from(count) > most) {
+            fail!(
+                Limit,
+                "kernel \"{kernel}\": the indirect grid {counts:?} is over the limit maxComputeWorkgroupsPerDimension \
+                 of {most}, so a GPU would run none of it"
+            );
+        }
+        Ok(counts)
+    }
+}
+
+fn three_words(span: &Span, offset: u64) -> Result<[u32; 3]> {
+    let buffer = state(&span.buffer)?;
+    Ok([0, 4, 8].map(|word| u32::from_le_bytes(buffer.contents.word_at(span.offset + offset + word))))
+}

@@ -1,0 +1,255 @@
+//! Loads, stores and atomics. Out of bounds, a load gives zero and a store does nothing, as WGSL allows.
+
+use super::faults::{Place, Problem};
+use super::machine::Machine;
+use super::memory::{Memory, Resource, read_scalar, write_scalar};
+use super::races::{Accesses, Rival, Visit};
+use super::registers::Registers;
+use super::threads::Threads;
+use super::workgroup::Workgroup;
+use crate::error::Result;
+use crate::executor::program::{Access, Action, Formula, Home, Instruction, Path, Register, StoredScalar, evaluate};
+use smallvec::SmallVec;
+
+/// The offset of an access that is out of bounds.
+const NOWHERE: u32 = u32::MAX;
+
+/// The active threads whose access is within bounds, each with its offset.
+pub fn within_bounds<'a>(active: &'a Threads, offsets: &'a [u32]) -> impl Iterator<Item = (usize, usize)> + 'a {
+    active.iter().zip(offsets).filter(|(_, offset)| **offset != NOWHERE).map(|(thread, at)| (thread, *at as usize))
+}
+
+/// What an access to memory that threads share works on.
+struct Shared<'a> {
+    memory: &'a mut Memory,
+    /// Where races are looked for: the records, this access, and how many low bits of an offset are within one place.
+    tracking: Option<(&'a mut Accesses, Visit, u32)>,
+    registers: &'a mut Registers,
+    active: &'a Threads,
+    offsets: &'a [u32],
+}
+
+impl Machine<'_> {
+    pub fn load(&mut self, instruction: &Instruction, access: &Access) -> Result<()> {
+        if let Home::Thread(first) = self.home_of(&access.path) {
+            self.move_own(instruction, access, first);
+            self.check_own_written(instruction, access);
+            return Ok(());
+        }
+        let has_strays = self.locate(instruction, &access.path);
+        let Shared { memory, mut tracking, registers, active, offsets } = self.shared(access);
+        let (bytes, mut race) = (memory.bytes.get(), None);
+        for (&StoredScalar { offset, is_half }, &output) in access.scalars.iter().zip(&instruction.outputs) {
+            let (row, offset) = (registers.row_mut(output), offset as usize);
+            if has_strays {
+                row[active.span()].fill(0);
+            }
+            within_bounds(active, offsets).for_each(|(thread, at)| row[thread] = read_scalar(bytes, at + offset, is_half));
+            let Some((accesses, now, shift)) = &mut tracking else { continue };
+            for (thread, at) in within_bounds(active, offsets) {
+                if let Some(rival) = accesses.read((at + offset) >> *shift, now.by(thread))? {
+                    race.get_or_insert((thread, rival));
+                }
+            }
+        }
+        if memory.unwritten.is_some() {
+            self.check_written(instruction, access);
+        }
+        self.report_race(instruction, access, race);
+        Ok(())
+    }
+
+    pub fn store(&mut self, instruction: &Instruction, access: &Access) -> Result<()> {
+        if let Home::Thread(first) = self.home_of(&access.path) {
+            self.move_own(instruction, access, first);
+            return Ok(());
+        }
+        self.locate(instruction, &access.path);
+        let Shared { memory, mut tracking, registers, active, offsets } = self.shared(access);
+        let (bytes, mut race) = (memory.bytes.get_mut(), None);
+        for (&StoredScalar { offset, is_half }, &value) in access.scalars.iter().zip(stored(instruction, access)) {
+            let (row, offset) = (registers.row(value), offset as usize);
+            for (thread, at) in within_bounds(active, offsets) {
+                if let Some((accesses, now, shift)) = &mut tracking {
+                    let changes_value = read_scalar(bytes, at + offset, is_half) != row[thread];
+                    if let Some(rival) = accesses.write((at + offset) >> *shift, now.by(thread), changes_value)? {
+                        race.get_or_insert((thread, rival));
+                    }
+                }
+                write_scalar(bytes, at + offset, is_half, row[thread]);
+            }
+        }
+        if memory.unwritten.is_some() {
+            self.note_written(stored(instruction, access), access);
+        }
+        self.report_race(instruction, access, race);
+        Ok(())
+    }
+
+    pub fn update_atomically(&mut self, instruction: &Instruction, access: &Access, formula: Formula) {
+        self.locate(instruction, &access.path);
+        let Shared { memory, registers, active, offsets, .. } = self.shared(access);
+        let (bytes, output) = (memory.bytes.get_mut(), instruction.outputs[0]);
+        registers.row_mut(output)[active.span()].fill(0);
+        for (thread, at) in within_bounds(active, offsets) {
+            let old = read_scalar(bytes, at, false);
+            let given = stored(instruction, access).iter().map(|operand| registers.get(*operand, thread));
+            let operands: SmallVec<[u32; 3]> = [old].into_iter().chain(given).collect();
+            write_scalar(bytes, at, false, evaluate(formula, &operands));
+            registers.set(output, thread, old);
+        }
+        if memory.unwritten.is_some() {
+            self.check_written(instruction, access);
+            self.note_written(&instruction.outputs, access);
+        }
+    }
+
+    pub fn array_length(&mut self, instruction: &Instruction, array: &Path) {
+        let length = array.steps[0].length_within(self.size_of(array));
+        self.workgroup.registers.row_mut(instruction.outputs[0]).fill(length);
+    }
+
+    pub fn pick(&mut self, Instruction { inputs, outputs, .. }: &Instruction, is_signed: bool) {
+        let Workgroup { registers, active, .. } = &mut *self.workgroup;
+        let (length, mut stray) = ((inputs.len() - 1) / outputs.len(), None);
+        for thread in active.iter() {
+            let index = registers.get(inputs[0], thread);
+            let chosen = inputs[1..].chunks(outputs.len()).nth(index as usize);
+            if chosen.is_none() {
+                stray.get_or_insert((thread, index));
+            }
+            for (place, output) in outputs.iter().enumerate() {
+                registers.set(*output, thread, chosen.map_or(0, |chosen| registers.get(chosen[place], thread)));
+            }
+        }
+        if let Some((thread, index)) = stray {
+            let place = Place { variable: None, index: Some(as_written(index, is_signed)), is_write: false };
+            self.report_out_of_bounds(thread, place, length as u32, None);
+        }
+    }
+
+    fn home_of(&self, path: &Path) -> Home {
+        self.program.variables[path.variable].home
+    }
+
+    /// The size of a binding. No other variable has an array whose length depends on that.
+    fn size_of(&self, path: &Path) -> usize {
+        match self.home_of(path) {
+            Home::Binding(slot) if let Resource::Buffer(memory) = &self.resources[slot] => memory.bytes.range.len(),
+            _ => 0,
+        }
+    }
+
+    /// Works out each active thread's offset. Returns whether any is out of bounds.
+    fn locate(&mut self, instruction: &Instruction, path: &Path) -> bool {
+        let start = if let Home::Workgroup(start) = self.home_of(path) { start } else { 0 };
+        let (size, mut stray) = (self.size_of(path), None);
+        let Workgroup { registers, active, offsets, .. } = &mut *self.workgroup;
+        offsets.clear();
+        offsets.resize(active.list().len(), start + path.offset);
+        for (step, &register) in path.steps.iter().zip(&instruction.inputs) {
+            let (indices, length) = (registers.row(register), step.length_within(size));
+            for (thread, offset) in active.iter().zip(offsets.iter_mut()) {
+                // A negative index is a very large one here.
+                if indices[thread] < length {
+                    *offset = offset.saturating_add(indices[thread] * step.stride);
+                } else {
+                    *offset = NOWHERE;
+                    stray.get_or_insert((thread, as_written(indices[thread], step.is_signed), length));
+                }
+            }
+        }
+        let Some((thread, index, length)) = stray else { return false };
+        let place = Place { variable: Some(path.variable), index: Some(index), is_write: is_write(instruction) };
+        self.report_out_of_bounds(thread, place, length, None);
+        true
+    }
+
+    fn shared(&mut self, access: &Access) -> Shared<'_> {
+        let (instruction, variable) = (self.current(), &self.program.variables[access.path.variable]);
+        let Workgroup { registers, active, offsets, memory, accesses, barriers, number, .. } = &mut *self.workgroup;
+        let (memory, accesses, now) = match variable.home {
+            Home::Binding(slot) if let Resource::Buffer(memory) = &mut self.resources[slot] => {
+                self.atomics_left -= u32::from(access.is_atomic);
+                let now = Visit::new(*number, barriers.storage, instruction);
+                (memory, &mut self.launch.accesses[access.path.variable], now)
+            }
+            _ => (memory, accesses, Visit::new(0, barriers.workgroup, instruction)),
+        };
+        let is_tracked = self.launch.settings.checks.races && memory.is_writable && !access.is_atomic;
+        let shift = if variable.has_halves { 1 } else { 2 };
+        Shared { memory, tracking: is_tracked.then_some((accesses, now, shift)), registers, active, offsets }
+    }
+
+    /// A load or a store in a variable of the thread's own, whose scalars are registers.
+    fn move_own(&mut self, instruction: &Instruction, access: &Access, first: Register) {
+        let (is_store, is_indexed) = (is_write(instruction), !access.path.steps.is_empty());
+        let values = if is_store { stored(instruction, access) } else { &instruction.outputs };
+        let has_strays = is_indexed && self.locate(instruction, &access.path);
+        let Workgroup { registers, unwritten, active, offsets, .. } = &mut *self.workgroup;
+        for registers in [registers].into_iter().chain(unwritten) {
+            for (first, &value) in (first..).zip(values) {
+                let ends = |offset: u32| if is_store { (value, first + offset / 4) } else { (first + offset / 4, value) };
+                if !is_indexed {
+                    let (from, to) = ends(access.path.offset);
+                    registers.copy(from, to, active);
+                    continue;
+                }
+                if has_strays && !is_store {
+                    registers.row_mut(value)[active.span()].fill(0);
+                }
+                for (thread, at) in within_bounds(active, offsets) {
+                    let (from, to) = ends(at as u32);
+                    registers.set(to, thread, registers.get(from, thread));
+                }
+            }
+        }
+    }
+
+    /// What a thread's access refers to, for a fault.
+    pub fn place_of(&self, instruction: &Instruction, path: &Path, thread: usize) -> Place {
+        let first_index = path.steps.first().map(|_| self.workgroup.registers.get(instruction.inputs[0], thread).into());
+        Place { variable: Some(path.variable), index: first_index, is_write: is_write(instruction) }
+    }
+
+    pub fn report_out_of_bounds(&mut self, thread: usize, place: Place, length: u32, axis: Option<&'static str>) {
+        if self.launch.settings.checks.bounds {
+            self.report(thread, Problem::OutOfBounds { place, length, axis });
+        }
+    }
+
+    fn report_race(&mut self, instruction: &Instruction, access: &Access, race: Option<(usize, Rival)>) {
+        if let Some((thread, rival)) = race {
+            let is_local = matches!(self.home_of(&access.path), Home::Workgroup(_));
+            let place = self.place_of(instruction, &access.path, thread);
+            self.report_rival(thread, place, rival, if is_local { "workgroupBarrier" } else { "storageBarrier" });
+        }
+    }
+
+    pub fn report_rival(&mut self, thread: usize, place: Place, Rival { visit, is_write }: Rival, barrier: &'static str) {
+        // Records for workgroup memory do not say whose they are.
+        let is_local = place.variable.is_some_and(|it| matches!(self.program.variables[it].home, Home::Workgroup(_)));
+        let workgroup = if is_local { self.workgroup.number } else { visit.workgroup() };
+        let problem = Problem::Race {
+            place,
+            other_site: self.program.code[visit.instruction()].site,
+            other_thread: self.workgroup.global_id(self.program, workgroup, visit.thread()),
+            other_writes: is_write,
+            barrier: (workgroup == self.workgroup.number).then_some(barrier),
+        };
+        self.report(thread, problem);
+    }
+}
+
+/// The inputs that follow the indices.
+fn stored<'a>(instruction: &'a Instruction, access: &Access) -> &'a [Register] {
+    &instruction.inputs[access.path.steps.len()..]
+}
+
+fn is_write(instruction: &Instruction) -> bool {
+    !matches!(instruction.action, Action::Load(_))
+}
+
+pub fn as_written(index: u32, is_signed: bool) -> i64 {
+    if is_signed { index.cast_signed().into() } else { index.into() }
+}

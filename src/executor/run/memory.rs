@@ -1,0 +1,67 @@
+//! What a dispatch is bound to.
+
+use crate::command::Sampler;
+use crate::data::TextureInfo;
+use half::f16;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub enum Resource {
+    Buffer(Memory),
+    Texture(Texture),
+    Sampler(Rc<Sampler>),
+}
+
+impl Resource {
+    pub(super) fn has_unwritten(&self) -> bool {
+        matches!(self, Resource::Buffer(memory) if memory.unwritten.is_some())
+    }
+}
+
+pub struct Memory {
+    pub bytes: Window,
+    /// A byte for each of `bytes`, which is not 0 where nothing has written that one. None if all are written.
+    pub unwritten: Option<Window>,
+    pub is_writable: bool,
+}
+
+pub struct Texture {
+    /// In rows with no padding.
+    pub memory: Memory,
+    pub info: Rc<TextureInfo>,
+}
+
+/// Bytes that are borrowed from a larger block. Where they may be written, nothing else holds that block.
+pub struct Window {
+    pub block: Rc<Vec<u8>>,
+    pub range: Range<usize>,
+}
+
+impl Window {
+    pub fn get(&self) -> &[u8] {
+        &self.block[self.range.clone()]
+    }
+
+    pub fn get_mut(&mut self) -> &mut [u8] {
+        &mut Rc::make_mut(&mut self.block)[self.range.clone()]
+    }
+}
+
+/// One scalar as a register holds it.
+#[inline(always)]
+pub fn read_scalar(bytes: &[u8], at: usize, is_half: bool) -> u32 {
+    if is_half {
+        f16::from_le_bytes([bytes[at], bytes[at + 1]]).to_f32().to_bits()
+    } else {
+        bytemuck::pod_read_unaligned(&bytes[at..at + 4])
+    }
+}
+
+#[inline(always)]
+pub fn write_scalar(bytes: &mut [u8], at: usize, is_half: bool, word: u32) {
+    if is_half {
+        bytes[at..at + 2].copy_from_slice(&f16::from_f32(f32::from_bits(word)).to_le_bytes());
+    } else {
+        bytes[at..at + 4].copy_from_slice(&word.to_le_bytes());
+    }
+}

@@ -1,0 +1,172 @@
+//! Finds races from who has used each place, so that they show in whatever order the threads happen to run.
+//!
+//! Two accesses are ordered if one thread made both, or if a barrier of their workgroup lies between. For each place it
+//! is enough to remember two reads and two writes: two from different workgroups if there are such, since no later
+//! access is ordered after both, and otherwise two by different threads since the last barrier.
+//!
+//! Atomics need no tracking, as WGSL lets nothing else reach the memory of one.
+
+use crate::error::Result;
+use crate::executor::zeroed;
+use bytemuck::Zeroable;
+
+/// Records take memory only for the pages of places that have been used.
+const PAGE: usize = 1024;
+const THREAD_BITS: u32 = 12;
+
+#[derive(Clone, Copy, Zeroable)]
+pub struct Visit {
+    /// The workgroup's number plus one, so that a record of zeros is empty.
+    workgroup: u32,
+    /// How many barriers for the address space the workgroup had passed.
+    barriers: u32,
+    instruction_and_thread: u32,
+}
+
+impl Visit {
+    pub fn new(workgroup: u32, barriers: u32, instruction: usize) -> Visit {
+        let instruction_and_thread = (instruction as u32) << THREAD_BITS;
+        Visit { workgroup: workgroup.wrapping_add(1), barriers, instruction_and_thread }
+    }
+
+    pub fn by(self, thread: usize) -> Visit {
+        Visit { instruction_and_thread: self.instruction_and_thread | thread as u32, ..self }
+    }
+
+    pub fn workgroup(self) -> u32 {
+        self.workgroup.wrapping_sub(1)
+    }
+
+    pub fn instruction(self) -> usize {
+        (self.instruction_and_thread >> THREAD_BITS) as usize
+    }
+
+    pub fn thread(self) -> usize {
+        (self.instruction_and_thread % (1 << THREAD_BITS)) as usize
+    }
+
+    #[inline(always)]
+    fn is_unordered_with(self, later: Visit) -> bool {
+        if self.workgroup == later.workgroup {
+            self.barriers == later.barriers && self.thread() != later.thread()
+        } else {
+            self.workgroup != 0
+        }
+    }
+}
+
+/// The earlier of two accesses that race.
+#[derive(Clone, Copy)]
+pub struct Rival {
+    pub visit: Visit,
+    pub is_write: bool,
+}
+
+/// For one variable, or for all of a workgroup's memory.
+#[derive(Default)]
+pub struct Accesses {
+    reads: Visits,
+    writes: Visits,
+}
+
+impl Accesses {
+    #[inline(always)]
+    pub fn read(&mut self, place: usize, now: Visit) -> Result<Option<Rival>> {
+        self.reads.add(place, now)?;
+        Ok(self.writes.unordered_with(place, now).map(|visit| Rival { visit, is_write: true }))
+    }
+
+    /// Threads often set one flag to one value, so a write that changes nothing is no rival of another write.
+    #[inline(always)]
+    pub fn write(&mut self, place: usize, now: Visit, changes_value: bool) -> Result<Option<Rival>> {
+        let written = self.writes.unordered_with(place, now).filter(|_| changes_value);
+        self.writes.add(place, now)?;
+        let read = || self.reads.unordered_with(place, now).map(|visit| Rival { visit, is_write: false });
+        Ok(written.map(|visit| Rival { visit, is_write: true }).or_else(read))
+    }
+}
+
+/// Most places only ever have one thread, so the second records have pages of their own.
+#[derive(Default)]
+struct Visits {
+    first: Pages,
+    second: Pages,
+}
+
+impl Visits {
+    #[inline(always)]
+    fn unordered_with(&self, place: usize, now: Visit) -> Option<Visit> {
+        let first = self.first.get(place)?;
+        if first.is_unordered_with(now) {
+            return Some(first);
+        }
+        self.second.get(place).filter(|second| second.is_unordered_with(now))
+    }
+
+    #[inline(always)]
+    fn add(&mut self, place: usize, now: Visit) -> Result<()> {
+        let first = self.first.get_mut(place)?;
+        if !first.is_unordered_with(now) {
+            *first = now;
+            return Ok(());
+        }
+        let (first_workgroup, second) = (first.workgroup, self.second.get_mut(place)?);
+        if second.workgroup == 0 || second.workgroup == first_workgroup {
+            *second = now;
+        }
+        Ok(())
+    }
+}
+
+/// A page that has not been used is an empty list.
+#[derive(Default)]
+struct Pages(Vec<Vec<Visit>>);
+
+impl Pages {
+    #[inline(always)]
+    fn get(&self, place: usize) -> Option<Visit> {
+        self.0.get(place / PAGE)?.get(place % PAGE).copied()
+    }
+
+    #[inline(always)]
+    fn get_mut(&mut self, place: usize) -> Result<&mut Visit> {
+        if self.0.get(place / PAGE).is_none_or(Vec::is_empty) {
+            self.add_page(place / PAGE)?;
+        }
+        Ok(&mut self.0[place / PAGE][place % PAGE])
+    }
+
+    #[cold]
+    fn add_page(&mut self, page: usize) -> Result<()> {
+        self.0.resize(self.0.len().max(page + 1), Vec::new());
+        self.0[page] = zeroed(PAGE as u64).map_err(|error| error.within("while checking for races"))?;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The reference remembers every access.
+    #[test]
+    fn two_records_of_each_kind_find_exactly_the_races_that_all_records_would() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let (mut accesses, mut history, mut barriers) = (Accesses::default(), Vec::new(), [0; 3]);
+            let workgroups = random.usize(1..=3);
+            for _ in 0..8 {
+                let (workgroup, thread, is_write) = (random.usize(..workgroups), random.usize(..3), random.u8(..4) == 0);
+                barriers[workgroup] += u32::from(random.bool());
+                let expected = history.iter().any(|&(other_group, passed, other, has_written)| {
+                    let is_ordered = other_group == workgroup && (other == thread || passed < barriers[workgroup]);
+                    (is_write || has_written) && !is_ordered
+                });
+                let now = Visit::new(workgroup as u32, barriers[workgroup], 0).by(thread);
+                let found = if is_write { accesses.write(5, now, true) } else { accesses.read(5, now) };
+                assert_eq!(found.unwrap().is_some(), expected, "after {history:?}");
+                history.push((workgroup, barriers[workgroup], thread, is_write));
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The state of one workgroup. It is used again for later ones, so that starting one allocates nothing.
+
+use super::memory::{Memory, Window};
+use super::order::{Grid, coordinates};
+use super::races::Accesses;
+use super::registers::Registers;
+use super::threads::{Thread, Threads};
+use crate::error::Result;
+use crate::executor::program::Input;
+use crate::executor::{Program, Settings, zeroed};
+
+pub struct Workgroup {
+    pub grid: Grid,
+    /// Its place in the launch's whole grid.
+    pub number: u32,
+    pub registers: Registers,
+    /// Around a snippet: which registers hold data that nothing has written. See `unwritten.rs`.
+    pub unwritten: Option<Registers>,
+    pub memory: Memory,
+    pub accesses: Accesses,
+    pub barriers: Barriers,
+
+    pub next: usize,
+    pub active: Threads,
+    pub blocks: Vec<OpenBlock>,
+    /// The threads that wait at the end of each open block. There are more lists than blocks, kept for their memory.
+    pub waiting: Vec<Vec<Thread>>,
+    /// Where each call under way goes on.
+    pub returns: Vec<usize>,
+    /// The costs of the instructions so far.
+    pub work: u64,
+    /// For each thread, where they are limited.
+    pub iterations: Vec<u64>,
+    /// The offset that each active thread is accessing.
+    pub offsets: Vec<u32>,
+}
+
+/// How many have been passed, for each address space.
+#[derive(Default)]
+pub struct Barriers {
+    pub workgroup: u32,
+    pub storage: u32,
+    pub texture: u32,
+}
+
+pub struct OpenBlock {
+    /// The places of its `Open` and its `Join`.
+    pub start: usize,
+    pub end: usize,
+    pub work_before: u64,
+}
+
+impl Workgroup {
+    pub fn new(program: &Program, settings: &Settings, grid: Grid, follows_unwritten: bool) -> Result<Workgroup> {
+        let threads = program.threads();
+        let mut registers = Registers::new(program.register_count, threads)?;
+        program.constants.iter().for_each(|&(register, bits)| registers.row_mut(register).fill(bits));
+        let width = settings.subgroup_size.unwrap_or(1);
+        for &(input, first) in &program.inputs {
+            for thread in 0..threads as u32 {
+                let words: &[u32] = match input {
+                    Input::LocalId => &coordinates(thread.into(), program.workgroup_size),
+                    Input::LocalIndex => &[thread],
+                    Input::WorkgroupCount => &grid.counts,
+                    Input::SubgroupCount => &[(threads as u32).div_ceil(width)],
+                    Input::SubgroupId => &[thread / width],
+                    Input::SubgroupSize => &[width],
+                    Input::IdInSubgroup => &[thread % width],
+                    Input::GlobalId | Input::WorkgroupId => &[],
+                };
+                (first..).zip(words).for_each(|(register, word)| registers.set(register, thread as usize, *word));
+            }
+        }
+        let block = zeroed(program.workgroup_bytes.into())?;
+        let bytes = Window { range: 0..block.len(), block: block.into() };
+        Ok(Workgroup {
+            grid,
+            number: 0,
+            registers,
+            unwritten: follows_unwritten.then(|| Registers::new(program.register_count, threads)).transpose()?,
+            memory: Memory { bytes, unwritten: None, is_writable: true },
+            accesses: Accesses::default(),
+            barriers: Barriers::default(),
+            next: 0,
+            active: Threads::default(),
+            blocks: Vec::new(),
+            waiting: Vec::new(),
+            returns: Vec::new(),
+            work: 0,
+            iterations: vec![0; if settings.max_iterations.is_some() { threads } else { 0 }],
+            offsets: Vec::new(),
+        })
+    }
+
+    pub fn start(&mut self, program: &Program, id: [u32; 3], random: Option<&mut fastrand::Rng>) {
+        (self.number, self.next, self.work) = (self.grid.number_of(id), 0, 0);
+        self.active.start(program.threads(), random);
+        self.iterations.fill(0);
+        self.memory.bytes.get_mut().fill(0);
+        // This puts the last workgroup's accesses to the memory in the past, with no need to clear their records.
+        self.barriers.workgroup = self.barriers.workgroup.wrapping_add(1);
+        for &(input, first) in &program.inputs {
+            for axis in 0..3 {
+                match input {
+                    Input::WorkgroupId => self.registers.row_mut(first + axis as u32).fill(id[axis]),
+                    Input::GlobalId => {
+                        fill_with_ids(self.registers.row_mut(first + axis as u32), program.workgroup_size, axis, id[axis]);
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// The global invocation id of a thread of any workgroup in this one's grid.
+    pub fn global_id(&self, program: &Program, workgroup: u32, thread: usize) -> [u32; 3] {
+        let size = program.workgroup_size;
+        let (workgroup, local) = (coordinates(workgroup.into(), self.grid.whole), coordinates(thread as u64, size));
+        std::array::from_fn(|axis| workgroup[axis].wrapping_mul(size[axis]).wrapping_add(local[axis]))
+    }
+}
+
+/// Gives each thread its global id along one axis. Along y, a whole row of threads has the same, and along z a layer.
+fn fill_with_ids(row: &mut [u32], size: [u32; 3], axis: usize, workgroup: u32) {
+    let (alike, first) = (size[..axis].iter().product::<u32>() as usize, workgroup.wrapping_mul(size[axis]));
+    for period in row.chunks_mut(alike * size[axis] as usize) {
+        (0..).zip(period.chunks_mut(alike)).for_each(|(local, threads)| threads.fill(first.wrapping_add(local)));
+    }
+}

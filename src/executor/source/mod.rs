@@ -1,0 +1,134 @@
+//! From WGSL text to naga's validated IR.
+
+mod edited;
+mod live_comments;
+mod nesting;
+mod refusals;
+mod validation;
+
+pub use live_comments::{LiveNames, LivePrint, PrintedPart};
+
+use crate::command::UserText;
+use crate::error::{Error, Result};
+use crate::wgsl::{self, Fault, each_declaration, is_line_break, kind::WORD, position_of};
+use crate::{error, fail};
+use edited::{Edit, Edited};
+use std::ops::Range;
+
+/// What `navigator.gpu.wgslLanguageFeatures` would list.
+pub const LANGUAGE_FEATURES: [&str; 8] = [
+    "immediate_address_space",
+    "packed_4x8_integer_dot_product",
+    "pointer_composite_access",
+    "readonly_and_readwrite_storage_textures",
+    "subgroup_id",
+    "subgroup_uniformity",
+    "uniform_buffer_standard_layout",
+    "unrestricted_pointer_parameters",
+];
+
+/// naga's IR takes some hundred times the memory of its text.
+const MAX_TEXT_BYTES: u64 = 2 << 20;
+/// naga lacks this one function.
+const ELECT: &str = "\nfn subgroupElect() -> bool { return subgroupExclusiveAdd(1u) == 0u; }";
+
+pub struct Source {
+    pub(super) module: naga::Module,
+    pub(super) live_names: LiveNames,
+    /// Each `// @print(...)`, by the number that its call passes.
+    pub(super) prints: Vec<LivePrint>,
+    text: Edited,
+    pub(super) user_text: UserText,
+    /// Where the app's snippet lies in the original text, if that was generated around one.
+    snippet: Option<Range<usize>>,
+}
+
+impl Source {
+    pub fn read(text: &str, user_text: UserText) -> Result<Source> {
+        if text.len() as u64 > MAX_TEXT_BYTES {
+            let length = text.len() as u64;
+            return Err(Error::limit("the WGSL's length in bytes", length, "of the CPU backend", MAX_TEXT_BYTES));
+        }
+        let scanned = wgsl::Module::scan(text)?;
+        let has_subgroups = has_subgroups(&scanned)?;
+        let (text, live_names) = (scanned.text(), LiveNames::unused_in(text));
+        let in_text = |fault: Fault| fault.clone().at(user_text.position(position_of(text, fault.offset as usize)));
+        let (mut edits, prints) = live_comments::activate(text, &live_names).map_err(in_text)?;
+        edits.extend(directives_beyond_naga(text).map_err(in_text)?);
+        let elect = if has_subgroups && !scanned.declares("subgroupElect") { ELECT } else { "" };
+        let edited = Edited::new(text, edits, &(live_names.declarations() + elect));
+
+        let module = parse(edited.text(), has_subgroups);
+        let module = module.map_err(|fault| fault.clone().at(user_text.position(edited.position(fault.offset))))?;
+        let snippet = (user_text.lines > 0).then(|| lines_of(text, user_text));
+        Ok(Source { module, live_names, prints, text: edited, user_text, snippet })
+    }
+
+    /// Puts an error that arose at `site` into the app's text.
+    pub(super) fn blame(&self, site: u32, error: Error) -> Error {
+        Fault { offset: site, error }.at(self.position(site))
+    }
+
+    /// The line and the column in the app's text.
+    pub(super) fn position(&self, site: u32) -> (u32, u32) {
+        self.user_text.position(self.text.position(site))
+    }
+
+    /// The line that holds `site`: the part before it, and the rest.
+    pub(super) fn line_around(&self, site: u32) -> (&str, &str) {
+        let (before, after) = self.text.original().split_at(self.text.original_offset(site));
+        let start = before.trim_end_matches(|c| !is_line_break(c)).len();
+        (&before[start..], after.split(is_line_break).next().unwrap_or_default())
+    }
+
+    pub(super) fn has_snippet(&self) -> bool {
+        self.snippet.is_some()
+    }
+
+    pub(super) fn is_in_user_text(&self, site: u32) -> bool {
+        self.snippet.as_ref().is_none_or(|snippet| snippet.contains(&self.text.original_offset(site)))
+    }
+}
+
+fn parse(text: &str, has_subgroups: bool) -> Result<naga::Module, Fault> {
+    nesting::check(text)?;
+    let module = naga::front::wgsl::parse_str(text).map_err(|refusal| refusals::of_parser(&refusal, text))?;
+    validation::validate(&module, has_subgroups).map(|()| module)
+}
+
+fn has_subgroups(module: &wgsl::Module) -> Result<bool> {
+    if let Some(other) = module.enables().iter().find(|name| !["f16", "subgroups"].contains(&name.as_str())) {
+        fail!(Unsupported, "the CPU backend has no `enable {other};`");
+    }
+    Ok(module.enables().iter().any(|name| name == "subgroups"))
+}
+
+/// naga has subgroups and some language features, but refuses the directives that ask for them.
+fn directives_beyond_naga(text: &str) -> Result<Vec<Edit>, Fault> {
+    let mut edits = Vec::new();
+    each_declaration(text, &mut |tokens| {
+        let mut names = (1..tokens.all().end).filter(|&at| tokens.kind(at) == WORD);
+        let kept = match tokens.text(0) {
+            "enable" if names.any(|at| tokens.text(at) == "f16") => "enable f16;",
+            "enable" => "",
+            "requires" => match names.find(|&at| !LANGUAGE_FEATURES.contains(&tokens.text(at))) {
+                Some(at) => {
+                    let error = error!(Unsupported, "the CPU backend lacks the language feature `{}`", tokens.text(at));
+                    return Err(tokens.fault(at, error));
+                }
+                None => "",
+            },
+            _ => return Ok(()),
+        };
+        edits.push(Edit { range: tokens.byte_range(tokens.all()), text: kept.into() });
+        Ok(())
+    })?;
+    Ok(edits)
+}
+
+fn lines_of(text: &str, UserText { lines_before, lines }: UserText) -> Range<usize> {
+    let is_end = |&(at, found): &(usize, &str)| !(found == "\r" && text[at + 1..].starts_with('\n'));
+    let mut ends = text.match_indices(is_line_break).filter(is_end).map(|(at, _)| at);
+    let start = lines_before.checked_sub(1).and_then(|before| ends.nth(before as usize)).unwrap_or(0);
+    start..ends.nth(lines as usize - 1).unwrap_or(text.len())
+}

@@ -1,0 +1,69 @@
+//! naga recurses over expressions, statements and declarations, and a stack that overflows ends the runtime. So their
+//! depth is measured first, without recursion.
+
+use crate::error;
+use crate::wgsl::{Fault, Tokens, each_declaration, kind::*};
+
+/// Each bracket, operator and `else` on the way to an operand is one level.
+const MAX_DEPTH: usize = 512;
+/// In the worst case they form one chain, which naga follows to its end.
+const MAX_DECLARATIONS: usize = 4096;
+
+/// What has been seen between one pair of brackets.
+#[derive(Default)]
+struct Group {
+    /// In the expression, or the `if` statement, that is being read.
+    links: usize,
+    deepest_link: usize,
+    /// Among those that have ended.
+    deepest: usize,
+}
+
+impl Group {
+    fn end_chain(&mut self) {
+        *self = Group { deepest: self.deepest.max(self.links + self.deepest_link), ..Group::default() };
+    }
+}
+
+pub fn check(text: &str) -> Result<(), Fault> {
+    let mut declarations = 0;
+    each_declaration(text, &mut |tokens| {
+        declarations += 1;
+        if declarations > MAX_DECLARATIONS {
+            let error = error!(Limit, "on the CPU backend, a module has at most {MAX_DECLARATIONS} declarations");
+            return Err(tokens.fault(0, error));
+        }
+        check_declaration(tokens)
+    })
+}
+
+fn check_declaration(tokens: &Tokens) -> Result<(), Fault> {
+    let (mut outer, mut group) = (Vec::new(), Group::default());
+    for at in 0..tokens.all().end {
+        let kind = tokens.kind(at);
+        match kind {
+            b'(' | b'[' | b'{' | TEMPLATE_START => {
+                group.links += usize::from(kind == b'[');
+                outer.push(std::mem::take(&mut group));
+            }
+            b')' | b']' | b'}' | TEMPLATE_END => {
+                group.end_chain();
+                let depth = group.deepest + 1;
+                group = outer.pop().unwrap_or_default();
+                group.deepest_link = group.deepest_link.max(depth);
+            }
+            b',' | b';' => group.end_chain(),
+            WORD if tokens.text(at) == "else" => group.links += 1,
+            WORD | NUMBER | b'@' | b':' => {}
+            _ => group.links += 1,
+        }
+        if outer.len() + group.links + group.deepest_link > MAX_DEPTH {
+            let error = error!(Limit, "on the CPU backend, expressions and statements nest at most {MAX_DEPTH} deep");
+            return Err(tokens.fault(at, error));
+        }
+        if kind == b'}' && tokens.text(at + 1) != "else" {
+            group.end_chain();
+        }
+    }
+    Ok(())
+}

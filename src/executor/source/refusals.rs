@@ -1,0 +1,58 @@
+//! naga's errors as ours. Where the WGSL may well be right and naga is what falls short, the code is not "compile".
+
+use crate::error;
+use crate::wgsl::{Fault, is_word_char};
+use naga::front::wgsl::ParseError;
+use naga::valid::ValidationError;
+use naga::{Span, WithSpan};
+
+/// Parts of WGSL, or of a browser's extensions to it, that are newer than naga.
+const NEWER_NAMES: [&str; 11] = [
+    "atomicStoreMax",
+    "atomicStoreMin",
+    "buffer",
+    "bufferArrayView",
+    "bufferLength",
+    "bufferView",
+    "global_invocation_index",
+    "subgroup_size",
+    "texel_buffer",
+    "workgroup_index",
+    "print",
+];
+
+pub fn offset_of(span: Span) -> Option<u32> {
+    span.to_range().map(|range| range.start as u32)
+}
+
+pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
+    let offset = refusal.labels().find_map(|(span, _)| offset_of(span)).unwrap_or(0);
+    let word = text.get(offset as usize..).and_then(|rest| rest.split(|c| !is_word_char(c)).next()).unwrap_or("");
+    let message = refusal.message();
+    let mut remarks = refusal.labels().map(|(_, label)| label).chain(refusal.notes());
+    let mentions = |words: &str| message.contains(words) || refusal.notes().any(|note| note.contains(words));
+    let is_unknown = mentions("unknown") || mentions("no definition in scope");
+    let error = if is_unknown && NEWER_NAMES.contains(&word) {
+        error!(Unsupported, "the CPU backend has no `{word}`")
+    } else if mentions("assignments to swizzles") {
+        error!(Unsupported, "the CPU backend has no swizzle assignment; assign the components one by one")
+    } else if mentions("Not implemented") {
+        error!(Unsupported, "the CPU backend cannot evaluate this in a constant: {message}")
+    } else if mentions("recursion limit") || mentions("brace nesting limit") {
+        error!(Limit, "the WGSL nests too deep for the CPU backend")
+    } else {
+        match remarks.find(|remark| !remark.is_empty() && !message.contains(remark)) {
+            Some(remark) => error!(Compile, "{message} ({remark})"),
+            None => error!(Compile, "{message}"),
+        }
+    };
+    Fault { offset, error }
+}
+
+/// naga wraps an error in one for each thing around it. The innermost says what is wrong, and the last span where.
+pub fn of_validator(refusal: &WithSpan<ValidationError>) -> Fault {
+    let outermost: &dyn std::error::Error = refusal.as_inner();
+    let innermost = std::iter::successors(Some(outermost), |error| error.source()).last().unwrap_or(outermost);
+    let offset = refusal.spans().filter_map(|(span, _)| offset_of(*span)).last().unwrap_or(0);
+    Fault { offset, error: error!(Compile, "{innermost}") }
+}

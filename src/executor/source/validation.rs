@@ -1,0 +1,93 @@
+//! Has naga validate a module, as near as it can to how a browser would.
+
+use super::refusals::{of_validator, offset_of};
+use crate::error;
+use crate::wgsl::Fault;
+use naga::front::Typifier;
+use naga::proc::{ResolveContext, TypeResolution};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{AddressSpace, Block, Expression, Function, Handle, Module, Span, Statement, Type, TypeInner};
+
+pub fn validate(module: &Module, has_subgroups: bool) -> Result<(), Fault> {
+    // Layouts are the packer's, as naga forgets an `@align` that raises a nested struct's alignment. A barrier that
+    // not all threads reach is found as the kernel runs.
+    let flags = ValidationFlags::all() - ValidationFlags::STRUCT_LAYOUTS - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
+    let mut capabilities = Capabilities::default()
+        | Capabilities::SHADER_FLOAT16
+        | Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS
+        | Capabilities::TEXTURE_EXTERNAL;
+    capabilities.set(Capabilities::SUBGROUP, has_subgroups);
+    let mut parameters = module.functions.iter().flat_map(|(_, function)| &function.arguments);
+    let restricted = parameters.any(|it| is_shared_pointer(module, it.ty)).then(|| restricted(module)).transpose()?;
+    let validated = Validator::new(flags, capabilities).validate(restricted.as_ref().unwrap_or(module));
+    validated.map(drop).map_err(|refusal| of_validator(&refusal))
+}
+
+fn is_shared_pointer(module: &Module, ty: Handle<Type>) -> bool {
+    let space = module.types[ty].inner.pointer_space();
+    space.is_some_and(|space| !matches!(space, AddressSpace::Function | AddressSpace::Private))
+}
+
+/// naga refuses parameters that point into buffers or workgroup memory, which WGSL allows. So it validates a copy, in
+/// which each such parameter is a `u32`, and its uses refer to a variable of the right type.
+fn restricted(module: &Module) -> Result<Module, Fault> {
+    let mut copy = module.clone();
+    let number = Type { name: None, inner: TypeInner::Scalar(naga::Scalar::U32) };
+    let number = copy.types.insert(number, Span::UNDEFINED);
+    let functions = copy.functions.iter_mut().map(|(_, function)| function);
+    for function in functions.chain(copy.entry_points.iter_mut().map(|entry| &mut entry.function)) {
+        pass_numbers(module, function)?;
+        for (_, expression) in function.expressions.iter_mut() {
+            let Expression::FunctionArgument(place) = *expression else { continue };
+            let parameter = function.arguments[place as usize].ty;
+            if let TypeInner::Pointer { base, space } = module.types[parameter].inner
+                && is_shared_pointer(module, parameter)
+            {
+                let binding = naga::ResourceBinding { group: u32::MAX, binding: copy.global_variables.len() as u32 };
+                let variable = naga::GlobalVariable {
+                    name: None,
+                    space,
+                    binding: (space != AddressSpace::WorkGroup).then_some(binding),
+                    ty: base,
+                    init: None,
+                    memory_decorations: naga::MemoryDecorations::empty(),
+                };
+                *expression = Expression::GlobalVariable(copy.global_variables.append(variable, Span::UNDEFINED));
+            }
+        }
+        function.arguments.iter_mut().filter(|it| is_shared_pointer(module, it.ty)).for_each(|it| it.ty = number);
+    }
+    Ok(copy)
+}
+
+/// Has the function's calls pass a number for each such pointer. naga then never sees those, so they are checked here.
+fn pass_numbers(module: &Module, function: &mut Function) -> Result<(), Fault> {
+    let zero = function.expressions.append(Expression::Literal(naga::Literal::U32(0)), Span::UNDEFINED);
+    let context = ResolveContext::with_locals(module, &function.local_variables, &function.arguments);
+    let (mut types, mut blocks): (_, Vec<&mut Block>) = (Typifier::new(), vec![&mut function.body]);
+    while let Some(block) = blocks.pop() {
+        for (statement, span) in block.span_iter_mut() {
+            match statement {
+                Statement::Block(inner) => blocks.push(inner),
+                Statement::If { accept, reject, .. } => blocks.extend([accept, reject]),
+                Statement::Loop { body, continuing, .. } => blocks.extend([body, continuing]),
+                Statement::Switch { cases, .. } => blocks.extend(cases.iter_mut().map(|case| &mut case.body)),
+                Statement::Call { function: callee, arguments, .. } => {
+                    let pairs = arguments.iter_mut().zip(&module.functions[*callee].arguments);
+                    for (argument, parameter) in pairs.filter(|(_, parameter)| is_shared_pointer(module, parameter.ty)) {
+                        let fits = types.grow(*argument, &function.expressions, &context).is_ok()
+                            && module.compare_types(&types[*argument], &TypeResolution::Handle(parameter.ty));
+                        if !fits {
+                            let name = parameter.name.as_deref().unwrap_or_default();
+                            let offset = span.and_then(|span| offset_of(*span)).unwrap_or(0);
+                            return Err(Fault { offset, error: error!(Compile, "`{name}` takes another pointer type") });
+                        }
+                        *argument = zero;
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}
