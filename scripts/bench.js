@@ -17,6 +17,7 @@ const USAGE = `npm run bench -- [options]
   --verbose      print every configuration and setting that was tried
   --small        tiny sizes on a software GPU, to check the benchmark itself
   --dry          the memory and growth suites in Node, on the dry backend
+  --cpu          the cpu suite in Node, on the CPU backend
   --firefox      instead of Chromium
   --serve        print the page's URL, for a browser of your own
   --build-only   make build/bench/ and stop
@@ -25,7 +26,7 @@ const USAGE = `npm run bench -- [options]
 /** These reach the page in its URL. */
 const PAGE_TEXTS = ["suites", "peers", "rows"];
 const PAGE_FLAGS = ["untuned", "exhaustive", "verbose", "small"];
-const FLAGS = [...PAGE_FLAGS, "dry", "firefox", "serve", "build-only", "quick", "help"];
+const FLAGS = [...PAGE_FLAGS, "dry", "cpu", "firefox", "serve", "build-only", "quick", "help"];
 /** The page prints once a suite, and has time-outs of its own. */
 const SILENCE_MS = 3_600_000;
 
@@ -42,7 +43,8 @@ await main(async () => {
   await build({ quick: values.quick });
   const folder = await bundleBench({ baseline: values.baseline, withOrt: values.peers?.split(",").includes("ort") });
   if (values["build-only"]) return announce(`built ${folder}`);
-  if (values.dry) return run(process.execPath, [join(folder, "dry.js"), ...(values.small ? ["--small"] : [])]);
+  const inNode = ["dry", "cpu"].find((name) => values[name]);
+  if (inNode) return run(process.execPath, [join(folder, `${inNode}.js`), ...(values.small ? ["--small"] : [])]);
 
   const given = [...PAGE_TEXTS, ...PAGE_FLAGS].filter((name) => values[name]);
   const page = `index.html?${new URLSearchParams(given.map((name) => [name, values[name] === true ? "1" : values[name]]))}`;

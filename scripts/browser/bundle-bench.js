@@ -9,7 +9,7 @@ import { bundlePage } from "./bundle-page.js";
 const ORT_WASM = "ort-wasm-simd-threaded.jspi.wasm";
 
 /**
- * Makes a folder that runs the benchmarks: index.html in a browser, dry.js in Node.
+ * Makes a folder that runs the benchmarks: index.html in a browser, dry.js and cpu.js in Node.
  * @param {object} [options]
  * @param {string} [options.baseline] another checkout that has been built
  * @param {boolean} [options.withOrt] its wasm is most of the folder's size
@@ -23,12 +23,12 @@ export async function bundleBench({ baseline, withOrt = true } = {}) {
   installNodeModules(inRoot("bench"));
   const folder = inRoot("build/bench");
   await bundlePage(folder, "bench/page/index.html", {
-    entryPoints: ["bench/page/main.js", "bench/page/worker.js", "bench/dry.js"],
+    entryPoints: ["bench/page/main.js", "bench/page/worker.js", "bench/dry.js", "bench/cpu.js"],
     external: ["node:*"],
     loader: { ".wgsl": "text" },
     define: { HAS_BASELINE: String(Boolean(other)) },
   });
-  if (withOrt) cpSync(inRoot("bench/node_modules/onnxruntime-web/dist", ORT_WASM), join(folder, ORT_WASM));
+  if (withOrt) copyOrtWasm(folder);
   copyShipped(root, folder);
   if (other) {
     copyShipped(other, join(folder, "baseline"));
@@ -36,6 +36,11 @@ export async function bundleBench({ baseline, withOrt = true } = {}) {
     cpSync(join(other, "build/testing", settings.wasmName), join(folder, "baseline", settings.wasmName));
   }
   return folder;
+}
+
+/** @param {string} folder */
+export function copyOrtWasm(folder) {
+  cpSync(inRoot("bench/node_modules/onnxruntime-web/dist", ORT_WASM), join(folder, ORT_WASM));
 }
 
 /** Start-up is measured on the shipped bundle. @param {string} checkout @param {string} folder */
