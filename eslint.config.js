@@ -28,12 +28,12 @@ export default defineConfig(
   },
   {
     files: ["**/*.config.js", "scripts/**", "tests/**", "bench/*.js", "examples/**"],
-    ignores: ["tests/browser/**"],
+    ignores: ["tests/browser/**", "tests/foreign/**"],
     languageOptions: { globals: globals.node },
   },
   {
     files: ["www/src/playground/examples/*.js"],
     languageOptions: { globals: { gpu: "readonly", wgsl: "readonly", plot: "readonly", image: "readonly" } },
   },
-  { files: ["tests/browser/**"], languageOptions: { globals: globals.mocha } },
+  { files: ["tests/browser/**", "tests/foreign/**"], languageOptions: { globals: globals.mocha } },
 );

@@ -27,6 +27,7 @@ const steps = {
   node: () => nodeTests("tests/node"),
   chromium: () => node("scripts/test-browser.js"),
   compatibility: () => node("scripts/test-browser.js", "--compatibility", ...BUILTIN_TESTS),
+  foreign: () => node("scripts/test-browser.js", "--foreign"),
   www: () => nodeTests("tests/www"),
   package: () => nodeTests("tests/package"),
   examples: () => nodeTests("tests/examples"),

@@ -3,8 +3,8 @@
 const IR_VERSION = 8;
 /** The last in which ReduceSum takes its axes as an attribute. */
 const OPSET = 12;
-const ELEMENT_TYPES = { float32: 1, int32: 6, float16: 10 };
-const ATTRIBUTE_TYPES = { int: 2, ints: 7 };
+const ELEMENT_TYPES = { float32: 1, uint8: 2, int32: 6, int64: 7, bool: 9, float16: 10 };
+const ATTRIBUTE_TYPES = { int: 2, string: 3, ints: 7 };
 
 /** @param {number} value @returns {number[]} */
 const varint = (value) => (value < 128 ? [value] : [(value % 128) | 128, ...varint(Math.floor(value / 128))]);
@@ -17,30 +17,34 @@ function message(field, ...parts) {
 }
 
 function valueInfo(field, { name, type, shape }) {
+  if (!type) return message(field, text(1, name));
   const dimensions = shape.map((extent) => message(1, integer(1, extent)));
   return message(field, text(1, name), message(2, message(1, integer(1, ELEMENT_TYPES[type]), message(2, dimensions))));
 }
 
 function attribute([name, value]) {
+  if (typeof value === "string") return message(5, text(1, name), text(4, value), integer(20, ATTRIBUTE_TYPES.string));
   const payload = Array.isArray(value)
     ? [...value.map((item) => integer(8, item)), integer(20, ATTRIBUTE_TYPES.ints)]
     : [integer(3, value), integer(20, ATTRIBUTE_TYPES.int)];
   return message(5, text(1, name), payload);
 }
 
-function node({ op, inputs, output, attributes = {} }) {
-  const names = inputs.map((name) => text(1, name));
-  return message(1, names, text(2, output), text(4, op), Object.entries(attributes).map(attribute));
+function node({ op, inputs, output, attributes = {}, domain = "" }) {
+  const names = [...inputs.map((name) => text(1, name)), ...[output].flat().map((name) => text(2, name))];
+  return message(1, names, text(4, op), Object.entries(attributes).map(attribute), text(7, domain));
 }
 
 const int32Scalar = ([name, value]) => message(5, integer(2, ELEMENT_TYPES.int32), integer(5, value), text(8, name));
 
 /**
- * @typedef {{ name: string, type: "float32" | "float16", shape: number[] }} Value
- * @typedef {{ op: string, inputs: string[], output: string, attributes?: Record<string, number | number[]> }} Node
- * @param {{ nodes: Node[], inputs: Value[], outputs: Value[], scalars?: Record<string, number> }} graph
+ * An output with no type has it inferred.
+ * @typedef {{ name: string, type?: keyof typeof ELEMENT_TYPES, shape?: number[] }} Value
+ * @typedef {Record<string, number | number[] | string>} Attributes
+ * @typedef {{ op: string, inputs: string[], output: string | string[], attributes?: Attributes, domain?: string }} Node
+ * @param {{ nodes: Node[], inputs: Value[], outputs: Value[], scalars?: Record<string, number>, opset?: number }} graph
  */
-export function encodeModel({ nodes, inputs, outputs, scalars = {} }) {
+export function encodeModel({ nodes, inputs, outputs, scalars = {}, opset = OPSET }) {
   const graph = message(
     7,
     nodes.map(node),
@@ -49,5 +53,5 @@ export function encodeModel({ nodes, inputs, outputs, scalars = {} }) {
     inputs.map((value) => valueInfo(11, value)),
     outputs.map((value) => valueInfo(12, value)),
   );
-  return new Uint8Array([integer(1, IR_VERSION), graph, message(8, integer(2, OPSET))].flat());
+  return new Uint8Array([integer(1, IR_VERSION), graph, message(8, integer(2, opset))].flat());
 }

@@ -3,6 +3,8 @@ import { basename, join } from "node:path";
 import { Failure } from "../lib/command.js";
 import { filesUnder } from "../lib/files.js";
 import { inRoot } from "../lib/paths.js";
+import { installNodeModules } from "../setup/node-modules.js";
+import { copyOrtWasm } from "./bundle-bench.js";
 import { bundlePage } from "./bundle-page.js";
 
 /**
@@ -13,9 +15,23 @@ import { bundlePage } from "./bundle-page.js";
 export async function bundleBrowserTests(names) {
   const tests = names?.map(findTest) ?? filesUnder(inRoot("tests/browser"), /\.test\.js$/);
   const workers = filesUnder(inRoot("tests/browser"), /\.worker\.js$/);
-  const folder = inRoot("build/browser-tests");
+  return bundleTests(inRoot("build/browser-tests"), tests, { workers });
+}
+
+/** Makes a folder that runs tests/foreign, with the libraries that the benchmarks install. */
+export async function bundleForeignTests() {
+  installNodeModules(inRoot("bench"));
+  const folder = inRoot("build/foreign-tests");
+  await bundleTests(folder, [inRoot("tests/foreign/foreign.test.js")], { nodePaths: [inRoot("bench/node_modules")] });
+  copyOrtWasm(folder);
+  return folder;
+}
+
+/** @param {string} folder @param {string[]} tests @param {{ workers?: string[], nodePaths?: string[] }} options */
+async function bundleTests(folder, tests, { workers = [], nodePaths = [] }) {
   await bundlePage(folder, "tests/browser/harness/index.html", {
     entryPoints: ["tests/browser/harness/main.js", ...tests, ...workers],
+    nodePaths,
     loader: { ".wgsl": "text" },
     define: { TEST_FILES: JSON.stringify(tests.map((file) => basename(file))) },
   });
