@@ -28,7 +28,10 @@ function matrix(random, [rows, columns], { gap, batch, isShared, start }) {
   return { numbers, leading, stride, at };
 }
 
-/** `starts` are the elements at which the views of a, b and c begin in their buffers. */
+/**
+ * `starts` are the elements at which the views of a, b and c begin in their buffers. `isEmpty` takes c from `empty`,
+ * for a problem that writes all of it.
+ */
 function setUp(problem) {
   const { m, n, k, transposeA = false, transposeB = false, alpha = 1, beta = 0, batch = 1, gap = 0, sharesB } = problem;
   const [aType, bType, cType] = problem.dtypes ?? ["f32", "f32", "f32"];
@@ -49,7 +52,8 @@ function setUp(problem) {
   };
   const options = { m, n, k, transposeA, transposeB, alpha, beta, batch, ...layout };
   const multiply = (gpu) => {
-    const [left, right, result] = [gpu.from(a.numbers, aType), gpu.from(b.numbers, bType), gpu.from(c.numbers, cType)];
+    const [left, right] = [gpu.from(a.numbers, aType), gpu.from(b.numbers, bType)];
+    const result = problem.isEmpty ? gpu.empty(cType, c.numbers.length) : gpu.from(c.numbers, cType);
     gpu.gemm(left.view(aStart), right.view(bStart), { ...options, c: result.view(cStart) });
     return result;
   };

@@ -1,0 +1,3 @@
+import { sweepGemm } from "./support/gemm-sweep.js";
+
+await sweepGemm(0);

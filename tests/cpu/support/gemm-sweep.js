@@ -1,0 +1,80 @@
+// Runs GEMM configurations against the f64 reference. Each kernel takes a while to compile, so the transposes, dtypes,
+// devices and seeds are dealt out among the problems. Every configuration meets all four transposes.
+import { assert } from "chai";
+import { describe, it } from "node:test";
+import { checkGemm } from "../../support/gemm.js";
+import { DEVICES, LIMITS, assertRefused, configsOf, onDevice } from "./devices.js";
+
+const TRANSPOSES = [false, true].flatMap((transposeA) =>
+  [false, true].map((transposeB) => ({ transposeA, transposeB })),
+);
+const DTYPES = [
+  ["f32", "f32", "f32"],
+  ["f16", "f16", "f16"],
+  ["f32", "f32", "f32"],
+  ["f32", "f16", "f32"],
+  ["f16", "f16", "f32"],
+];
+
+/** Whole tiles and edges, aligned rows and not, views, batches, and a k past 128, which may be split. */
+function problemsFor({ family, tile: [rows, columns, depth] = [] }) {
+  if (family === "vector") {
+    return [
+      { m: 1, n: 140, k: 1100, isEmpty: true },
+      { m: 133, n: 1, k: 531, alpha: 2, beta: 0.5, starts: [2, 70, 6] },
+      { m: 3, n: 37, k: 67, batch: 2, isEmpty: true },
+      { m: 72, n: 4, k: 260, batch: 2, gap: 4, sharesB: true, starts: [4, 12, 2] },
+      { m: 2, n: 3, k: 0, isEmpty: true },
+    ];
+  }
+  return [
+    { m: rows, n: columns, k: 3 * depth, isEmpty: true },
+    { m: rows + 1, n: columns - 1, k: depth + 1, isEmpty: true },
+    { m: 8, n: columns + 4, k: depth + 4, alpha: 2, beta: 0.5, starts: [4, 140, 2] },
+    { m: 5, n: 3, k: 131, isEmpty: true },
+    { m: 3, n: 5, k: depth - 1, batch: 2, gap: 3, sharesB: true, starts: [6, 2, 70] },
+  ];
+}
+
+/** The pattern of the limits that a configuration is past, or null where it fits. */
+function excessOf({ lanes, tile: [rows, columns, depth] = [], thread, stages }, limits) {
+  const threads = lanes ?? (rows / thread[0]) * (columns / thread[1]);
+  if (threads > limits.maxComputeInvocationsPerWorkgroup) return /maxComputeWorkgroupSizeX|maxComputeInvocations/;
+  // Each of the two tiles has its rows padded by four floats.
+  const bytes = lanes ? 0 : 4 * stages * depth * (rows + columns + 8);
+  return bytes > limits.maxComputeWorkgroupStorageSize ? /maxComputeWorkgroupStorageSize/ : null;
+}
+
+function testConfig(config, index) {
+  const multiply = (device, problem) => onDevice(device, ["gemm", index], (gpu) => checkGemm(gpu, problem));
+
+  if (config.family === "matrix") {
+    const device = { limits: "roomy", subgroupSize: 32, features: ["shader-f16"] };
+    it("is refused, as there are no subgroup matrices", () =>
+      assertRefused(multiply(device, { m: 2, n: 2, k: 2, dtypes: DTYPES[1] }), "unsupported", /subgroup matrices/));
+    return;
+  }
+
+  for (const limits of ["default", "compatibility"].filter((name) => excessOf(config, LIMITS[name]))) {
+    it(`is refused at ${limits} limits`, () =>
+      assertRefused(multiply({ limits }, { m: 2, n: 2, k: 2 }), "limit", excessOf(config, LIMITS[limits])));
+  }
+
+  for (const [place, shape] of problemsFor(config).entries()) {
+    const seed = index + place;
+    const dealt = DEVICES[seed % DEVICES.length];
+    const limits = [dealt.limits, "default"].find((name) => !excessOf(config, LIMITS[name])) ?? "roomy";
+    const device = { ...dealt, limits, seed, features: seed % 3 === 0 ? [] : ["shader-f16"] };
+    const problem = { ...shape, ...TRANSPOSES[seed % 4], dtypes: DTYPES[seed % DTYPES.length] };
+    it(`is right for ${JSON.stringify(problem)} on ${JSON.stringify(device)}`, () => multiply(device, problem));
+  }
+}
+
+/** Tests the configurations at even places, or those at odd ones, so that two files can share the work. */
+export async function sweepGemm(parity) {
+  const configs = await configsOf("gemm");
+  assert.isAbove(configs.length, 1);
+  for (const [index, config] of configs.entries()) {
+    if (index % 2 === parity) describe(`gemm ${JSON.stringify(config)}`, () => testConfig(config, index));
+  }
+}
