@@ -274,7 +274,8 @@ export function buffersSuite({ describe, it }, defaults) {
   describe("properties", () => {
     test("are read-only, and cannot be constructed", ({ properties }) => {
       assert.instanceOf(properties, DeviceProperties);
-      assert.equal(properties.backend, defaults.backend ?? "webgpu");
+      const { backend = "webgpu" } = defaults;
+      assert.equal(properties.backend, typeof backend === "string" ? backend : "cpu");
       assert.throws(() => new DeviceProperties(), SluiceError);
       assert.throws(() => (properties.maxBufferSize = 1), TypeError);
       assert.throws(() => (properties.isLost = true), TypeError);

@@ -1,0 +1,75 @@
+// Faults in the statements of `elementwise`.
+import { assert } from "chai";
+import { describe, it } from "node:test";
+import { assertContents, assertRejects } from "../support/index.js";
+import { assertFault, printsOf, test } from "./support/runtimes.js";
+
+function applied(gpu, statements, dtype = "f32") {
+  const y = gpu.empty(dtype, 4);
+  gpu.elementwise(statements, { x: gpu.from([1, 2, -3, 4], dtype), y }, { label: "snippet" });
+  return y;
+}
+
+describe("elementwise", () => {
+  for (const dtype of ["f32", "i32", "i16", "i8"]) {
+    test(`may assign an empty buffer of ${dtype}, and then use it`, async (gpu) => {
+      await assertContents(applied(gpu, "y = x;", dtype), [1, 2, -3, 4]);
+      await assertContents(applied(gpu, "y = x; y += x;", dtype), [2, 4, -6, 8]);
+      await assertContents(applied(gpu, "if (x > 0) { y = x; } else { y = 0; }", dtype), [1, 2, 0, 4]);
+    });
+
+    test(`may not add to an empty buffer of ${dtype}`, async (gpu) => {
+      const fault = { kind: "uninitialized", kernel: "snippet", line: 2, variable: "y" };
+      await assertFault(applied(gpu, "\ny = y + x;", dtype).read(), fault);
+    });
+  }
+
+  for (const statements of ["if (x > 0) { y = x; }", "if (x < 0) { return; } y = x;"]) {
+    test(`leaves an element unwritten after ${statements}`, async (gpu) => {
+      const y = applied(gpu, statements);
+      await gpu.sync();
+      await assertFault(y.read(), { kind: "uninitialized", kernel: "", index: 2 });
+      await assertContents(y.view(0, 2), [1, 2]);
+    });
+  }
+
+  test("may not take an unwritten input", async (gpu) => {
+    const [x, y] = [gpu.empty("f32", 4), gpu.empty("f32", 4)];
+    x.write([1, 2, 3]);
+    gpu.elementwise("y = x;", { x, y });
+    await assertFault(y.read(), { kind: "uninitialized", variable: "x", index: 3, line: 1 });
+  });
+
+  test("places a fault in the statements, and quotes them", async (gpu) => {
+    const y = applied(gpu, "\ufeffvar table = array(1.0, 2.0, 3.0);\r\n\r\n/* 🌊 */ y = x * table[i];");
+    const fault = { kind: "out-of-bounds", kernel: "snippet", line: 3, column: 18, variable: "table", index: 3 };
+    const { message } = await assertFault(y.read(), fault);
+    assert.include(message, "y = x * table[i];");
+    assert.notInclude(message, "sluice_");
+  });
+
+  test("counts the first line's columns from the statements' start", { maxIterations: 99 }, (gpu) =>
+    assertFault(applied(gpu, "y = x; while (y < 0) { y *= 1; }").read(), { kind: "endless", line: 1, column: 8 }),
+  );
+
+  test("names the operation that makes a NaN", { checks: { nan: true } }, (gpu) =>
+    assertFault(applied(gpu, "let root = sqrt(x);\ny = root + 1;").read(), { kind: "nan", line: 1 }),
+  );
+
+  test("has live asserts, also on the last line", (gpu) =>
+    assertFault(applied(gpu, "y = x;\n// @assert(y > 0)").read(), { kind: "assert", kernel: "snippet", line: 2 }));
+
+  it("prints its names, also one that only a comment uses", async () => {
+    const prints = await printsOf((gpu) => applied(gpu, "y = 1;\n// @print(i, x, y)").read());
+    assert.sameMembers(
+      prints.map(({ text }) => text),
+      ["0 1 1", "1 2 1", "2 -3 1", "3 4 1"],
+    );
+    for (const { place } of prints) assert.include(place, { kernel: "snippet", line: 2 });
+  });
+
+  test("places a compile error in the statements", async (gpu) => {
+    const { diagnostics } = await assertRejects(applied(gpu, "y = x;\n  y = missing;").read(), "compile");
+    assert.include(diagnostics[0], { line: 2, column: 7 });
+  });
+});
