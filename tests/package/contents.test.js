@@ -23,15 +23,19 @@ const SAFARI_WASM_FEATURES = [
   "simd",
 ];
 
+const SCRIPTS = ["cpu.cjs", "cpu.js", "index.js", "inline.cjs", "inline.js"];
+const WASM_FILES = ["sluice_bg.wasm", "sluice_cpu_bg.wasm"];
+
 const app = createApp();
 const dist = join(app, DIST);
 const names = filesUnder(dist).map((path) => relative(dist, path));
 /** @param {string} name */
 const textOf = (name) => readFileSync(join(dist, name), "latin1");
 
-test("the package is two entries, a CommonJS build, the wasm and types, and depends on nothing", () => {
+test("the package is three entries, two CommonJS builds, two wasm files and types, and depends on nothing", () => {
   const code = names.filter((name) => !/^types\/|\.d\.c?ts$|LICENSE$/.test(name));
-  assert.deepEqual(code.sort(), ["index.js", "inline.cjs", "inline.js", "sluice_bg.wasm"]);
+  assert.deepEqual(code.sort(), [...SCRIPTS, ...WASM_FILES]);
+  for (const name of ["cpu.d.ts", "cpu.d.cts"]) assert.ok(names.includes(name), name);
   const installed = readdirSync(join(app, "node_modules")).filter((name) => !name.startsWith("."));
   assert.deepEqual(installed, ["sluice-gpu"]);
 });
@@ -43,7 +47,7 @@ test("the README and the pages that it leads to have no dead links", () => {
 });
 
 test("nothing makes code from strings", () => {
-  for (const name of ["index.js", "inline.js", "inline.cjs"]) {
+  for (const name of SCRIPTS) {
     // The glue describes a function as the text `Function(name)`.
     assert.equal(/(?<![\w`-])(eval|Function)\s*\(/.exec(textOf(name))?.[0], undefined, name);
   }
@@ -57,16 +61,20 @@ test("no file names the machine that built it, or an import that only the checko
 });
 
 test("the syntax needs no lowering for Safari 26", async () => {
-  const compiledFor = async (target) => (await esbuild.transform(textOf("index.js"), { target })).code;
-  assert.ok((await compiledFor("safari26")) === (await compiledFor("esnext")));
+  for (const name of ["index.js", "cpu.js"]) {
+    const compiledFor = async (target) => (await esbuild.transform(textOf(name), { target })).code;
+    assert.ok((await compiledFor("safari26")) === (await compiledFor("esnext")), name);
+  }
 });
 
 test("the wasm uses only features that Safari 26 has", () => {
   const allowed = SAFARI_WASM_FEATURES.map((feature) => `--enable-${feature}`);
   const wasmOpt = join(root, "node_modules/.bin/wasm-opt");
-  const { stdout } = runIn(dist, wasmOpt, ["sluice_bg.wasm", "--mvp-features", ...allowed, "--print-features"]);
-  // It validates against these flags, and adds what the module itself declares.
-  assert.deepEqual(stdout.trim().split("\n").sort(), allowed);
+  for (const name of WASM_FILES) {
+    const { stdout } = runIn(dist, wasmOpt, [name, "--mvp-features", ...allowed, "--print-features"]);
+    // It validates against these flags, and adds what the module itself declares.
+    assert.deepEqual(stdout.trim().split("\n").sort(), allowed, name);
+  }
 });
 
 test("a panic can name its source file", () => {
@@ -77,4 +85,21 @@ test("an app that imports only `bucket` bundles no loader", async () => {
   const stdin = { contents: 'export { bucket } from "sluice-gpu";', resolveDir: app };
   const { outputFiles } = await esbuild.build({ stdin, bundle: true, format: "esm", write: false });
   assert.ok(!outputFiles[0].text.includes("sluice_bg.wasm"));
+});
+
+test("an app that does not import the CPU backend bundles none of it", async () => {
+  for (const entry of ["sluice-gpu", "sluice-gpu/inline"]) {
+    const stdin = { contents: `export * from "${entry}";`, resolveDir: app };
+    const options = { stdin, absWorkingDir: app, bundle: true, metafile: true };
+    const { metafile, outputFiles } = await esbuild.build({ ...options, format: "esm", write: false });
+    assert.ok(!Object.keys(metafile.inputs).includes(`${DIST}/cpu.js`), entry);
+    assert.ok(!outputFiles[0].text.includes("sluice_cpu_bg.wasm"), entry);
+  }
+});
+
+test("the CPU backend's entry exports `cpu` alone, and has no second copy of the runtime", async () => {
+  const stdin = { contents: 'export * from "sluice-gpu/cpu";', resolveDir: app };
+  const built = await esbuild.build({ stdin, bundle: true, format: "esm", write: false, metafile: true });
+  assert.deepEqual(Object.values(built.metafile.outputs)[0].exports, ["cpu"]);
+  assert.ok(!built.outputFiles[0].text.includes("sluice_bg.wasm"));
 });

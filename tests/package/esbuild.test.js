@@ -4,6 +4,7 @@ import { test } from "node:test";
 import * as esbuild from "esbuild";
 import { createApp, DIST, writeFiles } from "./support/app.js";
 import { reportOf } from "./support/browser.js";
+import { CPU_RESULT, cpuFiles } from "./support/on-cpu.js";
 import { pageWith, SAXPY_RESULT, saxpyFiles } from "./support/saxpy.js";
 
 const app = createApp({ files: { "out/index.html": pageWith("./main.js") } });
@@ -54,4 +55,31 @@ test("esbuild's file loader can host the wasm", async () => {
     report(saxpy({ wasm }));`;
   const outcome = await bundleAndRun({ ...saxpyFiles(), "main.js": main }, { loader: { ".wasm": "file" } });
   assert.deepEqual(outcome, SAXPY_RESULT);
+});
+
+/** @param {string} preamble @param {string} options */
+const cpuProgram = (preamble, options) => ({
+  ...cpuFiles("sluice-gpu/inline"),
+  "main.js": `${preamble}
+    import { onCpu } from "./on-cpu.js";
+    import { report } from "./report.js";
+    report(onCpu(${options}));`,
+});
+
+test("esbuild's file loader can host the CPU backend's wasm", async () => {
+  const files = cpuProgram('import wasm from "sluice-gpu/sluice_cpu_bg.wasm";', "{ wasm }");
+  assert.deepEqual(await bundleAndRun(files, { loader: { ".wasm": "file" }, minify: true }), CPU_RESULT);
+});
+
+test("esbuild leaves the CPU backend's wasm behind, and the error then names the option for it", async () => {
+  const { code, message } = await bundleAndRun(cpuProgram("", ""), { format: "esm" });
+  assert.equal(code, "unavailable");
+  assert.match(message, /sluice_cpu_bg\.wasm/);
+  assert.match(message, /`wasm`|wasm:|\{ wasm/);
+});
+
+test("the CPU backend's CommonJS build carries its wasm to a browser", async () => {
+  const files = cpuProgram("", "");
+  files["on-cpu.js"] = files["on-cpu.js"].replace(/^import (.*) from (.*);/gm, "const $1 = require($2);");
+  assert.deepEqual(await bundleAndRun(files, { conditions: [] }), CPU_RESULT);
 });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createApp, fixture, runIn, writeFiles } from "./support/app.js";
+import { CPU_RESULT, cpuFiles } from "./support/on-cpu.js";
 import { SAXPY_RESULT, saxpyFiles } from "./support/saxpy.js";
 
 const app = createApp({ files: { "dry.js": fixture("node-dry.js") } });
@@ -34,6 +35,35 @@ test("a Node that cannot require an ES module gets the CommonJS build, which als
       .then(async (gpu) => console.log(String(await gpu.from([1, 2, 3]).read())));`;
   const { stdout } = node("--no-experimental-require-module", "--input-type=commonjs", "--eval", script);
   assert.equal(stdout.trim(), "1,2,3");
+});
+
+for (const entry of ["sluice-gpu", "sluice-gpu/inline"]) {
+  const print = "onCpu().then((result) => console.log(JSON.stringify(result)));";
+  const imported = cpuFiles(entry)["on-cpu.js"];
+  const required = imported.replace(/^import (.*) from (.*);/gm, "const $1 = require($2);").replace("export ", "");
+  const routes = {
+    imports: ["cpu.mjs", imported],
+    requires: ["cpu.cjs", required],
+    "requires the CommonJS builds of": ["cpu.cjs", required, "--no-experimental-require-module"],
+  };
+  for (const [loads, [file, program, ...flags]] of Object.entries(routes)) {
+    test(`Node ${loads} ${entry} and sluice-gpu/cpu, without eval or a warning, and exits by itself`, () => {
+      writeFiles(app, { [file]: program + print });
+      const { stdout, stderr } = node("--disallow-code-generation-from-strings", ...flags, file);
+      assert.deepEqual(JSON.parse(stdout), CPU_RESULT);
+      assert.equal(stderr, "");
+    });
+  }
+}
+
+test("a CPU backend whose wasm is missing is unavailable, and the next one loads", () => {
+  const printed = printedBy(`
+    import { cpu } from "sluice-gpu/cpu";
+    import { SluiceError } from "sluice-gpu";
+    const error = await createRuntime({ backend: cpu({ wasm: "missing.wasm" }) }).catch((error) => error);
+    const { properties } = await createRuntime({ backend: cpu() });
+    console.log(error instanceof SluiceError, error.code, properties.backend);`);
+  assert.equal(printed, "true unavailable cpu");
 });
 
 test("without a GPU, Node is told of the webgpu package and of dry mode", () => {

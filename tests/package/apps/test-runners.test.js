@@ -5,6 +5,10 @@ import { fixture, runIn, writeFiles } from "../support/app.js";
 import { createAppWithTools, toolPath } from "../support/tools.js";
 
 const IMPORT_SLUICE = 'import { createRuntime, SluiceError } from "sluice-gpu";';
+const IMPORT_CPU = {
+  commonjs: 'const { cpu } = require("sluice-gpu/cpu");',
+  module: 'import { cpu } from "sluice-gpu/cpu";',
+};
 const RUNNERS = {
   "Jest in its default CommonJS mode": {
     type: "commonjs",
@@ -30,12 +34,14 @@ const app = createAppWithTools();
 
 for (const [runner, { type, imports, command, jsdomFlag }] of Object.entries(RUNNERS)) {
   for (const [environment, flags] of Object.entries({ Node: [], jsdom: [jsdomFlag] })) {
-    test(`${runner} runs a dry suite under ${environment}`, () => {
+    test(`${runner} runs a dry suite and one on the CPU backend under ${environment}`, () => {
       writeFiles(app, {
         "package.json": JSON.stringify({ name: "app", private: true, type }),
         "dry.test.js": `${imports}\n${fixture("dry-suite.js")}`,
+        "cpu.test.js": `${imports}\n${IMPORT_CPU[type]}\n${fixture("cpu-suite.js")}`,
       });
       const { stdout, stderr } = runIn(app, process.execPath, [...command, ...flags]);
+      assert.match(stdout + stderr, /Test (Suites:|Files) +2 passed/);
       assert.match(stdout + stderr, /Tests:? +(\d+) passed(, \1 total| \(\1\))/);
     });
   }

@@ -20,7 +20,7 @@ for (const { compiler, lib, types, files } of SET_UPS) {
   for (const [moduleResolution, module] of Object.entries(RESOLUTIONS)) {
     test(`the types compile under ${compiler} with ${[...lib, ...types].join(", ")} and ${moduleResolution}`, () => {
       const compilerOptions = { ...STRICT, target: "es2022", noEmit: true, lib, types, module, moduleResolution };
-      writeFiles(app, { "tsconfig.json": JSON.stringify({ compilerOptions, files }) });
+      writeFiles(app, { "tsconfig.json": JSON.stringify({ compilerOptions, files: [...files, "cpu.ts"] }) });
       assert.equal(runIn(app, process.execPath, [toolPath(`${compiler}/bin/tsc`)]).stdout, "");
     });
   }
@@ -30,7 +30,8 @@ test("a CommonJS file and an ES module see the same classes, also where require 
   const compilerOptions = { ...STRICT, target: "es2022", noEmit: true, types: [], module: "node16" };
   writeFiles(app, {
     "make.cts": `import sluice = require("sluice-gpu");
-      export = async () => (await sluice.createRuntime()).from([1]);`,
+      import backends = require("sluice-gpu/cpu");
+      export = async () => (await sluice.createRuntime({ backend: backends.cpu() })).from([1]);`,
     "use.mts": `import type { DeviceBuffer } from "sluice-gpu";
       import make from "./make.cjs";
       export const buffer: DeviceBuffer = await make();`,

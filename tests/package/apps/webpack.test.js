@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { reportOf } from "../support/browser.js";
+import { CPU_RESULTS, cpuFiles } from "../support/on-cpu.js";
 import { SAXPY_RESULT, saxpyFiles } from "../support/saxpy.js";
 import { createAppWithTools, importTool } from "../support/tools.js";
 
@@ -13,10 +14,11 @@ for (const mode of ["development", "production"]) {
     const pages = {
       "dist/index.html": '<!doctype html><script src="main.js"></script>',
       "dist/worker.html": '<!doctype html><script src="worker.js"></script>',
+      "dist/cpu.html": '<!doctype html><script src="cpu.js"></script>',
     };
-    const context = createAppWithTools({ files: { ...saxpyFiles(), ...pages } });
+    const context = createAppWithTools({ files: { ...saxpyFiles(), ...cpuFiles(), ...pages } });
     const dist = join(context, "dist");
-    const entry = { main: "./main.js", worker: "./with-worker.js" };
+    const entry = { main: "./main.js", worker: "./with-worker.js", cpu: "./cpu-main.js" };
     const stats = await promisify(webpack)({ mode, context, entry, output: { path: dist } });
 
     const { errors, warnings } = stats.compilation;
@@ -25,5 +27,10 @@ for (const mode of ["development", "production"]) {
     assert.deepEqual(complaints.map(String), []);
     assert.deepEqual(await reportOf(dist), SAXPY_RESULT);
     assert.deepEqual(await reportOf(dist, "worker.html"), SAXPY_RESULT);
+    assert.deepEqual(await reportOf(dist, "cpu.html"), CPU_RESULTS);
+
+    const wasmFilesOf = (/** @type {string} */ name) =>
+      [...stats.compilation.namedChunks.get(name).auxiliaryFiles].filter((file) => file.endsWith(".wasm"));
+    assert.deepEqual([wasmFilesOf("main").length, wasmFilesOf("cpu").length], [1, 2]);
   });
 }
