@@ -25,6 +25,7 @@ const steps = {
   cargo: () => run("cargo", ["test", "--quiet"]),
   wasm: async () => (await import("./browser/wasm-pack-test.js")).wasmPackTest(),
   node: () => nodeTests("tests/node"),
+  cpu: () => nodeTests("tests/cpu"),
   chromium: () => node("scripts/test-browser.js"),
   compatibility: () => node("scripts/test-browser.js", "--compatibility", ...BUILTIN_TESTS),
   foreign: () => node("scripts/test-browser.js", "--foreign"),

@@ -33,7 +33,7 @@ export async function bundleBench({ baseline, withOrt = true } = {}) {
   if (other) {
     copyShipped(other, join(folder, "baseline"));
     cpSync(join(other, "build/testing/index.js"), join(folder, "baseline/sluice.js"));
-    cpSync(join(other, "build/testing", settings.wasmName), join(folder, "baseline", settings.wasmName));
+    cpSync(join(other, "build/testing", settings.main.wasmName), join(folder, "baseline", settings.main.wasmName));
   }
   return folder;
 }
@@ -45,5 +45,5 @@ export function copyOrtWasm(folder) {
 
 /** Start-up is measured on the shipped bundle. @param {string} checkout @param {string} folder */
 function copyShipped(checkout, folder) {
-  for (const name of ["index.js", settings.wasmName]) cpSync(join(checkout, "dist", name), join(folder, "dist", name));
+  for (const name of ["index.js", settings.main.wasmName]) cpSync(join(checkout, "dist", name), join(folder, "dist", name));
 }

@@ -35,8 +35,9 @@ pub struct Variant {
 }
 
 /// Declares a uniform like the one that a grid-offset variant adds, so that its layout can be reflected.
-const GRID_OFFSET_WGSL: &str = "@group(0) @binding(0) var<uniform> grid: array<vec4u, 2>;
-@compute @workgroup_size(1) fn main() { _ = grid[0].x; }";
+const GRID_OFFSET_WGSL: &str = "struct Grid { base: vec3u, total: vec3u }
+@group(0) @binding(0) var<uniform> grid: Grid;
+@compute @workgroup_size(1) fn main() { _ = grid.base.x; }";
 
 impl Program {
     pub(super) fn new(module: Rc<Module>, entry: EntryPoint, device: &Properties) -> Result<Program> {

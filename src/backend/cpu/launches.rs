@@ -16,31 +16,21 @@ pub type Printer = Rc<dyn Fn(Vec<Print>, Box<dyn FnOnce(Result<()>)>)>;
 
 pub struct LaunchUnderWay {
     checked: Rc<CheckedLaunch>,
-    /// The latest kernel. A grid that the GPU counts has one of ours before the app's.
     running: Option<Launch>,
-    prints: Vec<Print>,
+    /// A failure here keeps the launch's other dispatches from running. The kernel's faults do not.
     outcome: Result<()>,
-}
-
-impl LaunchUnderWay {
-    fn finish_kernel(&mut self) {
-        if let Some((prints, outcome)) = self.running.take().map(Launch::finish) {
-            self.prints.extend(prints);
-            self.outcome = self.outcome.clone().and(outcome);
-        }
-    }
 }
 
 impl CpuBackend {
     pub(super) fn begin_launch(&mut self, checked: &Rc<CheckedLaunch>) {
         self.end_launch();
-        self.launch = Some(LaunchUnderWay { checked: checked.clone(), running: None, prints: Vec::new(), outcome: Ok(()) });
+        self.launch = Some(LaunchUnderWay { checked: checked.clone(), running: None, outcome: Ok(()) });
     }
 
     pub(super) fn end_launch(&mut self) {
-        let Some(mut launch) = self.launch.take() else { return };
-        launch.finish_kernel();
-        let LaunchUnderWay { checked, prints, outcome, .. } = launch;
+        let Some(LaunchUnderWay { checked, running, outcome }) = self.launch.take() else { return };
+        let (prints, faults) = running.map_or((Vec::new(), Ok(())), Launch::finish);
+        let outcome = outcome.and(faults);
         if prints.is_empty() {
             return checked.settle(outcome);
         }
@@ -50,19 +40,18 @@ impl CpuBackend {
     pub(super) fn dispatch(&mut self, dispatch: &Dispatch) {
         let mut launch = self.launch.take().expect("the stream announces each launch to this backend");
         if launch.outcome.is_ok() {
-            let outcome = self.run(dispatch, &mut launch);
-            launch.outcome = launch.outcome.and(outcome);
+            launch.outcome = self.run(dispatch, &mut launch);
         }
         self.launch = Some(launch);
     }
 
     fn run(&mut self, dispatch: &Dispatch, launch: &mut LaunchUnderWay) -> Result<()> {
         let (program, offsets_grid) = program_of(&dispatch.pipeline)?;
-        if !launch.running.as_ref().is_some_and(|running| running.runs(&program)) {
-            launch.finish_kernel();
-            launch.outcome.clone()?;
-        }
         let label = &launch.checked.label;
+        // Where the grid is a count, a kernel of ours has come first. The only fault that it can have is the count's.
+        if let Some(counter) = launch.running.take_if(|running| !running.runs(&program)) {
+            counter.finish().1.map_err(|_| unwritten_grid(label))?;
+        }
         let mut grid = Grid::of(match &dispatch.workgroups {
             Workgroups::Direct(counts) => *counts,
             Workgroups::Indirect(counts) => self.indirect_counts(counts, label)?,
@@ -78,9 +67,7 @@ impl CpuBackend {
     /// A GPU would skip a dispatch with too many workgroups and say nothing, which is just what a test should find.
     fn indirect_counts(&self, span: &Span, kernel: &Rc<str>) -> Result<[u32; 3]> {
         if self.unwritten.first_in(&span.part(0, 12)).is_some() {
-            let place = FaultPlace { kernel: kernel.clone(), ..FaultPlace::default() };
-            let message = format!("uninitialized in kernel \"{kernel}\": nothing has written its indirect grid");
-            return Err(Error::kernel_faults(vec![KernelFault { message, ..KernelFault::new(FaultKind::Uninitialized, place) }]));
+            return Err(unwritten_grid(kernel));
         }
         let (counts, most) = (three_words(span, 0)?, self.limits[Limit::WorkgroupsPerDimension]);
         if counts.iter().any(|&count| u64::from(count) > most) {
@@ -92,6 +79,12 @@ impl CpuBackend {
         }
         Ok(counts)
     }
+}
+
+fn unwritten_grid(kernel: &Rc<str>) -> Error {
+    let place = FaultPlace { kernel: kernel.clone(), ..FaultPlace::default() };
+    let message = format!("uninitialized in kernel \"{kernel}\": nothing has written the buffer that gives its grid");
+    Error::kernel_faults(vec![KernelFault { message, ..KernelFault::new(FaultKind::Uninitialized, place) }])
 }
 
 fn three_words(span: &Span, offset: u64) -> Result<[u32; 3]> {

@@ -1,6 +1,7 @@
 //! naga's errors as ours. Where the WGSL may well be right and naga is what falls short, the code is not "compile".
 
 use crate::error;
+use crate::error::{Code, Error};
 use crate::wgsl::{Fault, is_word_char};
 use naga::front::wgsl::ParseError;
 use naga::valid::ValidationError;
@@ -21,6 +22,8 @@ const NEWER_NAMES: [&str; 11] = [
     "print",
 ];
 
+const TOO_LARGE: &str = "Size exceeds limit";
+
 pub fn offset_of(span: Span) -> Option<u32> {
     span.to_range().map(|range| range.start as u32)
 }
@@ -40,6 +43,8 @@ pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
         error!(Unsupported, "the CPU backend cannot evaluate this in a constant: {message}")
     } else if mentions("recursion limit") || mentions("brace nesting limit") {
         error!(Limit, "the WGSL nests too deep for the CPU backend")
+    } else if mentions(TOO_LARGE) {
+        error!(Limit, "a type is too large for the CPU backend")
     } else {
         match remarks.find(|remark| !remark.is_empty() && !message.contains(remark)) {
             Some(remark) => error!(Compile, "{message} ({remark})"),
@@ -54,5 +59,6 @@ pub fn of_validator(refusal: &WithSpan<ValidationError>) -> Fault {
     let outermost: &dyn std::error::Error = refusal.as_inner();
     let innermost = std::iter::successors(Some(outermost), |error| error.source()).last().unwrap_or(outermost);
     let offset = refusal.spans().filter_map(|(span, _)| offset_of(*span)).last().unwrap_or(0);
-    Fault { offset, error: error!(Compile, "{innermost}") }
+    let code = if innermost.to_string().contains(TOO_LARGE) { Code::Limit } else { Code::Compile };
+    Fault { offset, error: Error::new(code, innermost.to_string()) }
 }

@@ -77,7 +77,9 @@ fn sluice_main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
   let count = min(sluice_words[0].x - start, sluice_words[0].y);
   let last = start + count - 1u;
 
-  // 1. Load all of the thread's words before any is stored, so that the loads are in flight together.
+  // 1. Load all of the thread's words before any is stored, so that the loads are in flight together. Past the end, it
+  // loads its own first word again. Any other belongs to a thread that may be storing it.
+  if (local * RUN >= count) { return; }
   #for b in bindings
     const PER_WORD{{b}} = {{b.per_word}}u;
     let first_word{{b}} = sluice_words[({{b}} + 2) / 4][({{b}} + 2) % 4];
@@ -87,8 +89,9 @@ fn sluice_main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let run{{n}} = start / RUN + {{n}}u / RUN * {{threads}}u + local;
     let at{{n}} = ({{n}}u / RUN * {{threads}}u + local) * RUN + {{n}}u % RUN;
     #for b in bindings
+      let wanted{{b}}_{{n}} = run{{n}} * (RUN / PER_WORD{{b}}) + {{n}}u % RUN / PER_WORD{{b}};
       let index{{b}}_{{n}} = first_word{{b}}
-        + min(run{{n}} * (RUN / PER_WORD{{b}}) + {{n}}u % RUN / PER_WORD{{b}}, last / PER_WORD{{b}});
+        + select(wanted{{b}}_0, wanted{{b}}_{{n}}, wanted{{b}}_{{n}} <= last / PER_WORD{{b}});
       let word{{b}}_{{n}} = sluice_buffer{{b}}[index{{b}}_{{n}}];
     #endfor
   #endfor
