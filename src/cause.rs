@@ -74,8 +74,9 @@ impl Cause {
         if other.is_pending() {
             self.0.unsettled.set(self.0.unsettled.get() + 1);
             other.0.dependents.borrow_mut().push(self.clone());
-        } else if !other.succeeded() {
-            self.note(other.failure());
+        }
+        if other.is_doomed() {
+            self.note(other.0.failure.borrow().clone());
         }
     }
 
@@ -101,6 +102,11 @@ impl Cause {
 
     pub fn has_failed(&self) -> bool {
         !self.is_pending() && self.0.has_failed.get()
+    }
+
+    /// Whether it is known to fail, although it may have yet to settle.
+    pub fn is_doomed(&self) -> bool {
+        self.0.has_failed.get()
     }
 
     pub fn failure(&self) -> Option<Error> {

@@ -59,6 +59,17 @@ impl KernelFault {
     /// With no message and no details yet.
     pub fn new(kind: FaultKind, FaultPlace { kernel, line, column, thread }: FaultPlace) -> KernelFault {
         let message = String::new();
-        KernelFault { kind, message, kernel, line, column, thread, variable: None, index: None, length: None, other: None }
+        KernelFault {
+            kind,
+            message,
+            kernel,
+            line,
+            column,
+            thread,
+            variable: None,
+            index: None,
+            length: None,
+            other: None,
+        }
     }
 }

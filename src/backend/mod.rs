@@ -9,7 +9,7 @@ pub mod webgpu;
 
 pub use progress::{Mark, Progress};
 
-use crate::cause::{Task, Verdict};
+use crate::cause::{Cause, Task, Verdict};
 use crate::command::{Command, Dispatch, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
 use crate::data::{AppImage, Bytes, TextureInfo};
 use crate::error::{Diagnostic, Result};
@@ -59,11 +59,18 @@ pub trait Backend {
         verdict.settle(Ok(()));
     }
 
-    /// Whether the next two do anything. Only the CPU backend can know which bytes a kernel has written.
+    /// This and the next four are for the CPU backend, which runs only the dispatches that are submitted between the
+    /// beginning of a launch and its end.
+    fn begin_launch(&mut self, _label: &Rc<str>) {}
+    /// The launch's faults, and the fate of its prints. None if all is well.
+    fn end_launch(&mut self) -> Option<Cause> {
+        None
+    }
+    /// Whether the next two do anything.
     fn tracks_unwritten(&self) -> bool {
         false
     }
-    /// As `Command::MarkUnwritten`, but it overtakes as a write does.
+    /// The span's first `bytes` are from now on those of a new `empty` buffer. It overtakes as a write does.
     fn mark_unwritten(&mut self, _span: &Span, _bytes: u64) {}
     /// Counted from the span's start, as of the commands that have been submitted.
     fn first_unwritten(&self, _span: &Span) -> Option<u64> {

@@ -1,10 +1,8 @@
 //! What the stream records and a backend executes, and the GPU objects that it refers to.
 
-mod checked;
 mod rows;
 mod sampler;
 
-pub use checked::CheckedLaunch;
 pub use rows::{Rows, Strides};
 pub use sampler::{AddressMode, Filter, Sampler};
 
@@ -110,6 +108,8 @@ impl UserText {
 
 pub struct Shader {
     pub user_text: UserText,
+    /// See `Generated::ignores_some_loads`.
+    pub ignores_some_loads: bool,
     pub raw: Box<dyn Any>,
 }
 
@@ -233,13 +233,6 @@ pub enum Command {
     Dispatch(Dispatch),
     /// Never in a submit that is timed.
     Sequence(Rc<Sequence>),
-    /// This and the next are only for the CPU backend. The dispatches that follow are those of one launch.
-    BeginLaunch(Rc<CheckedLaunch>),
-    /// The span's first `bytes` are from now on those of a new `empty` buffer.
-    MarkUnwritten {
-        span: Span,
-        bytes: u64,
-    },
 }
 
 /// WebGPU's default limits on a storage binding, which every device allows.
@@ -249,8 +242,7 @@ pub const REPEAT_LIMIT: u64 = 128 << 20;
 impl Command {
     pub fn for_each_span(&self, mut visit: impl FnMut(&Span)) {
         match self {
-            Command::Clear(span) | Command::Repeat(span) | Command::Import { to: span, .. } | Command::MarkUnwritten { span, .. } => visit(span),
-            Command::BeginLaunch(_) => {}
+            Command::Clear(span) | Command::Repeat(span) | Command::Import { to: span, .. } => visit(span),
             Command::Copy { from, to }
             | Command::Restride { from, to, .. }
             | Command::ToRows { from, to: Rows { texture: to, .. } }

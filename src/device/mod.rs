@@ -86,7 +86,11 @@ impl Properties {
 
     /// A real device, as the browser describes it.
     pub fn of_device(description: Description, subgroup_matrices: Vec<MatrixShape>) -> Result<Properties> {
-        Ok(Properties { backend: BackendKind::WebGpu, subgroup_matrices, ..Properties::dry().with_fields(description, true)? })
+        Ok(Properties {
+            backend: BackendKind::WebGpu,
+            subgroup_matrices,
+            ..Properties::dry().with_fields(description, true)?
+        })
     }
 
     /// Whether there is a `GPUDevice`, whose objects can be shared with the app.

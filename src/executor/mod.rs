@@ -8,7 +8,7 @@
 //!    So an instruction is decoded once for hundreds of threads, and a barrier needs no coroutines.
 //!
 //! ```text
-//! let source = Rc::new(Source::read(text, UserText::default())?);
+//! let source = Rc::new(Source::read(text, UserText::default(), false)?);
 //! let program = Rc::new(lower(&source, &pipeline_spec, &settings)?);
 //! let mut launch = Launch::new(label, program, settings);
 //! launch.dispatch(&mut resources, grid)?;
@@ -25,6 +25,6 @@ mod source;
 pub use lower::lower;
 pub use program::Program;
 pub use room::{check_room, zeroed};
-pub use run::{Grid, Launch, Memory, Print, Resource, Texture, Window};
+pub use run::{Grid, Launch, Memory, Print, Resource, Texture, UNWRITTEN, Window};
 pub use settings::{Checks, Settings};
 pub use source::{LANGUAGE_FEATURES, Source};

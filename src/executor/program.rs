@@ -89,13 +89,21 @@ pub struct Instruction<R = Register> {
 /// the block's end until the others arrive. A block with no active thread left is skipped to its end.
 pub enum Action {
     /// `length` counts the instructions from here to the block's `Join`.
-    Open { length: usize, is_loop: bool },
+    Open {
+        length: usize,
+        is_loop: bool,
+    },
     /// Leaves `depth + 1` blocks. With `when`, only those threads do whose input has that value.
-    Leave { depth: usize, when: Option<bool> },
+    Leave {
+        depth: usize,
+        when: Option<bool>,
+    },
     Join,
     /// Jumps back to the start of the innermost block.
     Repeat,
-    Call { function: usize },
+    Call {
+        function: usize,
+    },
     Return,
     Barrier(Spaces),
 
@@ -103,9 +111,14 @@ pub enum Action {
     /// Copies the inputs to the outputs, for the active threads alone.
     Copy,
     /// Zeroes consecutive registers.
-    Zero { first: Register, count: u32 },
+    Zero {
+        first: Register,
+        count: u32,
+    },
     /// The first input chooses among the others, which are consecutive groups as long as the outputs.
-    Pick { is_signed: bool },
+    Pick {
+        is_signed: bool,
+    },
 
     /// In this and the next two, the inputs begin with an index for each of the path's steps.
     Load(Box<Access>),
@@ -119,7 +132,9 @@ pub enum Action {
 
     Assert,
     /// The first `results` inputs were computed from the rest.
-    CheckNan { results: usize },
+    CheckNan {
+        results: usize,
+    },
     Print(Box<Printing>),
 }
 
@@ -168,8 +183,8 @@ pub struct Access {
     /// One for each register that is loaded or stored.
     pub scalars: Vec<StoredScalar>,
     pub is_atomic: bool,
-    /// Our own text around a snippet moves data that nothing has written. Only the snippet's use of it is a fault.
-    pub is_in_user_text: bool,
+    /// It stands in the app's part of a kernel that was generated around a snippet.
+    pub is_in_snippet: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -220,7 +235,11 @@ pub enum SubgroupAction {
     /// Each thread takes the value of another. The formula gives that one's id, from its own id and the last input.
     Shuffle(Formula),
     Reduce(Formula),
-    Scan { combine: Formula, identity: u32, is_inclusive: bool },
+    Scan {
+        combine: Formula,
+        identity: u32,
+        is_inclusive: bool,
+    },
 }
 
 pub struct Printing {

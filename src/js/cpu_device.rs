@@ -56,10 +56,12 @@ pub async fn connect(
 
 /// The app's function may call back into the runtime, so it runs in a task of its own.
 fn printer(host: Host) -> Printer {
-    Rc::new(move |prints, done| {
+    Rc::new(move |prints, verdict| {
         let host = host.clone();
         wasm_bindgen_futures::spawn_local(async move {
-            done(prints.iter().try_for_each(|Print { text, place }| host.print(text, to_js(place))).map_err(caught));
+            verdict.settle(
+                prints.iter().try_for_each(|Print { text, place }| host.print(text, to_js(place))).map_err(caught),
+            );
         });
     })
 }

@@ -30,6 +30,7 @@ pub enum Origin {
     Generated {
         /// The fingerprint of the app's statements, where the text was generated around some.
         snippet: Option<u64>,
+        ignores_some_loads: bool,
     },
 }
 
@@ -48,6 +49,7 @@ impl Module {
     }
 
     pub(super) fn shader_of(&self, backend: &mut dyn Backend, text: &str) -> Rc<Shader> {
-        Rc::new(Shader { user_text: self.user_text, raw: backend.create_shader(text) })
+        let ignores_some_loads = matches!(self.origin, Origin::Generated { ignores_some_loads: true, .. });
+        Rc::new(Shader { user_text: self.user_text, ignores_some_loads, raw: backend.create_shader(text) })
     }
 }

@@ -182,8 +182,14 @@ impl Kernel {
             (module.shader(backend), entry.name.clone(), entry.pipeline_constants.clone())
         };
         let constants = &constants;
-        let spec =
-            PipelineSpec { label: &self.label, shader: &shader, entry_point: &entry_point, constants, slots: &slots, offsets_grid: variant.offsets_grid };
+        let spec = PipelineSpec {
+            label: &self.label,
+            shader: &shader,
+            entry_point: &entry_point,
+            constants,
+            slots: &slots,
+            offsets_grid: variant.offsets_grid,
+        };
         let (compilation, verdict) = Cause::pending();
         let raw = backend.create_pipeline(&spec, urgency, verdict);
         let pipeline = Rc::new(Pipeline { id, slots, compilation, raw });

@@ -73,11 +73,11 @@ impl Context<'_> {
     where
         K: Hash + Eq + Clone + 'static,
     {
-        self.kernel_around_snippet(key, || Ok(Generated { label, text: wgsl()?, ..Default::default() }))
+        self.generated_kernel(key, || Ok(Generated { label, text: wgsl()?, ..Default::default() }))
     }
 
-    /// The same, for a kernel that has some of the app's text and names in it.
-    pub fn kernel_around_snippet<'a, K>(&self, key: &K, make: impl FnOnce() -> Result<Generated<'a>>) -> Result<Kernel>
+    /// The same, for a kernel that has more to say about itself, such as where the app's text stands in it.
+    pub fn generated_kernel<'a, K>(&self, key: &K, make: impl FnOnce() -> Result<Generated<'a>>) -> Result<Kernel>
     where
         K: Hash + Eq + ToOwned + ?Sized + 'static,
     {

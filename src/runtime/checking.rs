@@ -1,23 +1,30 @@
-//! What the CPU backend needs to be told so that it can find faults: where each launch begins, and when a buffer
-//! begins a new life with contents that nothing has written. On other backends none of this does anything.
+//! What the runtime does so that the CPU backend can find faults. On other backends none of this does anything.
+//!
+//! That backend gets each launch's commands at once, while the batch, its locks and its counts go on as they would on a
+//! GPU. So a launch has an outcome of its own, which spoils nothing else in its batch.
 
 use super::State;
 use crate::cause::Cause;
-use crate::command::{CheckedLaunch, Command, Span};
+use crate::command::Span;
 use crate::error::Error;
 use crate::kernel::Launch;
 use crate::kernel_fault::{FaultKind, FaultPlace, KernelFault};
 use crate::memory::{AllocationId, Region};
-use std::rc::Rc;
 
 impl State {
-    /// Gives the launch's own outcome. It comes just before the launch's dispatches.
-    pub(super) fn begin_checked_launch(&mut self, launch: &Launch) -> Option<Cause> {
+    /// Follows the recording of the launch's dispatches. Gives its own outcome, unless that is a success.
+    pub(super) fn run_checked(&mut self, launch: &Launch) -> Option<Cause> {
         if !self.properties.is_cpu() {
             return None;
         }
-        let (outcome, verdict) = Cause::pending();
-        self.stream.record(Command::BeginLaunch(Rc::new(CheckedLaunch::new(&launch.kernel.label, verdict))));
+        // A launch on data that is spoiled already could only bury the first failure under faults of its own.
+        let mut causes =
+            launch.buffers().filter_map(|(_, used)| self.memory[used.region.allocation].lineage.cause.as_ref());
+        if !causes.any(Cause::is_doomed) {
+            self.stream.backend().begin_launch(&launch.kernel.label);
+        }
+        self.stream.hand_over();
+        let outcome = self.stream.backend().end_launch()?;
         self.stream.watch(outcome.clone());
         Some(outcome)
     }
@@ -33,13 +40,9 @@ impl State {
             && bytes > 0
             && let Some(buffer) = self.memory[id].buffer.clone()
         {
-            let span = Span { buffer, offset: 0, size: bytes.next_multiple_of(4) };
-            // A command would lock the buffer, and so change what the pool and later uploads do.
-            if span.buffer.is_locked.get() {
-                self.stream.record(Command::MarkUnwritten { span, bytes });
-            } else {
-                self.stream.backend().mark_unwritten(&span, bytes);
-            }
+            // What has been recorded for the buffer's last user must take effect first.
+            self.stream.hand_over();
+            self.stream.backend().mark_unwritten(&Span { buffer, offset: 0, size: bytes.next_multiple_of(4) }, bytes);
         }
     }
 

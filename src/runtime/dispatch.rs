@@ -33,8 +33,8 @@ impl State {
                 None => BatchKind::NewPipeline(pipeline.id),
             });
             self.stream.trace(|| event(launch));
-            let checked = self.begin_checked_launch(launch);
             self.record_dispatches(launch, pipeline, counter, &temporaries);
+            let checked = self.run_checked(launch);
             self.stream.count_launch();
             self.pass_on_lineage(launch, &temporaries, checked.as_ref());
             self.copy_back(launch, &temporaries);

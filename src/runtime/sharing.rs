@@ -80,7 +80,11 @@ impl State {
     /// Gives the allocation that stands for the object, which is new unless another handle holds it.
     fn adopt(&mut self, object: Object) -> Result<AllocationId> {
         if !self.properties.is_real() {
-            fail!(Unsupported, "a {} runtime has no device, and so cannot wrap one's objects", self.properties.backend.name());
+            fail!(
+                Unsupported,
+                "a {} runtime has no device, and so cannot wrap one's objects",
+                self.properties.backend.name()
+            );
         }
         self.memory.check_room()?;
         if let Some(known) = self.allocation_of(&object.identity) {
@@ -159,7 +163,11 @@ impl Runtime {
         let state = &mut *self.alive()?;
         let region = state.memory.resolve(slice)?;
         if !state.properties.is_real() {
-            fail!(Unsupported, "a {} runtime has no GPUBuffer or GPUTexture to expose", state.properties.backend.name());
+            fail!(
+                Unsupported,
+                "a {} runtime has no GPUBuffer or GPUTexture to expose",
+                state.properties.backend.name()
+            );
         }
         state.check_not_recording("expose")?;
         let allocation = &state.memory[region.allocation];

@@ -23,7 +23,7 @@ pub fn texts_of(author: Author, kernels: &[KernelUse]) -> impl Iterator<Item = T
     kernels.iter().filter(|used| !used.is_nested).filter_map(move |used| {
         let module = &used.kernel.program.module;
         match (author, module.origin) {
-            (Author::App(_), Origin::Generated { snippet }) => snippet.map(Fingerprint).map(Text::Statements),
+            (Author::App(_), Origin::Generated { snippet, .. }) => snippet.map(Fingerprint).map(Text::Statements),
             _ => Some(Text::Kernel(Fingerprint(module.fingerprint))),
         }
     })

@@ -26,7 +26,16 @@ struct Key(&'static str);
 impl WordKernel {
     pub fn launch(&self, runtime: &Runtime, words: u64, arguments: &[Argument]) -> Result<()> {
         let WordKernel { text, entry_point: label } = *self;
-        let generate = || Ok(Generated { label, text: text.into(), entry_point: Some(label), ..Generated::default() });
+        // Two outputs are compared whole, also where the app's kernel has written neither.
+        let generate = || {
+            Ok(Generated {
+                label,
+                text: text.into(),
+                entry_point: Some(label),
+                ignores_some_loads: true,
+                ..Generated::default()
+            })
+        };
         let workgroups = words.div_ceil(WORKGROUP_SIZE * WORDS_FOR_THREAD).min(MOST_WORKGROUPS);
         runtime.launch(
             &runtime.generated_kernel(&Key(label), generate)?,

@@ -30,16 +30,16 @@ impl Fault {
 
 /// The line and the column of a byte offset.
 pub fn position_of(text: &str, offset: usize) -> (u32, u32) {
-        let (mut line, mut column, mut previous) = (1, 1, ' ');
-        for c in text.get(..offset).unwrap_or(text).chars() {
-            if is_line_break(c) {
-                line += u32::from((previous, c) != ('\r', '\n'));
-                column = 1;
-            } else {
-                column += c.len_utf16() as u32;
-            }
-            previous = c;
+    let (mut line, mut column, mut previous) = (1, 1, ' ');
+    for c in text.get(..offset).unwrap_or(text).chars() {
+        if is_line_break(c) {
+            line += u32::from((previous, c) != ('\r', '\n'));
+            column = 1;
+        } else {
+            column += c.len_utf16() as u32;
         }
+        previous = c;
+    }
     (line, column)
 }
 

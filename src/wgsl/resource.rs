@@ -20,7 +20,10 @@ pub enum Resource {
 
 impl Resource {
     pub fn is_writable(&self) -> bool {
-        matches!(self, Resource::Buffer { access: Access::ReadWrite, .. } | Resource::StorageTexture { writable: true, .. })
+        matches!(
+            self,
+            Resource::Buffer { access: Access::ReadWrite, .. } | Resource::StorageTexture { writable: true, .. }
+        )
     }
 }
 

@@ -135,7 +135,6 @@ describe("cpu", () => {
       seed: ["1", 0.5, NaN],
       maxIterations: [0, -1, 1.5, NaN, "9"],
       onPrint: [1, "console"],
-      wasm: [7],
     };
     for (const [name, values] of Object.entries(bad)) {
       for (const value of values) await assertRejects(start({ [name]: value }), "invalid-argument", new RegExp(name));

@@ -15,7 +15,6 @@ describe("a runtime on the CPU", () => {
     assert.isNull(gpu.device);
     assertThrows(() => gpu.from([1]).expose(), "unsupported");
     assertThrows(() => gpu.texture({ size: [1, 1], format: "r32uint" }).expose(), "unsupported");
-    assertThrows(() => gpu.wrap({}, "f32"), "unsupported");
   });
 
   test("ignores stand-ins", { runtime: { standIns: { shift: ({ out }) => out.fill(9) } } }, (gpu) =>

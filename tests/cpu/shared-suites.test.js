@@ -4,6 +4,8 @@ import { cpu } from "sluice-gpu/cpu";
 import * as allSuites from "../support/suites/index.js";
 
 const { bindingsSuite, poisonSuite, ...suites } = allSuites;
+// Its tests expect winners to be stored. `tuning.test.js` takes its place.
+delete suites.tunablesSuite;
 
 for (const suite of Object.values(suites)) suite(runner, { backend: cpu() }, { seeds: 2 });
 

@@ -4,4 +4,7 @@
 export const REFUSED = {};
 
 /** Operations with a shader that truly has a "race" or "barrier" fault. @type {Record<string, string>} */
-export const FAULTY = {};
+export const FAULTY = {
+  "jax cholesky": "only a storageBarrier lies between the reads of the workgroup variable `L_jj` and its next write",
+  "jax lu": "only a storageBarrier lies between the reads of the workgroup variable `pivot_row` and its next write",
+};

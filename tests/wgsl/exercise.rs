@@ -1,9 +1,18 @@
 //! What must hold for any input. The mutation test and the fuzz targets both run this.
 
+#[path = "../common/cpu.rs"]
+mod cpu;
+
 use fastrand::Rng;
 use sluice::data::{DType, HostArray, Value};
 use sluice::error::{Code, Error};
-use sluice::wgsl::{GivenOverride, Layout, Module, Override, Overrides, Resource, check_statements, scan_statements};
+use sluice::executor::{Checks, Settings};
+use sluice::kernel::{Argument, Grid, KernelOptions};
+use sluice::runtime::{Runtime, TextureDimension, TextureOptions};
+use sluice::wgsl::{
+    Binding, Dimension, GivenOverride, Layout, Module, Override, Overrides, Resource, SampleType, check_statements,
+    scan_statements,
+};
 
 /// Keeps each run quick. Larger layouts still get values, which they must refuse or survive.
 const MAX_UNPACKED_BYTES: u64 = 1 << 14;
@@ -38,6 +47,57 @@ pub fn packer(text: &str, seed: u64) {
             round_trip(&layout, &mut Rng::with_seed(seed));
         }
     }
+}
+
+/// Runs the first few entry points on seeded data. Returns how many of them ran with no error.
+pub fn executor(text: &str, seed: u64) -> usize {
+    let checks = if seed % 4 == 3 { Checks::NONE } else { Checks { nan: seed % 4 == 1, ..Checks::default() } };
+    let settings = Settings { checks, seed, subgroup_size: Some(8), max_iterations: Some(64), ..Settings::default() };
+    let runtime = cpu::Cpu::open(settings).runtime;
+    let Ok(module) = runtime.module(text) else { return 0 };
+    let run = |name: &&str| {
+        let kernel =
+            runtime.kernel(&module, &KernelOptions { entry_point: Some((*name).into()), ..Default::default() })?;
+        let (bindings, descriptor) = (&kernel.program.entry.bindings, Value::Record(Vec::new()));
+        let mut arguments = Vec::new();
+        for number in 0..=bindings.iter().map(|it| it.binding).max().unwrap_or(0) {
+            let found = bindings.iter().find(|it| it.binding == number);
+            let given = found.map(|binding| argument_for(&runtime, binding, seed)).transpose()?.flatten();
+            arguments.push(given.unwrap_or(Argument::Plain(&descriptor)));
+        }
+        runtime.launch(&kernel, &arguments, Grid::Workgroups([2, 1, 1]))?;
+        cpu::finish(runtime.sync()?)
+    };
+    let outcomes = module.wgsl.entry_points().into_iter().take(2).map(|name| run(&name));
+    outcomes
+        .filter(|it| it.as_ref().inspect_err(|error| assert_ne!(error.code(), Code::Internal, "{error}")).is_ok())
+        .count()
+}
+
+/// None for a sampler.
+fn argument_for(runtime: &Runtime, binding: &Binding, seed: u64) -> Result<Option<Argument<'static>>, Error> {
+    let (dimension, format) = match &binding.resource {
+        Resource::Buffer { layout, .. } => {
+            let dtype = layout.dtype().unwrap_or(DType::U32);
+            let length = (layout.min_bytes() + 63 * layout.stride()).min(MAX_UNPACKED_BYTES) / dtype.size();
+            let mut random = Rng::with_seed(seed);
+            let numbers: Vec<f64> = (0..length).map(|_| random.u8(..8).into()).collect();
+            let buffer = match seed % 8 {
+                7 => runtime.allocate(dtype, length, false)?,
+                _ => runtime.upload(&HostArray::of_numbers(dtype, &numbers))?,
+            };
+            return Ok(Some(Argument::Buffer(buffer)));
+        }
+        Resource::Texture { dimension, sample: SampleType::Uint, .. } => (dimension, "rgba8uint"),
+        Resource::Texture { dimension, sample: SampleType::Sint, .. } => (dimension, "rg16sint"),
+        Resource::Texture { dimension, .. } => (dimension, "rgba8unorm"),
+        Resource::StorageTexture { dimension, format, .. } => (dimension, &**format),
+        _ => return Ok(None),
+    };
+    let size = vec![Some(8), Some(8), (*dimension != Dimension::D2).then_some(6)];
+    let dimension = (*dimension == Dimension::D3).then_some(TextureDimension::Volume);
+    let texture = runtime.texture(&TextureOptions { size, format: format.into(), dimension, label: None })?;
+    Ok(Some(Argument::DeviceTexture(texture)))
 }
 
 fn round_trip(layout: &Layout, rng: &mut Rng) {

@@ -21,7 +21,9 @@ impl<'a> Loans<'a> {
     }
 
     pub fn take(&mut self) -> Result<&mut [Resource]> {
-        for (Slot { resource: declared, .. }, bound) in self.dispatch.pipeline.slots.iter().zip(&self.dispatch.resources) {
+        for (Slot { resource: declared, .. }, bound) in
+            self.dispatch.pipeline.slots.iter().zip(&self.dispatch.resources)
+        {
             let span = match bound {
                 Bound::Buffer { span, .. } => span,
                 Bound::Sampler(sampler) => {
@@ -37,7 +39,9 @@ impl<'a> Loans<'a> {
                 Some(info) => Resource::Texture(Texture { memory, info: info.clone() }),
                 None => Resource::Buffer(memory),
             });
-            if let (Some(Resource::Buffer(memory)), wgsl::Resource::Buffer { layout, .. }) = (self.resources.last_mut(), declared) {
+            if let (Some(Resource::Buffer(memory)), wgsl::Resource::Buffer { layout, .. }) =
+                (self.resources.last_mut(), declared)
+            {
                 memory.unwritten = self.unwritten.lend(span, layout.ty()?, is_writable)?;
             }
         }
@@ -48,7 +52,8 @@ impl<'a> Loans<'a> {
 impl Drop for Loans<'_> {
     fn drop(&mut self) {
         for (resource, bound) in self.resources.drain(..).zip(&self.dispatch.resources) {
-            if let (Resource::Buffer(memory) | Resource::Texture(Texture { memory, .. }), Bound::Buffer { span, .. }) = (resource, bound)
+            if let (Resource::Buffer(memory) | Resource::Texture(Texture { memory, .. }), Bound::Buffer { span, .. }) =
+                (resource, bound)
                 && memory.is_writable
                 && let Ok(mut buffer) = state(&span.buffer)
             {

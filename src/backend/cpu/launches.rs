@@ -1,9 +1,10 @@
-//! Runs the dispatches of one launch, and settles its verdict.
+//! Runs the dispatches of one launch.
 
 use super::bindings::Loans;
 use super::{CpuBackend, program_of};
 use crate::backend::dry::state;
-use crate::command::{Bound, CheckedLaunch, Dispatch, Span, Workgroups};
+use crate::cause::{Cause, Verdict};
+use crate::command::{Bound, Dispatch, Span, Workgroups};
 use crate::device::Limit;
 use crate::error::{Error, Result};
 use crate::executor::{Grid, Launch, Print};
@@ -12,33 +13,35 @@ use crate::kernel_fault::{FaultKind, FaultPlace, KernelFault};
 use std::rc::Rc;
 
 /// Hands prints to the app, and then says whether that went well. It must wait with both until the runtime is idle.
-pub type Printer = Rc<dyn Fn(Vec<Print>, Box<dyn FnOnce(Result<()>)>)>;
+pub type Printer = Rc<dyn Fn(Vec<Print>, Verdict)>;
 
 pub struct LaunchUnderWay {
-    checked: Rc<CheckedLaunch>,
+    label: Rc<str>,
     running: Option<Launch>,
     /// A failure here keeps the launch's other dispatches from running. The kernel's faults do not.
     outcome: Result<()>,
 }
 
+impl LaunchUnderWay {
+    pub fn new(label: &Rc<str>) -> LaunchUnderWay {
+        LaunchUnderWay { label: label.clone(), running: None, outcome: Ok(()) }
+    }
+
+    pub fn end(self, printer: &Printer) -> Option<Cause> {
+        let (prints, faults) = self.running.map_or((Vec::new(), Ok(())), Launch::finish);
+        let failure = self.outcome.and(faults).err().map(Cause::failed);
+        let printing = (!prints.is_empty()).then(|| {
+            let (printing, verdict) = Cause::pending();
+            printer(prints, verdict);
+            printing
+        });
+        Cause::join(failure.iter().chain(&printing))
+    }
+}
+
 impl CpuBackend {
-    pub(super) fn begin_launch(&mut self, checked: &Rc<CheckedLaunch>) {
-        self.end_launch();
-        self.launch = Some(LaunchUnderWay { checked: checked.clone(), running: None, outcome: Ok(()) });
-    }
-
-    pub(super) fn end_launch(&mut self) {
-        let Some(LaunchUnderWay { checked, running, outcome }) = self.launch.take() else { return };
-        let (prints, faults) = running.map_or((Vec::new(), Ok(())), Launch::finish);
-        let outcome = outcome.and(faults);
-        if prints.is_empty() {
-            return checked.settle(outcome);
-        }
-        (self.printer)(prints, Box::new(move |printed| checked.settle(outcome.and(printed))));
-    }
-
     pub(super) fn dispatch(&mut self, dispatch: &Dispatch) {
-        let mut launch = self.launch.take().expect("the stream announces each launch to this backend");
+        let Some(mut launch) = self.launch.take() else { return };
         if launch.outcome.is_ok() {
             launch.outcome = self.run(dispatch, &mut launch);
         }
@@ -47,7 +50,7 @@ impl CpuBackend {
 
     fn run(&mut self, dispatch: &Dispatch, launch: &mut LaunchUnderWay) -> Result<()> {
         let (program, offsets_grid) = program_of(&dispatch.pipeline)?;
-        let label = &launch.checked.label;
+        let label = &launch.label;
         // Where the grid is a count, a kernel of ours has come first. The only fault that it can have is the count's.
         if let Some(counter) = launch.running.take_if(|running| !running.runs(&program)) {
             counter.finish().1.map_err(|_| unwritten_grid(label))?;

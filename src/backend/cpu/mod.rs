@@ -1,5 +1,5 @@
 //! A dry device whose kernels execute. Ordering, validation and transfers are the dry device's own, and dispatches go
-//! to the executor. A launch's faults settle the verdict that precedes it, so they spoil nothing else in its batch.
+//! to the executor.
 
 mod bindings;
 mod launches;
@@ -9,7 +9,7 @@ pub use launches::Printer;
 
 use super::dry::{self, DryBackend};
 use super::{Backend, Interval, Progress, Timing, Upload, Urgency};
-use crate::cause::{Task, Verdict};
+use crate::cause::{Cause, Task, Verdict};
 use crate::command::{Command, GpuBuffer, Pipeline, PipelineSpec, Rows, Shader, Span, Usage};
 use crate::data::{AppImage, Bytes, TextureInfo};
 use crate::device::{BackendKind, Limits, Profile, Properties};
@@ -44,7 +44,7 @@ struct CpuPipeline {
 
 fn source_of(shader: &Shader) -> Result<Rc<Source>> {
     let Some(CpuShader { text, source }) = shader.raw.downcast_ref() else { fail!(Internal, "a foreign shader") };
-    source.get_or_init(|| Source::read(text, shader.user_text).map(Rc::new)).clone()
+    source.get_or_init(|| Source::read(text, shader.user_text, shader.ignores_some_loads).map(Rc::new)).clone()
 }
 
 /// The program, and whether its last binding tells where the dispatch lies in a larger grid.
@@ -58,7 +58,11 @@ fn program_of(pipeline: &Pipeline) -> Result<(Rc<Program>, bool)> {
 impl CpuBackend {
     /// The device becomes the profile, as a dry one does. If that has subgroups and `settings` has no width for them,
     /// they get the profile's least.
-    pub fn open(mut settings: Settings, profile: Option<&Profile>, printer: Printer) -> Result<(CpuBackend, Properties)> {
+    pub fn open(
+        mut settings: Settings,
+        profile: Option<&Profile>,
+        printer: Printer,
+    ) -> Result<(CpuBackend, Properties)> {
         let wgsl_features = LANGUAGE_FEATURES.map(Rc::from).into();
         let mut properties = Properties { backend: BackendKind::Cpu, wgsl_features, ..Properties::dry() };
         if let Some(profile) = profile {
@@ -73,14 +77,13 @@ impl CpuBackend {
             (properties.subgroup_min_size, properties.subgroup_max_size) = (width.into(), width.into());
         }
         let (limits, unwritten) = (properties.limits.clone(), Unwritten::default());
-        let backend = CpuBackend { device: DryBackend::new(limits.clone()), limits, settings, printer, unwritten, launch: None };
+        let backend =
+            CpuBackend { device: DryBackend::new(limits.clone()), limits, settings, printer, unwritten, launch: None };
         Ok((backend, properties))
     }
 
     fn execute(&mut self, command: &Command) -> Result<()> {
         match command {
-            Command::BeginLaunch(launch) => self.begin_launch(launch),
-            Command::MarkUnwritten { span, bytes } => self.unwritten.mark(span, *bytes),
             Command::Dispatch(_) | Command::Sequence(_) => command.dispatches().iter().for_each(|it| self.dispatch(it)),
             _ => {
                 dry::execute(command)?;
@@ -122,6 +125,14 @@ impl Backend for CpuBackend {
         self.device.write_image(to, image, verdict)
     }
 
+    fn begin_launch(&mut self, label: &Rc<str>) {
+        self.launch = Some(LaunchUnderWay::new(label));
+    }
+
+    fn end_launch(&mut self) -> Option<Cause> {
+        self.launch.take()?.end(&self.printer)
+    }
+
     fn tracks_unwritten(&self) -> bool {
         self.settings.checks.uninitialized
     }
@@ -157,7 +168,6 @@ impl Backend for CpuBackend {
             .try_for_each(|dispatch| program_of(&dispatch.pipeline).map(drop))
             .and_then(|()| self.device.validate(commands))
             .and_then(|()| commands.iter().try_for_each(|command| self.execute(command)));
-        self.end_launch();
         verdict.settle(outcome);
         None
     }

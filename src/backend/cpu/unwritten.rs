@@ -1,11 +1,11 @@
-//! Which bytes of `empty` buffers nothing has written. A buffer's marks are contents of their own, with 1 for each such
-//! byte. So they are copied as the data is, and take no memory until a kernel is bound to some.
+//! Which bytes of `empty` buffers nothing has written. A buffer's marks are contents of their own, with `UNWRITTEN` for
+//! each such byte. So they are copied as the data is, and take no memory until a kernel is bound to some.
 
 use super::bindings::lend;
 use crate::backend::dry::Contents;
 use crate::command::{Command, GpuBuffer, Span, Usage};
 use crate::error::Result;
-use crate::executor::Window;
+use crate::executor::{UNWRITTEN, Window};
 use crate::wgsl::{Shape, Type};
 use rustc_hash::FxHashMap;
 
@@ -17,9 +17,13 @@ impl Unwritten {
     /// The bytes that pad `bytes` to the span's whole words count as written.
     pub fn mark(&mut self, span: &Span, bytes: u64) {
         let marks = self.0.entry(span.buffer.id).or_default();
-        marks.fill(span.offset, span.size, [1; 4]);
+        marks.fill(span.offset, span.size, [UNWRITTEN; 4]);
         if bytes < span.size {
-            marks.fill(span.offset + span.size - 4, 4, [0, 1, 2, 3].map(|byte| u8::from(byte < bytes % 4)));
+            marks.fill(
+                span.offset + span.size - 4,
+                4,
+                [0, 1, 2, 3].map(|byte| if byte < bytes % 4 { UNWRITTEN } else { 0 }),
+            );
         }
     }
 
@@ -68,7 +72,7 @@ impl Unwritten {
 
     /// For what was lent for writing.
     pub fn give_back(&mut self, span: &Span, marks: Window) {
-        if marks.get().contains(&1) {
+        if marks.get().contains(&UNWRITTEN) {
             self.0.entry(span.buffer.id).or_default().share(span.offset, marks.block, marks.range);
         }
     }

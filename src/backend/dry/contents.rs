@@ -118,7 +118,8 @@ impl Contents {
 impl Contents {
     /// Where the range lies, if that is in one block, and whether anything outside the range holds that block too.
     pub fn block_of(&self, start: u64, size: u64) -> Option<(Rc<Vec<u8>>, Range<usize>, bool)> {
-        let extent = self.touching(start, start + size).next().filter(|it| it.start <= start && start + size <= it.end)?;
+        let extent =
+            self.touching(start, start + size).next().filter(|it| it.start <= start && start + size <= it.end)?;
         let Source::Written { bytes, skip } = &extent.source else { return None };
         let is_shared = Rc::strong_count(bytes) > 1 || extent.end - extent.start > size;
         let first = skip + (start - extent.start) as usize;

@@ -79,14 +79,13 @@ pub(super) fn execute(command: &Command) -> Result<()> {
         Command::ToRows { from, to } => rows::copy_in(from, to),
         Command::FromRows { from, to } => rows::copy_out(from, to),
         Command::Restride { from, to, strides, .. } => rows::restride(from, to, *strides),
-        Command::BeginLaunch(_) | Command::MarkUnwritten { .. } => Ok(()),
         Command::Import { to, .. } => fill(to, [0; 4]),
         Command::Dispatch(_) | Command::Sequence(_) => command.dispatches().iter().try_for_each(|dispatch| {
-            dispatch.pipeline.slots.iter().zip(&dispatch.resources).try_for_each(|(slot, bound)| {
-                match bound {
-                    Bound::Buffer { span, lead_in } if slot.resource.is_writable() => fill(&span.part(*lead_in, span.size - lead_in), [0; 4]),
-                    _ => Ok(()),
+            dispatch.pipeline.slots.iter().zip(&dispatch.resources).try_for_each(|(slot, bound)| match bound {
+                Bound::Buffer { span, lead_in } if slot.resource.is_writable() => {
+                    fill(&span.part(*lead_in, span.size - lead_in), [0; 4])
                 }
+                _ => Ok(()),
             })
         }),
     }

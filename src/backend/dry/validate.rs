@@ -35,7 +35,6 @@ pub fn command(command: &Command, limits: &Limits) -> Result<()> {
         Command::Restride { from, to, uniform, .. } => {
             require([from, to, uniform].iter().all(|it| it.offset.is_multiple_of(REPEAT_ALIGNMENT)), "misaligned rows")
         }
-        Command::BeginLaunch(_) | Command::MarkUnwritten { .. } => Ok(()),
         Command::Repeat(span) => {
             require(span.offset.is_multiple_of(REPEAT_ALIGNMENT) && span.size <= REPEAT_LIMIT, "a fill cannot be bound")
         }

@@ -37,7 +37,6 @@ impl WebGpuBackend {
                 }
                 Command::Copy { from, to } => copy(&mut encoder, wgpu_buffer(&from.buffer), from.offset, to),
                 Command::Import { from, to } => copy(&mut encoder, &self.adopt_buffer(raw(&*from.raw)), 0, to),
-                Command::BeginLaunch(_) | Command::MarkUnwritten { .. } => {}
                 Command::Dispatch(_) | Command::Sequence(_) => {
                     let timestamp_writes = queries.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
                         query_set,

@@ -55,7 +55,8 @@ impl FunctionLowering<'_, '_> {
 
     /// For the expressions that stand for a statement's result.
     pub fn define(&mut self, handle: Handle<Expression>, scalars: Operands) -> Result<()> {
-        self.values[handle.index()] = Some(Value::Data(Data { ty: self.type_of(handle)?, scalars: scalars[..].into() }));
+        self.values[handle.index()] =
+            Some(Value::Data(Data { ty: self.type_of(handle)?, scalars: scalars[..].into() }));
         Ok(())
     }
 
@@ -186,6 +187,7 @@ fn bits_of(literal: Literal) -> Result<u32> {
         Literal::F32(value) => value.to_bits(),
         Literal::F16(value) => value.to_f32().to_bits(),
         Literal::U32(value) => value,
+        Literal::I16(value) => i32::from(value).cast_unsigned(),
         Literal::I32(value) => value.cast_unsigned(),
         Literal::Bool(value) => value.into(),
         _ => fail!(Unsupported, "the CPU backend has no literals of this type"),

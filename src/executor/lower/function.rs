@@ -80,8 +80,7 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
         let mut sites = self.expressions.iter().filter_map(|(it, _)| self.expressions.get_span(it).to_range());
         if let Some(Value::Data(first)) = parameters.first()
             && let [Operand::Fixed(register)] = *first.scalars
-            && source.has_snippet()
-            && sites.any(|site| source.is_in_user_text(site.start as u32))
+            && sites.any(|site| source.is_in_snippet(site.start as u32))
         {
             self.shared.program.snippet_index.get_or_insert(register);
         }

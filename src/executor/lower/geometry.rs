@@ -34,7 +34,10 @@ impl Code {
             }
             Reflect => {
                 let cosine = self.dot(Kind::F32, b, a);
-                self.each(formula!(|ray: f32, normal: f32, cosine: f32| ray - 2.0 * cosine * normal), &[a, b, &[cosine]])
+                self.each(
+                    formula!(|ray: f32, normal: f32, cosine: f32| ray - 2.0 * cosine * normal),
+                    &[a, b, &[cosine]],
+                )
             }
             Refract => self.refract(a, b, c[0]),
             Transpose => {

@@ -123,12 +123,19 @@ impl Lowering<'_> {
     }
 
     fn size_workgroup(&mut self, entry: &naga::EntryPoint) -> Result<()> {
-        for (size, expression) in self.program.workgroup_size.iter_mut().zip(entry.workgroup_size_overrides.iter().flatten()) {
+        for (size, expression) in
+            self.program.workgroup_size.iter_mut().zip(entry.workgroup_size_overrides.iter().flatten())
+        {
             *size = expression.and_then(|it| self.constants[it.index()].number()).unwrap_or(*size);
         }
         let threads = self.program.workgroup_size.iter().fold(1u64, |all, &size| all.saturating_mul(size.into()));
         if !(1..=MAX_THREADS).contains(&threads) {
-            return Err(Error::limit("the number of threads in a workgroup", threads, "of the CPU backend", MAX_THREADS));
+            return Err(Error::limit(
+                "the number of threads in a workgroup",
+                threads,
+                "of the CPU backend",
+                MAX_THREADS,
+            ));
         }
         Ok(())
     }

@@ -76,8 +76,8 @@ impl FunctionLowering<'_, '_> {
         let mut scalars = Vec::new();
         list_scalars(&pointer.ty, 0, &mut scalars);
         self.shared.program.variables[pointer.path.variable].has_halves |= scalars.iter().any(|it| it.is_half);
-        let is_in_user_text = self.shared.source.is_in_user_text(self.code.site);
-        Ok(Box::new(Access { path: pointer.path.clone(), scalars, is_atomic, is_in_user_text }))
+        let is_in_snippet = self.shared.source.is_in_snippet(self.code.site);
+        Ok(Box::new(Access { path: pointer.path.clone(), scalars, is_atomic, is_in_snippet }))
     }
 }
 

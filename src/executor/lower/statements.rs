@@ -166,7 +166,12 @@ impl FunctionLowering<'_, '_> {
         })
     }
 
-    fn atomic(&mut self, at: Handle<Expression>, function: AtomicFunction, value: Handle<Expression>) -> Result<Operands> {
+    fn atomic(
+        &mut self,
+        at: Handle<Expression>,
+        function: AtomicFunction,
+        value: Handle<Expression>,
+    ) -> Result<Operands> {
         let ((at, _), value) = (self.pointer(at)?, self.data(value)?);
         let formula = match function {
             AtomicFunction::Add => formulas::add(value.kind()),

@@ -24,7 +24,9 @@ impl FunctionLowering<'_, '_> {
             GatherMode::ShuffleUp(by) => shuffle(by, formula!(|own: u32, by: u32| own.checked_sub(by).unwrap_or(!0))),
             GatherMode::ShuffleXor(mask) => shuffle(mask, exclusive_or),
             GatherMode::QuadBroadcast(id) => shuffle(id, formula!(|own: u32, id: u32| own & !3 | id)),
-            GatherMode::QuadSwap(axis) => Ok((SubgroupAction::Shuffle(exclusive_or), Operand::Constant(axis as u32 + 1))),
+            GatherMode::QuadSwap(axis) => {
+                Ok((SubgroupAction::Shuffle(exclusive_or), Operand::Constant(axis as u32 + 1)))
+            }
         };
         let (action, operand) = planned?;
         let value = self.data(value)?;

@@ -26,7 +26,15 @@ impl FunctionLowering<'_, '_> {
                 Ok(self.use_texture(image, TextureAction::Load { is_signed }, &inputs, 4))
             }
             Expression::ImageSample {
-                image, sampler, gather, coordinate, array_index, offset, level, clamp_to_edge, ..
+                image,
+                sampler,
+                gather,
+                coordinate,
+                array_index,
+                offset,
+                level,
+                clamp_to_edge,
+                ..
             } => {
                 let image = self.image(image)?;
                 let (layer, is_layer_signed) = self.components::<1>(array_index)?;
@@ -49,7 +57,13 @@ impl FunctionLowering<'_, '_> {
         }
     }
 
-    pub fn texture_store(&mut self, image: Argument, at: Argument, layer: Option<Argument>, value: Argument) -> Result<()> {
+    pub fn texture_store(
+        &mut self,
+        image: Argument,
+        at: Argument,
+        layer: Option<Argument>,
+        value: Argument,
+    ) -> Result<()> {
         let (image, (place, is_signed)) = (self.image(image)?, self.texel(at, layer, None)?);
         let inputs = [&place[..], &self.data(value)?.scalars].concat();
         self.use_texture(image, TextureAction::Store { is_signed }, &inputs, 0);
@@ -59,11 +73,14 @@ impl FunctionLowering<'_, '_> {
     fn image(&mut self, handle: Argument) -> Result<Image> {
         let (value, ty) = (self.value(handle)?, self.resolve(handle)?);
         match (value, ty.inner_with(&self.shared.source.module.types)) {
-            (Value::Handle(variable), &TypeInner::Image { dim, class, .. })
-                if matches!(class, ImageClass::Sampled { multi: false, .. } | ImageClass::Storage { .. }) =>
-            {
-                Ok(Image { variable, dimension: dim })
-            }
+            (
+                Value::Handle(variable),
+                &TypeInner::Image {
+                    dim,
+                    class: ImageClass::Sampled { multi: false, .. } | ImageClass::Storage { .. },
+                    ..
+                },
+            ) => Ok(Image { variable, dimension: dim }),
             _ => fail!(Unsupported, "the CPU backend has no depth, multisampled or external textures"),
         }
     }
@@ -89,7 +106,12 @@ impl FunctionLowering<'_, '_> {
         Ok((std::array::from_fn(|place| data.scalars.get(place).copied().unwrap_or(ZERO)), data.kind() == Kind::I32))
     }
 
-    fn texel(&mut self, at: Argument, layer: Option<Argument>, level: Option<Argument>) -> Result<([Operand; 4], [bool; 4])> {
+    fn texel(
+        &mut self,
+        at: Argument,
+        layer: Option<Argument>,
+        level: Option<Argument>,
+    ) -> Result<([Operand; 4], [bool; 4])> {
         let ([x, y, z], is_signed) = self.components(Some(at))?;
         let ([z], is_z_signed) = if layer.is_some() { self.components(layer)? } else { ([z], is_signed) };
         let ([level], is_level_signed) = self.components(level)?;

@@ -31,7 +31,8 @@ pub fn offset_of_part(ty: &Type, index: u32) -> u32 {
 pub fn kind_of_scalar(scalar: naga::Scalar) -> Result<Kind> {
     Ok(match (scalar.kind, scalar.width) {
         (ScalarKind::Bool, _) => Kind::Bool,
-        (ScalarKind::Sint, 4) => Kind::I32,
+        // The shorter one is the exponent that naga gives `frexp` of an f16.
+        (ScalarKind::Sint, 2 | 4) => Kind::I32,
         (ScalarKind::Uint, 4) => Kind::U32,
         (ScalarKind::Float, 4) => Kind::F32,
         (ScalarKind::Float, 2) => Kind::F16,

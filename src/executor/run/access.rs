@@ -33,7 +33,7 @@ impl Machine<'_> {
     pub fn load(&mut self, instruction: &Instruction, access: &Access) -> Result<()> {
         if let Home::Thread(first) = self.home_of(&access.path) {
             self.move_own(instruction, access, first);
-            self.check_own_written(instruction, access);
+            self.check_own_load(instruction, access);
             return Ok(());
         }
         let has_strays = self.locate(instruction, &access.path);
@@ -44,7 +44,8 @@ impl Machine<'_> {
             if has_strays {
                 row[active.span()].fill(0);
             }
-            within_bounds(active, offsets).for_each(|(thread, at)| row[thread] = read_scalar(bytes, at + offset, is_half));
+            within_bounds(active, offsets)
+                .for_each(|(thread, at)| row[thread] = read_scalar(bytes, at + offset, is_half));
             let Some((accesses, now, shift)) = &mut tracking else { continue };
             for (thread, at) in within_bounds(active, offsets) {
                 if let Some(rival) = accesses.read((at + offset) >> *shift, now.by(thread))? {
@@ -52,9 +53,7 @@ impl Machine<'_> {
                 }
             }
         }
-        if memory.unwritten.is_some() {
-            self.check_written(instruction, access);
-        }
+        self.check_load(instruction, access);
         self.report_race(instruction, access, race);
         Ok(())
     }
@@ -79,9 +78,7 @@ impl Machine<'_> {
                 write_scalar(bytes, at + offset, is_half, row[thread]);
             }
         }
-        if memory.unwritten.is_some() {
-            self.note_written(stored(instruction, access), access);
-        }
+        self.check_store(instruction, access);
         self.report_race(instruction, access, race);
         Ok(())
     }
@@ -98,37 +95,35 @@ impl Machine<'_> {
             write_scalar(bytes, at, false, evaluate(formula, &operands));
             registers.set(output, thread, old);
         }
-        if memory.unwritten.is_some() {
-            self.check_written(instruction, access);
-            self.note_written(&instruction.outputs, access);
-        }
+        self.check_update(instruction, access, formula);
     }
 
     pub fn array_length(&mut self, instruction: &Instruction, array: &Path) {
         let length = array.steps[0].length_within(self.size_of(array));
-        self.workgroup.registers.row_mut(instruction.outputs[0]).fill(length);
+        self.workgroup.with_registers(|registers, _| registers.row_mut(instruction.outputs[0]).fill(length));
     }
 
     pub fn pick(&mut self, Instruction { inputs, outputs, .. }: &Instruction, is_signed: bool) {
-        let Workgroup { registers, active, .. } = &mut *self.workgroup;
         let (length, mut stray) = ((inputs.len() - 1) / outputs.len(), None);
-        for thread in active.iter() {
-            let index = registers.get(inputs[0], thread);
-            let chosen = inputs[1..].chunks(outputs.len()).nth(index as usize);
-            if chosen.is_none() {
-                stray.get_or_insert((thread, index));
+        self.workgroup.with_registers(|registers, active| {
+            for thread in active.iter() {
+                let index = registers.get(inputs[0], thread);
+                let chosen = inputs[1..].chunks(outputs.len()).nth(index as usize);
+                if chosen.is_none() {
+                    stray.get_or_insert((thread, index));
+                }
+                for (place, output) in outputs.iter().enumerate() {
+                    registers.set(*output, thread, chosen.map_or(0, |chosen| registers.get(chosen[place], thread)));
+                }
             }
-            for (place, output) in outputs.iter().enumerate() {
-                registers.set(*output, thread, chosen.map_or(0, |chosen| registers.get(chosen[place], thread)));
-            }
-        }
+        });
         if let Some((thread, index)) = stray {
             let place = Place { variable: None, index: Some(as_written(index, is_signed)), is_write: false };
             self.report_out_of_bounds(thread, place, length as u32, None);
         }
     }
 
-    fn home_of(&self, path: &Path) -> Home {
+    pub fn home_of(&self, path: &Path) -> Home {
         self.program.variables[path.variable].home
     }
 
@@ -186,10 +181,11 @@ impl Machine<'_> {
         let (is_store, is_indexed) = (is_write(instruction), !access.path.steps.is_empty());
         let values = if is_store { stored(instruction, access) } else { &instruction.outputs };
         let has_strays = is_indexed && self.locate(instruction, &access.path);
-        let Workgroup { registers, unwritten, active, offsets, .. } = &mut *self.workgroup;
-        for registers in [registers].into_iter().chain(unwritten) {
+        let Workgroup { registers, twin, active, offsets, .. } = &mut *self.workgroup;
+        for registers in [registers].into_iter().chain(twin.as_mut().map(|twin| &mut twin.registers)) {
             for (first, &value) in (first..).zip(values) {
-                let ends = |offset: u32| if is_store { (value, first + offset / 4) } else { (first + offset / 4, value) };
+                let ends =
+                    |offset: u32| if is_store { (value, first + offset / 4) } else { (first + offset / 4, value) };
                 if !is_indexed {
                     let (from, to) = ends(access.path.offset);
                     registers.copy(from, to, active);
@@ -208,7 +204,8 @@ impl Machine<'_> {
 
     /// What a thread's access refers to, for a fault.
     pub fn place_of(&self, instruction: &Instruction, path: &Path, thread: usize) -> Place {
-        let first_index = path.steps.first().map(|_| self.workgroup.registers.get(instruction.inputs[0], thread).into());
+        let first_index =
+            path.steps.first().map(|_| self.workgroup.registers.get(instruction.inputs[0], thread).into());
         Place { variable: Some(path.variable), index: first_index, is_write: is_write(instruction) }
     }
 
@@ -226,7 +223,13 @@ impl Machine<'_> {
         }
     }
 
-    pub fn report_rival(&mut self, thread: usize, place: Place, Rival { visit, is_write }: Rival, barrier: &'static str) {
+    pub fn report_rival(
+        &mut self,
+        thread: usize,
+        place: Place,
+        Rival { visit, is_write }: Rival,
+        barrier: &'static str,
+    ) {
         // Records for workgroup memory do not say whose they are.
         let is_local = place.variable.is_some_and(|it| matches!(self.program.variables[it].home, Home::Workgroup(_)));
         let workgroup = if is_local { self.workgroup.number } else { visit.workgroup() };
@@ -242,7 +245,7 @@ impl Machine<'_> {
 }
 
 /// The inputs that follow the indices.
-fn stored<'a>(instruction: &'a Instruction, access: &Access) -> &'a [Register] {
+pub fn stored<'a>(instruction: &'a Instruction, access: &Access) -> &'a [Register] {
     &instruction.inputs[access.path.steps.len()..]
 }
 

@@ -26,14 +26,33 @@ pub struct Place {
 
 pub enum Problem {
     /// `axis` is for a texture.
-    OutOfBounds { place: Place, length: u32, axis: Option<&'static str> },
+    OutOfBounds {
+        place: Place,
+        length: u32,
+        axis: Option<&'static str>,
+    },
     /// `barrier` is the one that is missing, where both threads are in one workgroup.
-    Race { place: Place, other_site: u32, other_thread: [u32; 3], other_writes: bool, barrier: Option<&'static str> },
-    Unwritten { place: Place },
-    Barrier { arrived: usize, threads: usize },
-    Endless { limit: Option<u64> },
+    Race {
+        place: Place,
+        other_site: u32,
+        other_thread: [u32; 3],
+        other_writes: bool,
+        barrier: Option<&'static str>,
+    },
+    Unwritten {
+        place: Place,
+    },
+    Barrier {
+        arrived: usize,
+        threads: usize,
+    },
+    Endless {
+        limit: Option<u64>,
+    },
     Assert,
-    Nan { operands: Vec<f32> },
+    Nan {
+        operands: Vec<f32>,
+    },
 }
 
 impl Problem {
@@ -95,7 +114,8 @@ impl Faults {
 
     fn describe(&self, Finding { site, thread, problem }: Finding, program: &Program) -> KernelFault {
         let mut fault = KernelFault::new(problem.kind(), self.place(site, thread));
-        if let Problem::OutOfBounds { place, .. } | Problem::Race { place, .. } | Problem::Unwritten { place } = problem {
+        if let Problem::OutOfBounds { place, .. } | Problem::Race { place, .. } | Problem::Unwritten { place } = problem
+        {
             (fault.variable, fault.index) = (place.variable.map(|it| program.variables[it].name.clone()), place.index);
         }
         let name = fault.variable.as_deref().map_or("a value".into(), |name| format!("`{name}`"));
@@ -115,9 +135,13 @@ impl Faults {
                 if other.line != fault.line {
                     lines = self.quote(other_site) + &lines;
                 }
-                let why = barrier.map_or("nothing orders two workgroups".into(), |it| format!("no {it}() lies between"));
+                let why =
+                    barrier.map_or("nothing orders two workgroups".into(), |it| format!("no {it}() lies between"));
                 let (uses, rival) = (verb(place.is_write), verb(other_writes));
                 format!("{uses} {element}, which thread {other_thread:?} {rival} at line {}, and {why}", other.line)
+            }
+            Problem::Unwritten { place } if place.is_write => {
+                format!("computes {element} from inputs that nothing has written since `empty` made them")
             }
             Problem::Unwritten { .. } => format!("reads {element}, which nothing has written since `empty` made it"),
             Problem::Barrier { arrived, threads } => {
@@ -132,7 +156,8 @@ impl Faults {
         };
         let KernelFault { kernel, kind, line, column, .. } = &fault;
         let kind = kind.name();
-        fault.message = format!("{kind} in kernel \"{kernel}\" at line {line}, column {column}: thread {thread:?} {what}{lines}");
+        fault.message =
+            format!("{kind} in kernel \"{kernel}\" at line {line}, column {column}: thread {thread:?} {what}{lines}");
         fault
     }
 

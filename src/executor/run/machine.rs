@@ -3,6 +3,7 @@
 use super::Launch;
 use super::faults::{Finding, Problem};
 use super::memory::Resource;
+use super::subgroups::across_subgroups;
 use super::workgroup::{OpenBlock, Workgroup};
 use crate::error::Result;
 use crate::executor::Program;
@@ -40,25 +41,30 @@ impl Machine<'_> {
             let Instruction { action, inputs, outputs, cost, .. } = instruction;
             group.next += 1;
             group.work += DECODING_COST + u64::from(*cost) * group.active.span().len() as u64;
-            if let Some(unwritten) = &mut group.unwritten {
-                unwritten.pass_on_unwritten(instruction, &group.active);
-            }
             match action {
-                Action::Compute(formula) => group.registers.compute(*formula, inputs, outputs[0], group.active.span()),
-                Action::Copy => {
-                    inputs.iter().zip(outputs).for_each(|(from, to)| group.registers.copy(*from, *to, &group.active));
+                Action::Compute(formula) => {
+                    group.with_registers(|it, active| it.compute(*formula, inputs, outputs[0], active.span()))
                 }
-                Action::Zero { first, count } => group.registers.zero(*first, *count),
+                Action::Copy => group.with_registers(|registers, active| {
+                    inputs.iter().zip(outputs).for_each(|(from, to)| registers.copy(*from, *to, active));
+                }),
+                Action::Zero { first, count } => group.with_registers(|registers, _| registers.zero(*first, *count)),
                 Action::Pick { is_signed } => self.pick(instruction, *is_signed),
 
                 Action::Open { length, .. } => group.open(*length),
                 Action::Leave { depth, when } => group.leave(*depth, when.map(|value| (inputs[0], value))),
                 Action::Join => group.join(),
-                Action::Repeat | Action::Call { .. } if self.is_endless(matches!(action, Action::Repeat)) => break,
-                Action::Repeat => self.workgroup.repeat(),
-                Action::Call { function } => self.workgroup.call(program.functions[*function]),
-                Action::Return => match self.workgroup.returns.pop() {
-                    Some(next) => self.workgroup.next = next,
+                Action::Repeat | Action::Call { .. } => {
+                    if self.is_endless(matches!(action, Action::Repeat)) {
+                        break;
+                    }
+                    match action {
+                        Action::Call { function } => self.workgroup.call(program.functions[*function]),
+                        _ => self.workgroup.repeat(),
+                    }
+                }
+                Action::Return => match group.returns.pop() {
+                    Some(next) => group.next = next,
                     None => return Ok(Pause::Finished),
                 },
                 Action::Barrier(spaces) => self.barrier(*spaces),
@@ -68,7 +74,12 @@ impl Machine<'_> {
                 Action::Atomic(access, formula) => self.update_atomically(instruction, access, *formula),
                 Action::ArrayLength(path) => self.array_length(instruction, path),
                 Action::Texture(used) => self.use_texture(instruction, used)?,
-                Action::Subgroup(action) => self.across_subgroups(instruction, *action),
+                Action::Subgroup(action) => {
+                    let width = self.launch.settings.subgroup_size.unwrap_or(1) as usize;
+                    group.with_registers(|registers, active| {
+                        across_subgroups(registers, active, width, instruction, *action)
+                    });
+                }
 
                 Action::Assert => self.assert(instruction),
                 Action::CheckNan { results } => self.check_nan(instruction, *results),

@@ -6,6 +6,9 @@ use half::f16;
 use std::ops::Range;
 use std::rc::Rc;
 
+/// The mark of a byte that nothing has written. That of any other is 0.
+pub const UNWRITTEN: u8 = 0xff;
+
 pub enum Resource {
     Buffer(Memory),
     Texture(Texture),
@@ -20,7 +23,7 @@ impl Resource {
 
 pub struct Memory {
     pub bytes: Window,
-    /// A byte for each of `bytes`, which is not 0 where nothing has written that one. None if all are written.
+    /// A mark for each of `bytes`. None if all are written.
     pub unwritten: Option<Window>,
     pub is_writable: bool,
 }

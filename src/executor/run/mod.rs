@@ -16,7 +16,7 @@ mod threads;
 mod unwritten;
 mod workgroup;
 
-pub use memory::{Memory, Resource, Texture, Window};
+pub use memory::{Memory, Resource, Texture, UNWRITTEN, Window};
 pub use order::Grid;
 pub use prints::Print;
 
@@ -67,7 +67,7 @@ impl Launch {
     pub fn dispatch(&mut self, resources: &mut [Resource], grid: Grid) -> Result<()> {
         let program = self.program.clone();
         let is_shuffled = self.settings.seed != 0;
-        let follows_unwritten = program.source.has_snippet() && resources.iter().any(Resource::has_unwritten);
+        let needs_twin = program.source.ignores_some_loads && resources.iter().any(Resource::has_unwritten);
         let at_once = if is_shuffled && has_storage_atomics(&program) { WORKGROUPS_AT_ONCE } else { 1 };
         let mut waiting = grid.workgroups(is_shuffled.then_some(&mut self.random));
         let (mut running, mut spare): (Vec<Workgroup>, Vec<Workgroup>) = (Vec::new(), Vec::new());
@@ -75,7 +75,7 @@ impl Launch {
             if running.len() < at_once
                 && let Some(id) = waiting.next()
             {
-                let made = || Workgroup::new(&program, &self.settings, grid, follows_unwritten);
+                let made = || Workgroup::new(&program, &self.settings, grid, needs_twin);
                 let mut workgroup = spare.pop().map_or_else(made, Ok)?;
                 workgroup.start(&program, id, is_shuffled.then_some(&mut self.random));
                 running.push(workgroup);

@@ -39,7 +39,8 @@ impl Prints {
     pub fn finish(mut self) -> (Vec<Print>, Result<()>) {
         match self.kept.last() {
             Some(_) if self.left_out > 0 && self.keeps_all => {
-                let error = Error::limit("the launch's printed text in bytes", self.bytes, "on prints", MAX_PRINTED_BYTES);
+                let error =
+                    Error::limit("the launch's printed text in bytes", self.bytes, "on prints", MAX_PRINTED_BYTES);
                 return (self.kept, Err(error));
             }
             Some(Print { place, .. }) if self.left_out > 0 => {

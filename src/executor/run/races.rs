@@ -156,7 +156,8 @@ mod tests {
             let (mut accesses, mut history, mut barriers) = (Accesses::default(), Vec::new(), [0; 3]);
             let workgroups = random.usize(1..=3);
             for _ in 0..8 {
-                let (workgroup, thread, is_write) = (random.usize(..workgroups), random.usize(..3), random.u8(..4) == 0);
+                let (workgroup, thread, is_write) =
+                    (random.usize(..workgroups), random.usize(..3), random.u8(..4) == 0);
                 barriers[workgroup] += u32::from(random.bool());
                 let expected = history.iter().any(|&(other_group, passed, other, has_written)| {
                     let is_ordered = other_group == workgroup && (other == thread || passed < barriers[workgroup]);

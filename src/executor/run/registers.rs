@@ -6,6 +6,7 @@ use crate::executor::program::{Formula, Register};
 use crate::executor::zeroed;
 use std::ops::Range;
 
+#[derive(Clone)]
 pub struct Registers {
     words: Vec<u32>,
     threads: usize,

@@ -58,7 +58,8 @@ impl Image<'_> {
             return [(0, 1), (1, 1), (1, 0), (0, 0)].map(|(dx, dy)| self.texel([x + dx, y + dy, z], layer)[channel]);
         }
         if (if level > 0.0 { minifying } else { magnifying }) == Filter::Nearest {
-            let within_face = |at: i64| if geometry == Geometry::Cube { at.min(i64::from(self.size[0]) - 1) } else { at };
+            let within_face =
+                |at: i64| if geometry == Geometry::Cube { at.min(i64::from(self.size[0]) - 1) } else { at };
             return self.texel(floor(0.0).map(within_face), layer);
         }
 
@@ -68,7 +69,8 @@ impl Image<'_> {
         let mut sum = [0f32; 4];
         for corner in 0..1 << axes {
             let steps: [i64; 3] = [0, 1, 2].map(|axis| corner >> axis & 1);
-            let weight: f32 = (0..axes).map(|it| if steps[it] == 1 { fractions[it] } else { 1.0 - fractions[it] }).product();
+            let weight: f32 =
+                (0..axes).map(|it| if steps[it] == 1 { fractions[it] } else { 1.0 - fractions[it] }).product();
             if weight != 0.0 {
                 let texel = self.texel([x + steps[0], y + steps[1], z + steps[2]], layer);
                 sum.iter_mut().zip(texel).for_each(|(sum, word)| *sum += weight * f32::from_bits(word));

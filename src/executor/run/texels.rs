@@ -30,7 +30,8 @@ impl Format {
         let endings = [("srgb", Srgb), ("unorm", Unorm), ("snorm", Snorm), ("uint", Uint), ("sint", Sint)];
         let endings = endings.into_iter().chain([("e5ufloat", SharedExponent), ("ufloat", Ufloat)]);
         let encoding = endings.into_iter().find(|(ending, _)| name.ends_with(ending)).map_or(Float, |(_, it)| it);
-        let (bytes, bits) = Texel::of(name).map_or((4, 32), |texel| (texel.bytes as usize, 8 * texel.dtype.size() as u32));
+        let (bytes, bits) =
+            Texel::of(name).map_or((4, 32), |texel| (texel.bytes as usize, 8 * texel.dtype.size() as u32));
         let channels = name.trim_end_matches(|c: char| !c.is_ascii_digit()).trim_end_matches(char::is_numeric);
         let fields = match encoding {
             SharedExponent => [(0, 9), (9, 9), (18, 9), (0, 0)],
@@ -76,7 +77,9 @@ impl Format {
             let field = match self.encoding {
                 Encoding::Uint => word.min(most),
                 Encoding::Sint => word.cast_signed().clamp(-largest_signed - 1, largest_signed).cast_unsigned(),
-                Encoding::Snorm => ((value.clamp(-1.0, 1.0) * largest_signed as f32).round_ties_even() as i32).cast_unsigned(),
+                Encoding::Snorm => {
+                    ((value.clamp(-1.0, 1.0) * largest_signed as f32).round_ties_even() as i32).cast_unsigned()
+                }
                 Encoding::Float if bits == 32 => word,
                 Encoding::Float => f16::from_f32(value).to_bits().into(),
                 Encoding::Ufloat => u32::from(f16::from_f32(value.max(0.0)).to_bits()) >> (15 - bits),

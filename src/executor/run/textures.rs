@@ -16,12 +16,18 @@ const AXES: [&str; 4] = ["x", "y", "z or layer", "level"];
 
 impl Machine<'_> {
     pub fn use_texture(&mut self, instruction: &Instruction, used: &TextureUse) -> Result<()> {
-        let Home::Binding(slot) = self.program.variables[used.variable].home else { unreachable!("textures are bound") };
+        let Home::Binding(slot) = self.program.variables[used.variable].home else {
+            unreachable!("textures are bound")
+        };
         let Resource::Texture(texture) = &self.resources[slot] else { fail!(Internal, "expected a texture") };
         let (size, format) = (texture.info.size.map(|size| size as u32), Format::named(&texture.info.format));
         match &used.action {
             TextureAction::Size => {
-                instruction.outputs.iter().zip(size).for_each(|(to, size)| self.workgroup.registers.row_mut(*to).fill(size));
+                instruction
+                    .outputs
+                    .iter()
+                    .zip(size)
+                    .for_each(|(to, size)| self.workgroup.registers.row_mut(*to).fill(size));
                 Ok(())
             }
             TextureAction::Sample(sampling) => {
@@ -85,7 +91,12 @@ impl Machine<'_> {
     }
 }
 
-fn sample(group: &mut Workgroup, Instruction { inputs, outputs, .. }: &Instruction, sampling: &Sampling, image: &Image) {
+fn sample(
+    group: &mut Workgroup,
+    Instruction { inputs, outputs, .. }: &Instruction,
+    sampling: &Sampling,
+    image: &Image,
+) {
     for thread in group.active.iter() {
         let input = |place: usize| group.registers.get(inputs[place], thread);
         let channels = image.sample(Request {

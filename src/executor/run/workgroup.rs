@@ -5,6 +5,7 @@ use super::order::{Grid, coordinates};
 use super::races::Accesses;
 use super::registers::Registers;
 use super::threads::{Thread, Threads};
+use super::unwritten::Twin;
 use crate::error::Result;
 use crate::executor::program::Input;
 use crate::executor::{Program, Settings, zeroed};
@@ -14,8 +15,7 @@ pub struct Workgroup {
     /// Its place in the launch's whole grid.
     pub number: u32,
     pub registers: Registers,
-    /// Around a snippet: which registers hold data that nothing has written. See `unwritten.rs`.
-    pub unwritten: Option<Registers>,
+    pub twin: Option<Twin>,
     pub memory: Memory,
     pub accesses: Accesses,
     pub barriers: Barriers,
@@ -51,7 +51,7 @@ pub struct OpenBlock {
 }
 
 impl Workgroup {
-    pub fn new(program: &Program, settings: &Settings, grid: Grid, follows_unwritten: bool) -> Result<Workgroup> {
+    pub fn new(program: &Program, settings: &Settings, grid: Grid, needs_twin: bool) -> Result<Workgroup> {
         let threads = program.threads();
         let mut registers = Registers::new(program.register_count, threads)?;
         program.constants.iter().for_each(|&(register, bits)| registers.row_mut(register).fill(bits));
@@ -72,12 +72,17 @@ impl Workgroup {
             }
         }
         let block = zeroed(program.workgroup_bytes.into())?;
+        let twin = || {
+            Registers::new(program.register_count, threads)
+                .map(|registers| Twin { registers, workgroup_memory: block.clone() })
+        };
+        let twin = needs_twin.then(twin).transpose()?;
         let bytes = Window { range: 0..block.len(), block: block.into() };
         Ok(Workgroup {
             grid,
             number: 0,
             registers,
-            unwritten: follows_unwritten.then(|| Registers::new(program.register_count, threads)).transpose()?,
+            twin,
             memory: Memory { bytes, unwritten: None, is_writable: true },
             accesses: Accesses::default(),
             barriers: Barriers::default(),
@@ -100,15 +105,28 @@ impl Workgroup {
         // This puts the last workgroup's accesses to the memory in the past, with no need to clear their records.
         self.barriers.workgroup = self.barriers.workgroup.wrapping_add(1);
         for &(input, first) in &program.inputs {
-            for axis in 0..3 {
+            for (axis, register) in (first..first + 3).enumerate() {
                 match input {
-                    Input::WorkgroupId => self.registers.row_mut(first + axis as u32).fill(id[axis]),
+                    Input::WorkgroupId => self.registers.row_mut(register).fill(id[axis]),
                     Input::GlobalId => {
-                        fill_with_ids(self.registers.row_mut(first + axis as u32), program.workgroup_size, axis, id[axis]);
+                        fill_with_ids(self.registers.row_mut(register), program.workgroup_size, axis, id[axis])
                     }
                     _ => {}
                 }
             }
+        }
+        if let Some(twin) = &mut self.twin {
+            twin.registers.clone_from(&self.registers);
+            twin.workgroup_memory.fill(0);
+        }
+    }
+
+    /// Does the same with the registers, and with the twin's if there is one.
+    #[inline(always)]
+    pub fn with_registers(&mut self, mut work: impl FnMut(&mut Registers, &Threads)) {
+        work(&mut self.registers, &self.active);
+        if let Some(twin) = &mut self.twin {
+            work(&mut twin.registers, &self.active);
         }
     }
 

@@ -5,14 +5,15 @@ mod live_comments;
 mod nesting;
 mod refusals;
 mod validation;
+mod workarounds;
 
 pub use live_comments::{LiveNames, LivePrint, PrintedPart};
 
 use crate::command::UserText;
 use crate::error::{Error, Result};
-use crate::wgsl::{self, Fault, each_declaration, is_line_break, kind::WORD, position_of};
-use crate::{error, fail};
-use edited::{Edit, Edited};
+use crate::fail;
+use crate::wgsl::{self, Fault, is_line_break, position_of};
+use edited::Edited;
 use std::ops::Range;
 
 /// What `navigator.gpu.wgslLanguageFeatures` would list.
@@ -29,14 +30,14 @@ pub const LANGUAGE_FEATURES: [&str; 8] = [
 
 /// naga's IR takes some hundred times the memory of its text.
 const MAX_TEXT_BYTES: u64 = 2 << 20;
-/// naga lacks this one function.
-const ELECT: &str = "\nfn subgroupElect() -> bool { return subgroupExclusiveAdd(1u) == 0u; }";
 
 pub struct Source {
     pub(super) module: naga::Module,
     pub(super) live_names: LiveNames,
     /// Each `// @print(...)`, by the number that its call passes.
     pub(super) prints: Vec<LivePrint>,
+    /// See `Generated::ignores_some_loads`.
+    pub(super) ignores_some_loads: bool,
     text: Edited,
     pub(super) user_text: UserText,
     /// Where the app's snippet lies in the original text, if that was generated around one.
@@ -44,7 +45,7 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn read(text: &str, user_text: UserText) -> Result<Source> {
+    pub fn read(text: &str, user_text: UserText, ignores_some_loads: bool) -> Result<Source> {
         if text.len() as u64 > MAX_TEXT_BYTES {
             let length = text.len() as u64;
             return Err(Error::limit("the WGSL's length in bytes", length, "of the CPU backend", MAX_TEXT_BYTES));
@@ -54,14 +55,14 @@ impl Source {
         let (text, live_names) = (scanned.text(), LiveNames::unused_in(text));
         let in_text = |fault: Fault| fault.clone().at(user_text.position(position_of(text, fault.offset as usize)));
         let (mut edits, prints) = live_comments::activate(text, &live_names).map_err(in_text)?;
-        edits.extend(directives_beyond_naga(text).map_err(in_text)?);
-        let elect = if has_subgroups && !scanned.declares("subgroupElect") { ELECT } else { "" };
+        edits.extend(workarounds::edits(&scanned).map_err(in_text)?);
+        let elect = if has_subgroups && !scanned.declares("subgroupElect") { workarounds::ELECT } else { "" };
         let edited = Edited::new(text, edits, &(live_names.declarations() + elect));
 
         let module = parse(edited.text(), has_subgroups);
         let module = module.map_err(|fault| fault.clone().at(user_text.position(edited.position(fault.offset))))?;
         let snippet = (user_text.lines > 0).then(|| lines_of(text, user_text));
-        Ok(Source { module, live_names, prints, text: edited, user_text, snippet })
+        Ok(Source { module, live_names, prints, text: edited, user_text, snippet, ignores_some_loads })
     }
 
     /// Puts an error that arose at `site` into the app's text.
@@ -85,8 +86,8 @@ impl Source {
         self.snippet.is_some()
     }
 
-    pub(super) fn is_in_user_text(&self, site: u32) -> bool {
-        self.snippet.as_ref().is_none_or(|snippet| snippet.contains(&self.text.original_offset(site)))
+    pub(super) fn is_in_snippet(&self, site: u32) -> bool {
+        self.snippet.as_ref().is_some_and(|snippet| snippet.contains(&self.text.original_offset(site)))
     }
 }
 
@@ -101,29 +102,6 @@ fn has_subgroups(module: &wgsl::Module) -> Result<bool> {
         fail!(Unsupported, "the CPU backend has no `enable {other};`");
     }
     Ok(module.enables().iter().any(|name| name == "subgroups"))
-}
-
-/// naga has subgroups and some language features, but refuses the directives that ask for them.
-fn directives_beyond_naga(text: &str) -> Result<Vec<Edit>, Fault> {
-    let mut edits = Vec::new();
-    each_declaration(text, &mut |tokens| {
-        let mut names = (1..tokens.all().end).filter(|&at| tokens.kind(at) == WORD);
-        let kept = match tokens.text(0) {
-            "enable" if names.any(|at| tokens.text(at) == "f16") => "enable f16;",
-            "enable" => "",
-            "requires" => match names.find(|&at| !LANGUAGE_FEATURES.contains(&tokens.text(at))) {
-                Some(at) => {
-                    let error = error!(Unsupported, "the CPU backend lacks the language feature `{}`", tokens.text(at));
-                    return Err(tokens.fault(at, error));
-                }
-                None => "",
-            },
-            _ => return Ok(()),
-        };
-        edits.push(Edit { range: tokens.byte_range(tokens.all()), text: kept.into() });
-        Ok(())
-    })?;
-    Ok(edits)
 }
 
 fn lines_of(text: &str, UserText { lines_before, lines }: UserText) -> Range<usize> {

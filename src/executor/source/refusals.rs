@@ -39,6 +39,8 @@ pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
         error!(Unsupported, "the CPU backend has no `{word}`")
     } else if mentions("assignments to swizzles") {
         error!(Unsupported, "the CPU backend has no swizzle assignment; assign the components one by one")
+    } else if mentions_short_exponent(message, text) {
+        short_exponent()
     } else if mentions("Not implemented") {
         error!(Unsupported, "the CPU backend cannot evaluate this in a constant: {message}")
     } else if mentions("recursion limit") || mentions("brace nesting limit") {
@@ -61,4 +63,12 @@ pub fn of_validator(refusal: &WithSpan<ValidationError>) -> Fault {
     let offset = refusal.spans().filter_map(|(span, _)| offset_of(*span)).last().unwrap_or(0);
     let code = if innermost.to_string().contains(TOO_LARGE) { Code::Limit } else { Code::Compile };
     Fault { offset, error: Error::new(code, innermost.to_string()) }
+}
+
+fn mentions_short_exponent(message: &str, text: &str) -> bool {
+    message.contains("i16") && text.contains("frexp")
+}
+
+fn short_exponent() -> Error {
+    error!(Unsupported, "on the CPU backend, the `exp` that `frexp` gives for an f16 must go through `i32(...)`")
 }

@@ -15,12 +15,16 @@ pub fn validate(module: &Module, has_subgroups: bool) -> Result<(), Fault> {
     let mut capabilities = Capabilities::default()
         | Capabilities::SHADER_FLOAT16
         | Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS
-        | Capabilities::TEXTURE_EXTERNAL;
+        | Capabilities::TEXTURE_EXTERNAL
+        // naga gives `frexp` of an f16 an exponent of this type. No text can name it.
+        | Capabilities::SHADER_INT16;
     capabilities.set(Capabilities::SUBGROUP, has_subgroups);
-    let mut parameters = module.functions.iter().flat_map(|(_, function)| &function.arguments);
-    let restricted = parameters.any(|it| is_shared_pointer(module, it.ty)).then(|| restricted(module)).transpose()?;
-    let validated = Validator::new(flags, capabilities).validate(restricted.as_ref().unwrap_or(module));
-    validated.map(drop).map_err(|refusal| of_validator(&refusal))
+    let mut copy = without_shared_pointers(module)?;
+    // naga refuses subgroup ids in a workgroup of several dimensions, which WGSL allows.
+    copy.entry_points
+        .iter_mut()
+        .for_each(|entry| entry.workgroup_size[1..].iter_mut().for_each(|size| *size = 1.min(*size)));
+    Validator::new(flags, capabilities).validate(&copy).map(drop).map_err(|refusal| of_validator(&refusal))
 }
 
 fn is_shared_pointer(module: &Module, ty: Handle<Type>) -> bool {
@@ -30,7 +34,7 @@ fn is_shared_pointer(module: &Module, ty: Handle<Type>) -> bool {
 
 /// naga refuses parameters that point into buffers or workgroup memory, which WGSL allows. So it validates a copy, in
 /// which each such parameter is a `u32`, and its uses refer to a variable of the right type.
-fn restricted(module: &Module) -> Result<Module, Fault> {
+fn without_shared_pointers(module: &Module) -> Result<Module, Fault> {
     let mut copy = module.clone();
     let number = Type { name: None, inner: TypeInner::Scalar(naga::Scalar::U32) };
     let number = copy.types.insert(number, Span::UNDEFINED);
@@ -74,13 +78,17 @@ fn pass_numbers(module: &Module, function: &mut Function) -> Result<(), Fault> {
                 Statement::Switch { cases, .. } => blocks.extend(cases.iter_mut().map(|case| &mut case.body)),
                 Statement::Call { function: callee, arguments, .. } => {
                     let pairs = arguments.iter_mut().zip(&module.functions[*callee].arguments);
-                    for (argument, parameter) in pairs.filter(|(_, parameter)| is_shared_pointer(module, parameter.ty)) {
+                    for (argument, parameter) in pairs.filter(|(_, parameter)| is_shared_pointer(module, parameter.ty))
+                    {
                         let fits = types.grow(*argument, &function.expressions, &context).is_ok()
                             && module.compare_types(&types[*argument], &TypeResolution::Handle(parameter.ty));
                         if !fits {
                             let name = parameter.name.as_deref().unwrap_or_default();
                             let offset = span.and_then(|span| offset_of(*span)).unwrap_or(0);
-                            return Err(Fault { offset, error: error!(Compile, "`{name}` takes another pointer type") });
+                            return Err(Fault {
+                                offset,
+                                error: error!(Compile, "`{name}` takes another pointer type"),
+                            });
                         }
                         *argument = zero;
                     }

@@ -48,8 +48,9 @@ impl Builtin for Elementwise<'_> {
         let (first_names, length) = (args.first_names(context)?, args.length()?);
         let threads = workgroup_size(context.device());
         let key = key(statements, args, &first_names, threads);
-        let mut kernel =
-            context.kernel_around_snippet(&key[..], || source::generate(statements, args, &first_names, threads))?;
+        let mut kernel = context.generated_kernel(&key[..], || {
+            source::generate(statements, args, &first_names, threads, context.device().is_cpu())
+        })?;
         if let Some(label) = options.label {
             kernel.label = label.into();
         }

@@ -41,10 +41,14 @@ pub fn generate<'a>(
     args: &Arguments,
     first_names: &[usize],
     threads: u64,
+    has_live_comments: bool,
 ) -> Result<Generated<'a>> {
     let statements = statements.strip_prefix('\u{feff}').unwrap_or(statements);
     let names: Vec<&str> = args.0.iter().map(|(name, _)| *name).collect();
-    let uses = check(statements, args, &names)?;
+    let mut uses = check(statements, args, &names)?;
+    if has_live_comments {
+        note_uses_in_live_comments(statements, &names, &mut uses);
+    }
     let bindings = bindings(&names, &uses, first_names)?;
 
     let new_names = new_names(statements, &names);
@@ -58,7 +62,14 @@ pub fn generate<'a>(
     let place = UserText { lines_before: line_breaks(before) + 1, lines: line_breaks(statements) + 1 };
     // The argument at `place` has the binding `place + 1`. No argument can have the uniform's name.
     let binding_names = ["(numbers)"].iter().chain(&names).map(|&name| name.into()).collect();
-    Ok(Generated { label: "elementwise", text, snippet: Some((statements, place)), binding_names, entry_point: None })
+    Ok(Generated {
+        label: "elementwise",
+        text,
+        snippet: Some((statements, place)),
+        binding_names,
+        entry_point: None,
+        ignores_some_loads: true,
+    })
 }
 
 /// Gives how the statements use each argument.
@@ -78,6 +89,18 @@ fn check(statements: &str, args: &Arguments, names: &[&str]) -> Result<Vec<NameU
         fail!(InvalidArgument, "the statements do nothing, as they assign none of the buffers: {}", buffers.join(", "));
     }
     Ok(uses)
+}
+
+/// On the CPU backend, `// @assert(...)` and `// @print(...)` may read arguments that the statements never mention.
+fn note_uses_in_live_comments(statements: &str, names: &[&str], uses: &mut [NameUse]) {
+    let comments = statements.split(is_line_break).filter_map(|line| Some(line.split_once("//")?.1.trim_start()));
+    let live = comments.filter(|comment| comment.starts_with('@'));
+    let words: FxHashSet<&str> = live.flat_map(|comment| comment.split(|c| !is_word_char(c))).collect();
+    for (name, used) in names.iter().zip(uses) {
+        if *used == NameUse::Unused && words.contains(name) {
+            *used = NameUse::Read;
+        }
+    }
 }
 
 /// For each argument, the place of the one whose binding holds its memory. The names of one buffer share a binding:

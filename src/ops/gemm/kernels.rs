@@ -7,6 +7,7 @@ use crate::data::{DType, Slice};
 use crate::device::Properties;
 use crate::error::Result;
 use crate::ops::Context;
+use crate::ops::context::Generated;
 use crate::ops::context::{Argument, output, uniform, view};
 use crate::ops::preprocessor::Definitions;
 use crate::ops::primitive::workgroup_size;
@@ -18,7 +19,9 @@ const SUMMED_OUTPUTS: u64 = 32;
 pub fn multiply(context: &Context, problem: &Problem, family: Family, plan: &Plan) -> Result<()> {
     let Problem { a, b, c, .. } = problem;
     let variant = Variant::of(problem, family, context.device());
-    let kernel = context.kernel("gemm", &variant, || variant.wgsl())?;
+    let generate =
+        || Ok(Generated { label: "gemm", text: variant.wgsl()?, ignores_some_loads: true, ..Default::default() });
+    let kernel = context.generated_kernel(&variant, generate)?;
     let parameters = Parameters::of(problem, plan);
     let arguments = [
         uniform(&parameters),
@@ -36,7 +39,9 @@ pub fn sum_splits(context: &Context, problem: &Problem, plan: &Plan, parts: Slic
         c_is_half: problem.c.slice.dtype == DType::F16,
         lanes: workgroup_size(context.device()) / SUMMED_OUTPUTS,
     };
-    let kernel = context.kernel("gemm sum", &variant, || variant.wgsl())?;
+    let generate =
+        || Ok(Generated { label: "gemm sum", text: variant.wgsl()?, ignores_some_loads: true, ..Default::default() });
+    let kernel = context.generated_kernel(&variant, generate)?;
     let parameters = Parameters::of(problem, plan);
     let arguments = [uniform(&parameters), output(problem.c.slice, problem.overwrites_result()), view(parts)];
     context.launch(&kernel, &arguments, [(problem.m * problem.n).div_ceil(SUMMED_OUTPUTS), 1, problem.batch])

@@ -88,6 +88,10 @@ fn main(
         out[to + {{n}}u * {{threads}}u + local] = bitcast<T>(cells[{{n}}u * {{threads}}u + local]);
       #endfor
     } else {
+      #if is_in_place
+        // The threads past the end have read the last element, which one of the others is about to overwrite.
+        storageBarrier();
+      #endif
       for (var at = local; start + at < end; at += {{threads}}u) { out[to + at] = bitcast<T>(cells[at]); }
     }
   }

@@ -1,0 +1,65 @@
+//! Edits that turn WGSL which naga refuses into WGSL with the same meaning which it takes.
+
+use super::LANGUAGE_FEATURES;
+use super::edited::Edit;
+use crate::error;
+use crate::wgsl::{Fault, Module, Tokens, each_declaration, kind::*};
+
+/// naga lacks this one function.
+pub const ELECT: &str = "\nfn subgroupElect() -> bool { return subgroupExclusiveAdd(1u) == 0u; }";
+
+pub fn edits(module: &Module) -> Result<Vec<Edit>, Fault> {
+    let mut edits = Vec::new();
+    each_declaration(module.text(), &mut |tokens| {
+        edits.extend(directive(tokens)?);
+        for at in 0..tokens.all().end {
+            let name = tokens.text(at);
+            if (name.starts_with("subgroup") || name.starts_with("quad"))
+                && tokens.kind(at + 1) == b'('
+                && !module.declares(name)
+            {
+                subgroup_call(tokens, at + 1, &mut edits);
+            }
+        }
+        Ok(())
+    })?;
+    Ok(edits)
+}
+
+/// naga has subgroups and our language features, but refuses the directives that ask for them.
+fn directive(tokens: &Tokens) -> Result<Option<Edit>, Fault> {
+    let mut names = (1..tokens.all().end).filter(|&at| tokens.kind(at) == WORD);
+    let kept = match tokens.text(0) {
+        "enable" if names.any(|at| tokens.text(at) == "f16") => "enable f16;",
+        "enable" => "",
+        "requires" => match names.find(|&at| !LANGUAGE_FEATURES.contains(&tokens.text(at))) {
+            Some(at) => {
+                let error = error!(Unsupported, "the CPU backend lacks the language feature `{}`", tokens.text(at));
+                return Err(tokens.fault(at, error));
+            }
+            None => "",
+        },
+        _ => return Ok(None),
+    };
+    Ok(Some(Edit { range: tokens.byte_range(tokens.all()), text: kept.into() }))
+}
+
+/// naga takes only a `u32` as a thread's id, and gives no concrete type to a bare number such as that in
+/// `subgroupAdd(1)`.
+fn subgroup_call(tokens: &Tokens, open: usize, edits: &mut Vec<Edit>) {
+    for (place, argument) in tokens.split(tokens.inside(open)).into_iter().enumerate() {
+        let number = tokens.text(argument.start);
+        let is_bare = argument.end == argument.start + 1
+            && tokens.kind(argument.start) == NUMBER
+            && number.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        let conversion = match place {
+            1 => "u32(",
+            0 if is_bare && number.contains('.') => "f32(",
+            0 if is_bare => "i32(",
+            _ => continue,
+        };
+        let range = tokens.byte_range(argument);
+        edits.push(Edit { range: range.start..range.start, text: conversion.into() });
+        edits.push(Edit { range: range.end..range.end, text: ")".into() });
+    }
+}
