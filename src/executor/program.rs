@@ -46,7 +46,6 @@ impl Program {
 
 #[derive(Clone, Copy)]
 pub enum Input {
-    GlobalId,
     LocalId,
     LocalIndex,
     WorkgroupId,

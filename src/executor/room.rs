@@ -17,7 +17,7 @@ pub fn check_room(bytes: u64) -> Result<()> {
     Ok(())
 }
 
-pub fn zeroed<T: Zeroable + Clone>(length: u64) -> Result<Vec<T>> {
+pub fn zeroed<T: Zeroable>(length: u64) -> Result<Vec<T>> {
     check_room(length * size_of::<T>() as u64)?;
-    Ok(vec![T::zeroed(); length as usize])
+    Ok(bytemuck::zeroed_vec(length as usize))
 }

@@ -1,6 +1,7 @@
 //! What each thread begins with: its built-in values and its private variables.
 
 use super::code::{Data, Operand};
+use super::formulas::formula;
 use super::function::{FunctionLowering, Value};
 use crate::error::Result;
 use crate::executor::program::Input;
@@ -29,7 +30,12 @@ impl FunctionLowering<'_, '_> {
             return Ok(members.collect::<Result<Vec<_>>>()?.concat());
         }
         let (input, count) = match binding {
-            Some(Binding::BuiltIn(BuiltIn::GlobalInvocationId)) => (Input::GlobalId, 3),
+            Some(Binding::BuiltIn(BuiltIn::GlobalInvocationId)) => {
+                let (workgroup, local) = (self.built_in(Input::WorkgroupId, 3), self.built_in(Input::LocalId, 3));
+                let size = self.shared.program.workgroup_size.map(Operand::Constant);
+                let global = formula!(|workgroup: u32, size: u32, local: u32| workgroup.wrapping_mul(size).wrapping_add(local));
+                return Ok(self.code.each(global, &[&workgroup, &size, &local]).into_vec());
+            }
             Some(Binding::BuiltIn(BuiltIn::LocalInvocationId)) => (Input::LocalId, 3),
             Some(Binding::BuiltIn(BuiltIn::LocalInvocationIndex)) => (Input::LocalIndex, 1),
             Some(Binding::BuiltIn(BuiltIn::WorkGroupId)) => (Input::WorkgroupId, 3),
@@ -40,8 +46,12 @@ impl FunctionLowering<'_, '_> {
             Some(Binding::BuiltIn(BuiltIn::SubgroupInvocationId)) => (Input::IdInSubgroup, 1),
             _ => fail!(Compile, "a compute entry point cannot take this parameter"),
         };
+        Ok(self.built_in(input, count))
+    }
+
+    fn built_in(&mut self, input: Input, count: u32) -> Vec<Operand> {
         let first = self.shared.registers.reserve(count);
         self.shared.program.inputs.push((input, first));
-        Ok((first..first + count).map(Operand::Fixed).collect())
+        (first..first + count).map(Operand::Fixed).collect()
     }
 }

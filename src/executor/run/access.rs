@@ -16,7 +16,7 @@ const NOWHERE: u32 = u32::MAX;
 
 /// The active threads whose access is within bounds, each with its offset.
 pub fn within_bounds<'a>(active: &'a Threads, offsets: &'a [u32]) -> impl Iterator<Item = (usize, usize)> + 'a {
-    active.iter().zip(offsets).filter(|(_, offset)| **offset != NOWHERE).map(|(thread, at)| (thread, *at as usize))
+    active.iter().filter_map(|thread| (offsets[thread] != NOWHERE).then_some((thread, offsets[thread] as usize)))
 }
 
 /// What an access to memory that threads share works on.
@@ -36,20 +36,22 @@ impl Machine<'_> {
             self.check_own_load(instruction, access);
             return Ok(());
         }
-        let has_strays = self.locate(instruction, &access.path);
+        self.locate(instruction, &access.path);
         let Shared { memory, mut tracking, registers, active, offsets } = self.shared(access);
         let (bytes, mut race) = (memory.bytes.get(), None);
         for (&StoredScalar { offset, is_half }, &output) in access.scalars.iter().zip(&instruction.outputs) {
-            let (row, offset) = (registers.row_mut(output), offset as usize);
-            if has_strays {
-                row[active.span()].fill(0);
+            let (row, offset) = (&mut registers.row_mut(output)[active.span()], offset as usize);
+            if instruction.inputs.is_empty() {
+                row.fill(read_scalar(bytes, offsets[active.span().start] as usize + offset, is_half));
+            } else {
+                gather(bytes.get(offset..).unwrap_or_default(), &offsets[active.span()], is_half, row);
             }
-            within_bounds(active, offsets)
-                .for_each(|(thread, at)| row[thread] = read_scalar(bytes, at + offset, is_half));
-            let Some((accesses, now, shift)) = &mut tracking else { continue };
-            for (thread, at) in within_bounds(active, offsets) {
-                if let Some(rival) = accesses.read((at + offset) >> *shift, now.by(thread))? {
-                    race.get_or_insert((thread, rival));
+            if let Some((accesses, now, shift)) = &mut tracking {
+                let (now, shift) = (*now, *shift);
+                for (thread, at) in within_bounds(active, offsets) {
+                    if let Some(rival) = accesses.read((at + offset) >> shift, now.by(thread))? {
+                        race.get_or_insert((thread, rival));
+                    }
                 }
             }
         }
@@ -135,23 +137,18 @@ impl Machine<'_> {
         }
     }
 
-    /// Works out each active thread's offset. Returns whether any is out of bounds.
+    /// Works out each thread's offset. Returns whether that of an active one is out of bounds.
     fn locate(&mut self, instruction: &Instruction, path: &Path) -> bool {
         let start = if let Home::Workgroup(start) = self.home_of(path) { start } else { 0 };
         let (size, mut stray) = (self.size_of(path), None);
         let Workgroup { registers, active, offsets, .. } = &mut *self.workgroup;
-        offsets.clear();
-        offsets.resize(active.list().len(), start + path.offset);
+        let offsets = &mut offsets[active.span()];
+        offsets.fill(start + path.offset);
         for (step, &register) in path.steps.iter().zip(&instruction.inputs) {
             let (indices, length) = (registers.row(register), step.length_within(size));
-            for (thread, offset) in active.iter().zip(offsets.iter_mut()) {
-                // A negative index is a very large one here.
-                if indices[thread] < length {
-                    *offset = offset.saturating_add(indices[thread] * step.stride);
-                } else {
-                    *offset = NOWHERE;
-                    stray.get_or_insert((thread, as_written(indices[thread], step.is_signed), length));
-                }
+            if advance(offsets, &indices[active.span()], step.stride, length) && stray.is_none() {
+                let thread = active.iter().find(|&thread| indices[thread] >= length);
+                stray = thread.map(|thread| (thread, as_written(indices[thread], step.is_signed), length));
             }
         }
         let Some((thread, index, length)) = stray else { return false };
@@ -241,6 +238,25 @@ impl Machine<'_> {
             barrier: (workgroup == self.workgroup.number).then_some(barrier),
         };
         self.report(thread, problem);
+    }
+}
+
+/// Takes one step for each thread, and says whether any index is out of bounds. A negative one is very large here.
+fn advance(offsets: &mut [u32], indices: &[u32], stride: u32, length: u32) -> bool {
+    let mut highest = 0;
+    for (offset, &index) in offsets.iter_mut().zip(indices) {
+        *offset = if index < length && *offset != NOWHERE { offset.wrapping_add(index.wrapping_mul(stride)) } else { NOWHERE };
+        highest = index.max(highest);
+    }
+    highest >= length
+}
+
+fn gather(bytes: &[u8], offsets: &[u32], is_half: bool, row: &mut [u32]) {
+    let (pairs, (words, _)) = (row.iter_mut().zip(offsets), bytes.as_chunks::<4>());
+    if is_half {
+        pairs.for_each(|(word, &at)| *word = if at == NOWHERE { 0 } else { read_scalar(bytes, at as usize, true) });
+    } else {
+        pairs.for_each(|(word, &at)| *word = words.get(at as usize / 4).map_or(0, |bytes| u32::from_le_bytes(*bytes)));
     }
 }
 

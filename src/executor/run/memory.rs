@@ -54,17 +54,17 @@ impl Window {
 #[inline(always)]
 pub fn read_scalar(bytes: &[u8], at: usize, is_half: bool) -> u32 {
     if is_half {
-        f16::from_le_bytes([bytes[at], bytes[at + 1]]).to_f32().to_bits()
+        f16::from_le_bytes(bytes.as_chunks().0[at / 2]).to_f32().to_bits()
     } else {
-        bytemuck::pod_read_unaligned(&bytes[at..at + 4])
+        u32::from_le_bytes(bytes.as_chunks().0[at / 4])
     }
 }
 
 #[inline(always)]
 pub fn write_scalar(bytes: &mut [u8], at: usize, is_half: bool, word: u32) {
     if is_half {
-        bytes[at..at + 2].copy_from_slice(&f16::from_f32(f32::from_bits(word)).to_le_bytes());
+        bytes.as_chunks_mut().0[at / 2] = f16::from_f32(f32::from_bits(word)).to_le_bytes();
     } else {
-        bytes[at..at + 4].copy_from_slice(&word.to_le_bytes());
+        bytes.as_chunks_mut().0[at / 4] = word.to_le_bytes();
     }
 }

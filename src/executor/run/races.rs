@@ -7,7 +7,7 @@
 //! Atomics need no tracking, as WGSL lets nothing else reach the memory of one.
 
 use crate::error::Result;
-use crate::executor::zeroed;
+use crate::executor::check_room;
 use bytemuck::Zeroable;
 
 /// Records take memory only for the pages of places that have been used.
@@ -65,83 +65,73 @@ pub struct Rival {
 /// For one variable, or for all of a workgroup's memory.
 #[derive(Default)]
 pub struct Accesses {
-    reads: Visits,
-    writes: Visits,
+    first: Pages,
+    /// Most places only ever have one thread, so the second records have pages of their own.
+    second: Pages,
 }
+
+/// A read and a write, so that it can be indexed by whether an access is a write.
+type Records = [Visit; 2];
 
 impl Accesses {
     #[inline(always)]
     pub fn read(&mut self, place: usize, now: Visit) -> Result<Option<Rival>> {
-        self.reads.add(place, now)?;
-        Ok(self.writes.unordered_with(place, now).map(|visit| Rival { visit, is_write: true }))
+        self.visit(place, now, false, true)
     }
 
     /// Threads often set one flag to one value, so a write that changes nothing is no rival of another write.
     #[inline(always)]
     pub fn write(&mut self, place: usize, now: Visit, changes_value: bool) -> Result<Option<Rival>> {
-        let written = self.writes.unordered_with(place, now).filter(|_| changes_value);
-        self.writes.add(place, now)?;
-        let read = || self.reads.unordered_with(place, now).map(|visit| Rival { visit, is_write: false });
-        Ok(written.map(|visit| Rival { visit, is_write: true }).or_else(read))
-    }
-}
-
-/// Most places only ever have one thread, so the second records have pages of their own.
-#[derive(Default)]
-struct Visits {
-    first: Pages,
-    second: Pages,
-}
-
-impl Visits {
-    #[inline(always)]
-    fn unordered_with(&self, place: usize, now: Visit) -> Option<Visit> {
-        let first = self.first.get(place)?;
-        if first.is_unordered_with(now) {
-            return Some(first);
-        }
-        self.second.get(place).filter(|second| second.is_unordered_with(now))
+        self.visit(place, now, true, changes_value)
     }
 
     #[inline(always)]
-    fn add(&mut self, place: usize, now: Visit) -> Result<()> {
+    fn visit(&mut self, place: usize, now: Visit, is_write: bool, minds_writes: bool) -> Result<Option<Rival>> {
+        let rival_among = |&[read, write]: &Records| match () {
+            _ if minds_writes && write.is_unordered_with(now) => Some(Rival { visit: write, is_write: true }),
+            _ if is_write && read.is_unordered_with(now) => Some(Rival { visit: read, is_write: false }),
+            _ => None,
+        };
         let first = self.first.get_mut(place)?;
-        if !first.is_unordered_with(now) {
+        let rival = rival_among(first).or_else(|| self.second.get(place).and_then(rival_among));
+        let first = &mut first[usize::from(is_write)];
+        if first.is_unordered_with(now) {
+            let second = &mut self.second.get_mut(place)?[usize::from(is_write)];
+            if second.workgroup == 0 || second.workgroup == first.workgroup {
+                *second = now;
+            }
+        } else {
             *first = now;
-            return Ok(());
         }
-        let (first_workgroup, second) = (first.workgroup, self.second.get_mut(place)?);
-        if second.workgroup == 0 || second.workgroup == first_workgroup {
-            *second = now;
-        }
-        Ok(())
+        Ok(rival)
     }
 }
 
-/// A page that has not been used is an empty list.
 #[derive(Default)]
-struct Pages(Vec<Vec<Visit>>);
+struct Pages(Vec<Option<Box<[Records; PAGE]>>>);
 
 impl Pages {
     #[inline(always)]
-    fn get(&self, place: usize) -> Option<Visit> {
-        self.0.get(place / PAGE)?.get(place % PAGE).copied()
+    fn get(&self, place: usize) -> Option<&Records> {
+        Some(&self.0.get(place / PAGE)?.as_ref()?[place % PAGE])
     }
 
     #[inline(always)]
-    fn get_mut(&mut self, place: usize) -> Result<&mut Visit> {
-        if self.0.get(place / PAGE).is_none_or(Vec::is_empty) {
-            self.add_page(place / PAGE)?;
+    fn get_mut(&mut self, place: usize) -> Result<&mut Records> {
+        if place / PAGE >= self.0.len() {
+            self.0.resize_with(place / PAGE + 1, || None);
         }
-        Ok(&mut self.0[place / PAGE][place % PAGE])
+        match &mut self.0[place / PAGE] {
+            Some(page) => Ok(&mut page[place % PAGE]),
+            missing => Ok(&mut missing.insert(new_page()?)[place % PAGE]),
+        }
     }
+}
 
-    #[cold]
-    fn add_page(&mut self, page: usize) -> Result<()> {
-        self.0.resize(self.0.len().max(page + 1), Vec::new());
-        self.0[page] = zeroed(PAGE as u64).map_err(|error| error.within("while checking for races"))?;
-        Ok(())
-    }
+#[cold]
+fn new_page() -> Result<Box<[Records; PAGE]>> {
+    check_room(size_of::<[Records; PAGE]>() as u64).map_err(|error| error.within("while checking for races"))?;
+    Ok(bytemuck::zeroed_box())
 }
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ pub struct Workgroup {
     pub work: u64,
     /// For each thread, where they are limited.
     pub iterations: Vec<u64>,
-    /// The offset that each active thread is accessing.
+    /// For each thread, the offset that it is accessing.
     pub offsets: Vec<u32>,
 }
 
@@ -66,7 +66,7 @@ impl Workgroup {
                     Input::SubgroupId => &[thread / width],
                     Input::SubgroupSize => &[width],
                     Input::IdInSubgroup => &[thread % width],
-                    Input::GlobalId | Input::WorkgroupId => &[],
+                    Input::WorkgroupId => &[],
                 };
                 (first..).zip(words).for_each(|(register, word)| registers.set(register, thread as usize, *word));
             }
@@ -93,7 +93,7 @@ impl Workgroup {
             returns: Vec::new(),
             work: 0,
             iterations: vec![0; if settings.max_iterations.is_some() { threads } else { 0 }],
-            offsets: Vec::new(),
+            offsets: vec![0; threads],
         })
     }
 
@@ -104,16 +104,8 @@ impl Workgroup {
         self.memory.bytes.get_mut().fill(0);
         // This puts the last workgroup's accesses to the memory in the past, with no need to clear their records.
         self.barriers.workgroup = self.barriers.workgroup.wrapping_add(1);
-        for &(input, first) in &program.inputs {
-            for (axis, register) in (first..first + 3).enumerate() {
-                match input {
-                    Input::WorkgroupId => self.registers.row_mut(register).fill(id[axis]),
-                    Input::GlobalId => {
-                        fill_with_ids(self.registers.row_mut(register), program.workgroup_size, axis, id[axis])
-                    }
-                    _ => {}
-                }
-            }
+        for &(_, first) in program.inputs.iter().filter(|(input, _)| matches!(input, Input::WorkgroupId)) {
+            (first..).zip(id).for_each(|(register, coordinate)| self.registers.row_mut(register).fill(coordinate));
         }
         if let Some(twin) = &mut self.twin {
             twin.registers.clone_from(&self.registers);
@@ -135,13 +127,5 @@ impl Workgroup {
         let size = program.workgroup_size;
         let (workgroup, local) = (coordinates(workgroup.into(), self.grid.whole), coordinates(thread as u64, size));
         std::array::from_fn(|axis| workgroup[axis].wrapping_mul(size[axis]).wrapping_add(local[axis]))
-    }
-}
-
-/// Gives each thread its global id along one axis. Along y, a whole row of threads has the same, and along z a layer.
-fn fill_with_ids(row: &mut [u32], size: [u32; 3], axis: usize, workgroup: u32) {
-    let (alike, first) = (size[..axis].iter().product::<u32>() as usize, workgroup.wrapping_mul(size[axis]));
-    for period in row.chunks_mut(alike * size[axis] as usize) {
-        (0..).zip(period.chunks_mut(alike)).for_each(|(local, threads)| threads.fill(first.wrapping_add(local)));
     }
 }

@@ -39,7 +39,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
   for (var turn = 0u; turn < 4; turn++) {
     switch (word + turn) % 5 {
       case 0, 3: { continue; }
-      case 1: { word = insertBits(word, reverseBits(turn), 3, 40) >> (turn - 1); }
+      case 1: { word = insertBits(word, reverseBits(turn), 3, word) >> (turn - 1); }
       default: { if word > 9 && turn == 2 { break; } else if word == 1 { word /= turn; } else { word--; } }
     }
   }
