@@ -45,5 +45,6 @@ export function copyOrtWasm(folder) {
 
 /** Start-up is measured on the shipped bundle. @param {string} checkout @param {string} folder */
 function copyShipped(checkout, folder) {
-  for (const name of ["index.js", settings.main.wasmName]) cpSync(join(checkout, "dist", name), join(folder, "dist", name));
+  for (const name of ["index.js", settings.main.wasmName])
+    cpSync(join(checkout, "dist", name), join(folder, "dist", name));
 }

@@ -9,7 +9,9 @@ export const apiPath = inRoot("docs/api.md");
 
 const INTRODUCTION = `# API
 
-\`npm run docs\` generates this page from the types in \`src/js/face/\`. \`sluice-gpu/inline\` has the same exports.`;
+\`npm run docs\` generates this page from the types in \`src/js/face/\`. \`sluice-gpu/inline\` has the same exports.
+\`cpu\`, \`CpuBackend\` and \`CpuOptions\` come from \`sluice-gpu/cpu\`.`;
+const ENTRIES = ["index", "cpu"];
 /** These come first, and the rest by name. */
 const LEADING = ["createRuntime", "RuntimeOptions", "Runtime", "DeviceBuffer", "KernelModule", "Kernel"];
 /** These get a heading for each member. */
@@ -20,7 +22,7 @@ const EXPANDED = ["Runtime", "DeviceBuffer"];
 /** @returns {Promise<string>} */
 export async function apiPage() {
   const modules = loadModules();
-  const exported = new Set(exportsOf("index", modules));
+  const exported = new Set(ENTRIES.flatMap((entry) => exportsOf(entry, modules)));
   const declarations = [...modules.values()].flatMap(({ statements }) => statements.filter(isDeclaration));
   const named = (/** @type {string} */ name) => declarations.filter((it) => it.name.text === name);
 
@@ -44,7 +46,7 @@ export async function apiPage() {
 function loadModules() {
   /** @type {Map<string, ts.SourceFile>} */
   const modules = new Map();
-  const names = new Set(["index"]);
+  const names = new Set(ENTRIES);
   for (const name of names) {
     const source = readFileSync(inRoot("src/js/face", `${name}.ts`), "utf8");
     const { outputText } = ts.transpileDeclaration(source, { compilerOptions: { stripInternal: true } });
@@ -58,7 +60,8 @@ function loadModules() {
 const moduleName = (importer, specifier) => posix.join(posix.dirname(importer), specifier.replace(/\.js$/, ""));
 
 /** @param {ts.Statement} statement @returns {statement is Declaration} */
-const isDeclaration = (statement) => "name" in statement && statement.name !== undefined;
+const isDeclaration = (statement) =>
+  "name" in statement && statement.name !== undefined && !ts.isModuleDeclaration(statement);
 
 /** @param {string} name @param {Map<string, ts.SourceFile>} modules @returns {string[]} */
 function exportsOf(name, modules) {

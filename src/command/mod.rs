@@ -106,10 +106,19 @@ impl UserText {
     }
 }
 
+/// What the CPU backend makes of a kernel's loads of bytes that nothing has written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum UnwrittenLoads {
+    #[default]
+    AreFaults,
+    /// The kernel loads more than it uses, so they are faults only if a result depends on them.
+    MatterIfUsed,
+    AreHarmless,
+}
+
 pub struct Shader {
     pub user_text: UserText,
-    /// See `Generated::ignores_some_loads`.
-    pub ignores_some_loads: bool,
+    pub unwritten_loads: UnwrittenLoads,
     pub raw: Box<dyn Any>,
 }
 

@@ -8,7 +8,7 @@
 //!    So an instruction is decoded once for hundreds of threads, and a barrier needs no coroutines.
 //!
 //! ```text
-//! let source = Rc::new(Source::read(text, UserText::default(), false)?);
+//! let source = Rc::new(Source::read(text, UserText::default(), UnwrittenLoads::AreFaults)?);
 //! let program = Rc::new(lower(&source, &pipeline_spec, &settings)?);
 //! let mut launch = Launch::new(label, program, settings);
 //! launch.dispatch(&mut resources, grid)?;

@@ -3,7 +3,7 @@
 use super::{Kernel, Module, Origin, Program, Variant};
 use crate::backend::{Backend, Urgency};
 use crate::cache::{Cache, fingerprint};
-use crate::command::{Pipeline, UserText};
+use crate::command::{Pipeline, UnwrittenLoads, UserText};
 use crate::device::{Limits, Properties};
 use crate::error::Result;
 use crate::fail;
@@ -39,9 +39,7 @@ pub struct Generated<'a> {
     pub entry_point: Option<&'a str>,
     /// The app's statements, if the text was generated around some, and where they stand in it.
     pub snippet: Option<(&'a str, UserText)>,
-    /// The kernel loads bytes that it then ignores. So on the CPU backend it is a fault only if a result depends on
-    /// bytes that nothing has written, not if they are merely loaded.
-    pub ignores_some_loads: bool,
+    pub unwritten_loads: UnwrittenLoads,
     /// Names for errors and traces in place of the WGSL's, by `@binding`. Bindings past its end keep theirs.
     pub binding_names: Vec<Rc<str>>,
 }
@@ -152,10 +150,10 @@ impl Library {
     }
 
     fn kernel_of(&mut self, generated: Generated, device: &Properties) -> Result<Kernel> {
-        let Generated { label, text, entry_point, snippet, ignores_some_loads, binding_names } = generated;
+        let Generated { label, text, entry_point, snippet, unwritten_loads, binding_names } = generated;
         let origin = Origin::Generated {
             snippet: snippet.map(|(statements, _)| fingerprint(statements.as_bytes())),
-            ignores_some_loads,
+            unwritten_loads,
         };
         let module = self.module(&text, origin, snippet.map(|(_, place)| place).unwrap_or_default(), device)?;
         let (entry_point, label) = (entry_point.map(String::from), Some(label.into()));

@@ -2,7 +2,7 @@
 
 use crate::backend::Backend;
 use crate::cache::fingerprint;
-use crate::command::{Shader, UserText};
+use crate::command::{Shader, UnwrittenLoads, UserText};
 use crate::device::Properties;
 use crate::error::Result;
 use crate::wgsl;
@@ -30,7 +30,7 @@ pub enum Origin {
     Generated {
         /// The fingerprint of the app's statements, where the text was generated around some.
         snippet: Option<u64>,
-        ignores_some_loads: bool,
+        unwritten_loads: UnwrittenLoads,
     },
 }
 
@@ -49,7 +49,10 @@ impl Module {
     }
 
     pub(super) fn shader_of(&self, backend: &mut dyn Backend, text: &str) -> Rc<Shader> {
-        let ignores_some_loads = matches!(self.origin, Origin::Generated { ignores_some_loads: true, .. });
-        Rc::new(Shader { user_text: self.user_text, ignores_some_loads, raw: backend.create_shader(text) })
+        let unwritten_loads = match self.origin {
+            Origin::App => UnwrittenLoads::AreFaults,
+            Origin::Generated { unwritten_loads, .. } => unwritten_loads,
+        };
+        Rc::new(Shader { user_text: self.user_text, unwritten_loads, raw: backend.create_shader(text) })
     }
 }

@@ -1,5 +1,6 @@
 //! Launching the tuner's own kernels, which treat buffers of any size and dtype as words.
 
+use crate::command::UnwrittenLoads;
 use crate::device::Limit;
 use crate::error::Result;
 use crate::kernel::{Argument, Generated, Grid};
@@ -32,7 +33,7 @@ impl WordKernel {
                 label,
                 text: text.into(),
                 entry_point: Some(label),
-                ignores_some_loads: true,
+                unwritten_loads: UnwrittenLoads::AreHarmless,
                 ..Generated::default()
             })
         };

@@ -121,6 +121,16 @@ impl Module {
         Ok((tokens, syntax))
     }
 
+    /// Visits each declaration that has a name, after all those that it uses.
+    #[cfg(feature = "cpu")]
+    pub(crate) fn each_after_its_uses<'a>(&'a self, visit: &mut dyn FnMut(&Tokens<'a>) -> Outcome<()>) -> Outcome<()> {
+        let mut visits = Visits::default();
+        for root in 0..self.declarations.len() {
+            self.visit(root, &mut visits)?.into_iter().try_for_each(|index| visit(&self.syntax_of(index)?.0))?;
+        }
+        Ok(())
+    }
+
     pub(super) fn used_by(&self, root: usize) -> Vec<usize> {
         // `scan` has refused cycles.
         self.visit(root, &mut Visits::default()).unwrap_or_default()

@@ -58,6 +58,7 @@ describe("what the backend cannot run", () => {
       /workgroup_index/,
     ],
     "an assignment to a swizzle": [kernelWith("var v = vec3f(); v.xy = vec2f(1); out[1] = v.y;"), /swizzle/],
+    "bitcast in a constant": [kernelWith("out[1] = ONE;", "const ONE = bitcast<f32>(0x3f800000u);"), /bitcast/i],
   };
   for (const [what, [text, pattern]] of Object.entries(TEXTS)) {
     test(`is "unsupported" by name: ${what}`, (gpu) => assertRefused(gpu, text, "unsupported", pattern));
@@ -73,6 +74,16 @@ describe("very deep or huge WGSL", () => {
     negations: kernelWith(`out[1] = ${"- ".repeat(DEPTH)}out[0];`),
     blocks: kernelWith(nested("{", "out[1] = 1;", "}")),
     "a chain of else if": kernelWith(range(DEPTH, (at) => `if id.x == ${at} { out[1] = 1; }`).join(" else ")),
+    "a long sum": kernelWith(`out[1] = ${"out[0] + ".repeat(600)}1;`),
+    "a long function": kernelWith("out[1] += 1;".repeat(DEPTH)),
+    "many declarations": kernelWith("", range(5000, (at) => `const c${at + 1} = c${at};`).join("") + "const c0 = 1;"),
+    "arrays of arrays": kernelWith(
+      `let a0 = id.x; ${range(20_000, (at) => `let a${at + 1} = array(a${at});`).join("")}`,
+    ),
+    "constants that double": kernelWith(
+      `const c0 = 1; ${range(40, (at) => `const c${at + 1} = array(c${at}, c${at});`).join("")} var all = c40;`,
+    ),
+    "a text of 3 MiB": kernelWith(" ".repeat(3 << 20)),
     "a variable of 4 GB": kernelWith(
       "vast[id.x] = 1; out[1] = vast[lane];",
       "var<private> vast: array<f32, 1000000000>;",
@@ -81,4 +92,17 @@ describe("very deep or huge WGSL", () => {
   for (const [what, text] of Object.entries(TEXTS)) {
     test(`gives "limit": ${what}`, (gpu) => assertRefused(gpu, text, "limit"));
   }
+
+  test("runs just within the limits on depth", async (gpu) => {
+    const calls = range(4000, (at) => `fn up${at + 1}(a: f32) -> f32 { return up${at}(a) + 1; }`).join("");
+    const body = `out[1] = ${"out[0] + ".repeat(240)}up4000(${"abs(".repeat(100)}2.0${")".repeat(100)});`;
+    const out = gpu.zeros("f32", 2);
+    gpu.kernel(kernelWith(body, `${calls} fn up0(a: f32) -> f32 { return a; }`)).launch({ out }, { threads: 1 });
+    await assertContents(out, [1, 4242]);
+  });
+
+  test('gives "out-of-memory" where its threads\' variables outgrow wasm', (gpu) => {
+    const text = wgsl`${OUT} var<private> vast: array<f32, 4000000>; ${main(256)} { out[0] = vast[lane]; }`;
+    return assertRefused(gpu, text, "out-of-memory");
+  });
 });

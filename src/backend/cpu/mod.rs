@@ -44,7 +44,7 @@ struct CpuPipeline {
 
 fn source_of(shader: &Shader) -> Result<Rc<Source>> {
     let Some(CpuShader { text, source }) = shader.raw.downcast_ref() else { fail!(Internal, "a foreign shader") };
-    source.get_or_init(|| Source::read(text, shader.user_text, shader.ignores_some_loads).map(Rc::new)).clone()
+    source.get_or_init(|| Source::read(text, shader.user_text, shader.unwritten_loads).map(Rc::new)).clone()
 }
 
 /// The program, and whether its last binding tells where the dispatch lies in a larger grid.

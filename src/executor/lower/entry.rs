@@ -33,7 +33,8 @@ impl FunctionLowering<'_, '_> {
             Some(Binding::BuiltIn(BuiltIn::GlobalInvocationId)) => {
                 let (workgroup, local) = (self.built_in(Input::WorkgroupId, 3), self.built_in(Input::LocalId, 3));
                 let size = self.shared.program.workgroup_size.map(Operand::Constant);
-                let global = formula!(|workgroup: u32, size: u32, local: u32| workgroup.wrapping_mul(size).wrapping_add(local));
+                let global =
+                    formula!(|workgroup: u32, size: u32, local: u32| workgroup.wrapping_mul(size).wrapping_add(local));
                 return Ok(self.code.each(global, &[&workgroup, &size, &local]).into_vec());
             }
             Some(Binding::BuiltIn(BuiltIn::LocalInvocationId)) => (Input::LocalId, 3),

@@ -42,7 +42,9 @@ impl FunctionLowering<'_, '_> {
     pub fn resolve(&mut self, handle: Handle<Expression>) -> Result<TypeResolution> {
         let naga::Function { local_variables, arguments, .. } = self.function;
         let context = ResolveContext::with_locals(&self.shared.source.module, local_variables, arguments);
-        self.types.grow(handle, self.expressions, &context).map_err(|refusal| error!(Compile, "{refusal}"))?;
+        // Each call takes a pass over the expressions, so the first works out the types of them all.
+        let last = self.expressions.iter().next_back().map_or(handle, |(last, _)| last);
+        self.types.grow(last, self.expressions, &context).map_err(|refusal| error!(Compile, "{refusal}"))?;
         Ok(self.types[handle].clone())
     }
 

@@ -3,7 +3,7 @@
 use super::faults::{Place, Problem};
 use super::machine::Machine;
 use super::memory::{Memory, Resource, read_scalar, write_scalar};
-use super::races::{Accesses, Rival, Visit};
+use super::races::{Rival, Tracking, Visit};
 use super::registers::Registers;
 use super::threads::Threads;
 use super::workgroup::Workgroup;
@@ -22,14 +22,16 @@ pub fn within_bounds<'a>(active: &'a Threads, offsets: &'a [u32]) -> impl Iterat
 /// What an access to memory that threads share works on.
 struct Shared<'a> {
     memory: &'a mut Memory,
-    /// Where races are looked for: the records, this access, and how many low bits of an offset are within one place.
-    tracking: Option<(&'a mut Accesses, Visit, u32)>,
+    /// None where races are not looked for.
+    tracking: Option<Tracking<'a>>,
     registers: &'a mut Registers,
     active: &'a Threads,
     offsets: &'a [u32],
 }
 
+// Browsers compile a few small functions to faster code than one large one, and optimise them sooner.
 impl Machine<'_> {
+    #[inline(never)]
     pub fn load(&mut self, instruction: &Instruction, access: &Access) -> Result<()> {
         if let Home::Thread(first) = self.home_of(&access.path) {
             self.move_own(instruction, access, first);
@@ -46,13 +48,8 @@ impl Machine<'_> {
             } else {
                 gather(bytes.get(offset..).unwrap_or_default(), &offsets[active.span()], is_half, row);
             }
-            if let Some((accesses, now, shift)) = &mut tracking {
-                let (now, shift) = (*now, *shift);
-                for (thread, at) in within_bounds(active, offsets) {
-                    if let Some(rival) = accesses.read((at + offset) >> shift, now.by(thread))? {
-                        race.get_or_insert((thread, rival));
-                    }
-                }
+            if let Some(tracking) = &mut tracking {
+                race = race.or(tracking.read(active, offsets, offset)?);
             }
         }
         self.check_load(instruction, access);
@@ -60,6 +57,7 @@ impl Machine<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     pub fn store(&mut self, instruction: &Instruction, access: &Access) -> Result<()> {
         if let Home::Thread(first) = self.home_of(&access.path) {
             self.move_own(instruction, access, first);
@@ -68,16 +66,12 @@ impl Machine<'_> {
         self.locate(instruction, &access.path);
         let Shared { memory, mut tracking, registers, active, offsets } = self.shared(access);
         let (bytes, mut race) = (memory.bytes.get_mut(), None);
-        for (&StoredScalar { offset, is_half }, &value) in access.scalars.iter().zip(stored(instruction, access)) {
-            let (row, offset) = (registers.row(value), offset as usize);
-            for (thread, at) in within_bounds(active, offsets) {
-                if let Some((accesses, now, shift)) = &mut tracking {
-                    let changes_value = read_scalar(bytes, at + offset, is_half) != row[thread];
-                    if let Some(rival) = accesses.write((at + offset) >> *shift, now.by(thread), changes_value)? {
-                        race.get_or_insert((thread, rival));
-                    }
-                }
-                write_scalar(bytes, at + offset, is_half, row[thread]);
+        for (&scalar, &value) in access.scalars.iter().zip(stored(instruction, access)) {
+            let (row, offset, is_half) = (registers.row(value), scalar.offset as usize, scalar.is_half);
+            match &mut tracking {
+                Some(tracking) => race = race.or(tracking.write(active, offsets, scalar, row, bytes)?),
+                None => within_bounds(active, offsets)
+                    .for_each(|(thread, at)| write_scalar(bytes, at + offset, is_half, row[thread])),
             }
         }
         self.check_store(instruction, access);
@@ -170,10 +164,11 @@ impl Machine<'_> {
         };
         let is_tracked = self.launch.settings.checks.races && memory.is_writable && !access.is_atomic;
         let shift = if variable.has_halves { 1 } else { 2 };
-        Shared { memory, tracking: is_tracked.then_some((accesses, now, shift)), registers, active, offsets }
+        Shared { memory, tracking: is_tracked.then_some(Tracking { accesses, now, shift }), registers, active, offsets }
     }
 
     /// A load or a store in a variable of the thread's own, whose scalars are registers.
+    #[inline(never)]
     fn move_own(&mut self, instruction: &Instruction, access: &Access, first: Register) {
         let (is_store, is_indexed) = (is_write(instruction), !access.path.steps.is_empty());
         let values = if is_store { stored(instruction, access) } else { &instruction.outputs };
@@ -245,7 +240,11 @@ impl Machine<'_> {
 fn advance(offsets: &mut [u32], indices: &[u32], stride: u32, length: u32) -> bool {
     let mut highest = 0;
     for (offset, &index) in offsets.iter_mut().zip(indices) {
-        *offset = if index < length && *offset != NOWHERE { offset.wrapping_add(index.wrapping_mul(stride)) } else { NOWHERE };
+        *offset = if index < length && *offset != NOWHERE {
+            offset.wrapping_add(index.wrapping_mul(stride))
+        } else {
+            NOWHERE
+        };
         highest = index.max(highest);
     }
     highest >= length

@@ -15,6 +15,9 @@ const DECODING_COST: u64 = 40;
 /// for hundreds of threads in a long loop body.
 const DEFAULT_WORK_LIMIT: u64 = 1 << 33;
 
+/// A browser moves to a function's optimised code only when the function is called again.
+const INSTRUCTIONS_PER_TURN: u32 = 1 << 16;
+
 #[derive(PartialEq, Eq)]
 pub enum Pause {
     Finished,
@@ -35,7 +38,10 @@ pub struct Machine<'a> {
 impl Machine<'_> {
     pub fn run(&mut self) -> Result<Pause> {
         let program = self.program;
-        while self.atomics_left > 0 {
+        for _ in 0..INSTRUCTIONS_PER_TURN {
+            if self.atomics_left == 0 {
+                break;
+            }
             let group = &mut *self.workgroup;
             let instruction = &program.code[group.next];
             let Instruction { action, inputs, outputs, cost, .. } = instruction;

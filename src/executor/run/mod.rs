@@ -22,6 +22,7 @@ pub use prints::Print;
 
 use super::program::{Action, Home};
 use super::{Program, Settings};
+use crate::command::UnwrittenLoads;
 use crate::error::Result;
 use faults::Faults;
 use machine::{Machine, Pause};
@@ -67,7 +68,8 @@ impl Launch {
     pub fn dispatch(&mut self, resources: &mut [Resource], grid: Grid) -> Result<()> {
         let program = self.program.clone();
         let is_shuffled = self.settings.seed != 0;
-        let needs_twin = program.source.ignores_some_loads && resources.iter().any(Resource::has_unwritten);
+        let needs_twin = program.source.unwritten_loads == UnwrittenLoads::MatterIfUsed
+            && resources.iter().any(Resource::has_unwritten);
         let at_once = if is_shuffled && has_storage_atomics(&program) { WORKGROUPS_AT_ONCE } else { 1 };
         let mut waiting = grid.workgroups(is_shuffled.then_some(&mut self.random));
         let (mut running, mut spare): (Vec<Workgroup>, Vec<Workgroup>) = (Vec::new(), Vec::new());

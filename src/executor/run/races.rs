@@ -6,8 +6,12 @@
 //!
 //! Atomics need no tracking, as WGSL lets nothing else reach the memory of one.
 
+use super::access::within_bounds;
+use super::memory::{read_scalar, write_scalar};
+use super::threads::Threads;
 use crate::error::Result;
 use crate::executor::check_room;
+use crate::executor::program::StoredScalar;
 use bytemuck::Zeroable;
 
 /// Records take memory only for the pages of places that have been used.
@@ -104,6 +108,48 @@ impl Accesses {
             *first = now;
         }
         Ok(rival)
+    }
+}
+
+/// One instruction's accesses to a buffer or to workgroup memory. Both methods give the first thread that races.
+pub struct Tracking<'a> {
+    pub accesses: &'a mut Accesses,
+    pub now: Visit,
+    /// How many low bits of an offset lie within one place.
+    pub shift: u32,
+}
+
+impl Tracking<'_> {
+    #[inline(never)]
+    pub fn read(&mut self, active: &Threads, offsets: &[u32], offset: usize) -> Result<Option<(usize, Rival)>> {
+        let (now, shift, mut race) = (self.now, self.shift, None);
+        for (thread, at) in within_bounds(active, offsets) {
+            if let Some(rival) = self.accesses.read((at + offset) >> shift, now.by(thread))? {
+                race.get_or_insert((thread, rival));
+            }
+        }
+        Ok(race)
+    }
+
+    /// This stores the threads' `values` too, since whether one changes anything depends on those before it.
+    #[inline(never)]
+    pub fn write(
+        &mut self,
+        active: &Threads,
+        offsets: &[u32],
+        StoredScalar { offset, is_half }: StoredScalar,
+        values: &[u32],
+        bytes: &mut [u8],
+    ) -> Result<Option<(usize, Rival)>> {
+        let (now, shift, offset, mut race) = (self.now, self.shift, offset as usize, None);
+        for (thread, at) in within_bounds(active, offsets) {
+            let changes_value = read_scalar(bytes, at + offset, is_half) != values[thread];
+            write_scalar(bytes, at + offset, is_half, values[thread]);
+            if let Some(rival) = self.accesses.write((at + offset) >> shift, now.by(thread), changes_value)? {
+                race.get_or_insert((thread, rival));
+            }
+        }
+        Ok(race)
     }
 }
 

@@ -11,6 +11,7 @@ use super::machine::Machine;
 use super::memory::{Resource, UNWRITTEN, read_scalar, write_scalar};
 use super::registers::Registers;
 use super::workgroup::Workgroup;
+use crate::command::UnwrittenLoads;
 use crate::executor::program::{Access, Formula, Home, Instruction, StoredScalar, evaluate};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -66,7 +67,7 @@ impl Machine<'_> {
                 }
             }
         }
-        if let Some(thread) = culprit {
+        if let Some(thread) = culprit.filter(|_| self.program.source.unwritten_loads != UnwrittenLoads::AreHarmless) {
             self.report(thread, Problem::Unwritten { place: self.place_of(instruction, &access.path, thread) });
         }
     }
@@ -127,13 +128,19 @@ impl Machine<'_> {
                 let operands = [output].into_iter().chain(stored(instruction, access).iter().copied());
                 evaluate(formula, &operands.map(|it| registers.get(it, thread)).collect::<SmallVec<[_; 3]>>())
             };
+            if let (Some(twin), Home::Workgroup(_)) = (&mut *twin, home) {
+                twin.registers.set(output, thread, read_scalar(&twin.workgroup_memory, at, false));
+                write_scalar(&mut twin.workgroup_memory, at, false, updated(&twin.registers));
+                continue;
+            }
             let mask = marks.as_ref().map_or(0, |marks| mask_of(&marks[at..at + 4]));
             // An update may change one half of a word, and leave the other as unwritten as it was.
             let difference = twin.as_mut().map_or(0, |twin| {
                 twin.registers.set(output, thread, registers.get(output, thread) ^ mask);
                 updated(registers) ^ updated(&twin.registers)
             });
-            if if twin.is_some() { difference & !mask != 0 } else { mask != 0 } {
+            let is_fault = if twin.is_some() { difference & !mask != 0 } else { mask != 0 };
+            if is_fault {
                 culprit.get_or_insert(thread);
             }
             marks.iter_mut().for_each(|marks| mark_differences(&mut marks[at..at + 4], difference));

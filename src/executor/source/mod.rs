@@ -1,15 +1,16 @@
 //! From WGSL text to naga's validated IR.
 
+mod bulk;
+mod depth;
 mod edited;
 mod live_comments;
-mod nesting;
 mod refusals;
 mod validation;
 mod workarounds;
 
 pub use live_comments::{LiveNames, LivePrint, PrintedPart};
 
-use crate::command::UserText;
+use crate::command::{UnwrittenLoads, UserText};
 use crate::error::{Error, Result};
 use crate::fail;
 use crate::wgsl::{self, Fault, is_line_break, position_of};
@@ -36,8 +37,7 @@ pub struct Source {
     pub(super) live_names: LiveNames,
     /// Each `// @print(...)`, by the number that its call passes.
     pub(super) prints: Vec<LivePrint>,
-    /// See `Generated::ignores_some_loads`.
-    pub(super) ignores_some_loads: bool,
+    pub(super) unwritten_loads: UnwrittenLoads,
     text: Edited,
     pub(super) user_text: UserText,
     /// Where the app's snippet lies in the original text, if that was generated around one.
@@ -45,7 +45,7 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn read(text: &str, user_text: UserText, ignores_some_loads: bool) -> Result<Source> {
+    pub fn read(text: &str, user_text: UserText, unwritten_loads: UnwrittenLoads) -> Result<Source> {
         if text.len() as u64 > MAX_TEXT_BYTES {
             let length = text.len() as u64;
             return Err(Error::limit("the WGSL's length in bytes", length, "of the CPU backend", MAX_TEXT_BYTES));
@@ -54,6 +54,7 @@ impl Source {
         let has_subgroups = has_subgroups(&scanned)?;
         let (text, live_names) = (scanned.text(), LiveNames::unused_in(text));
         let in_text = |fault: Fault| fault.clone().at(user_text.position(position_of(text, fault.offset as usize)));
+        bulk::check(&scanned).map_err(in_text)?;
         let (mut edits, prints) = live_comments::activate(text, &live_names).map_err(in_text)?;
         edits.extend(workarounds::edits(&scanned).map_err(in_text)?);
         let elect = if has_subgroups && !scanned.declares("subgroupElect") { workarounds::ELECT } else { "" };
@@ -62,7 +63,7 @@ impl Source {
         let module = parse(edited.text(), has_subgroups);
         let module = module.map_err(|fault| fault.clone().at(user_text.position(edited.position(fault.offset))))?;
         let snippet = (user_text.lines > 0).then(|| lines_of(text, user_text));
-        Ok(Source { module, live_names, prints, text: edited, user_text, snippet, ignores_some_loads })
+        Ok(Source { module, live_names, prints, text: edited, user_text, snippet, unwritten_loads })
     }
 
     /// Puts an error that arose at `site` into the app's text.
@@ -92,7 +93,7 @@ impl Source {
 }
 
 fn parse(text: &str, has_subgroups: bool) -> Result<naga::Module, Fault> {
-    nesting::check(text)?;
+    depth::check(text)?;
     let module = naga::front::wgsl::parse_str(text).map_err(|refusal| refusals::of_parser(&refusal, text))?;
     validation::validate(&module, has_subgroups).map(|()| module)
 }

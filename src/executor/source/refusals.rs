@@ -22,8 +22,6 @@ const NEWER_NAMES: [&str; 11] = [
     "print",
 ];
 
-const TOO_LARGE: &str = "Size exceeds limit";
-
 pub fn offset_of(span: Span) -> Option<u32> {
     span.to_range().map(|range| range.start as u32)
 }
@@ -41,12 +39,12 @@ pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
         error!(Unsupported, "the CPU backend has no swizzle assignment; assign the components one by one")
     } else if mentions_short_exponent(message, text) {
         short_exponent()
-    } else if mentions("Not implemented") {
-        error!(Unsupported, "the CPU backend cannot evaluate this in a constant: {message}")
+    } else if mentions("Not implemented") || mentions("not yet implemented") {
+        error!(Unsupported, "the CPU backend lacks this part of WGSL: {message}")
     } else if mentions("recursion limit") || mentions("brace nesting limit") {
         error!(Limit, "the WGSL nests too deep for the CPU backend")
-    } else if mentions(TOO_LARGE) {
-        error!(Limit, "a type is too large for the CPU backend")
+    } else if is_about_size(message) {
+        error!(Limit, "{message}, for the CPU backend")
     } else {
         match remarks.find(|remark| !remark.is_empty() && !message.contains(remark)) {
             Some(remark) => error!(Compile, "{message} ({remark})"),
@@ -61,8 +59,12 @@ pub fn of_validator(refusal: &WithSpan<ValidationError>) -> Fault {
     let outermost: &dyn std::error::Error = refusal.as_inner();
     let innermost = std::iter::successors(Some(outermost), |error| error.source()).last().unwrap_or(outermost);
     let offset = refusal.spans().filter_map(|(span, _)| offset_of(*span)).last().unwrap_or(0);
-    let code = if innermost.to_string().contains(TOO_LARGE) { Code::Limit } else { Code::Compile };
+    let code = if is_about_size(&innermost.to_string()) { Code::Limit } else { Code::Compile };
     Fault { offset, error: Error::new(code, innermost.to_string()) }
+}
+
+fn is_about_size(message: &str) -> bool {
+    ["Size exceeds limit", "is too large", "exceeds the maximum"].iter().any(|words| message.contains(words))
 }
 
 fn mentions_short_exponent(message: &str, text: &str) -> bool {

@@ -80,7 +80,7 @@ fn pass_numbers(module: &Module, function: &mut Function) -> Result<(), Fault> {
                     let pairs = arguments.iter_mut().zip(&module.functions[*callee].arguments);
                     for (argument, parameter) in pairs.filter(|(_, parameter)| is_shared_pointer(module, parameter.ty))
                     {
-                        let fits = types.grow(*argument, &function.expressions, &context).is_ok()
+                        let fits = types.grow(zero, &function.expressions, &context).is_ok()
                             && module.compare_types(&types[*argument], &TypeResolution::Handle(parameter.ty));
                         if !fits {
                             let name = parameter.name.as_deref().unwrap_or_default();

@@ -38,7 +38,12 @@ export class SluiceError extends Error {
   readonly faults: readonly KernelFault[];
 
   /** @internal */
-  constructor(code: SluiceErrorCode, message: string, diagnostics: readonly Diagnostic[] = [], options?: ErrorOptions & { faults?: KernelFault[] }) {
+  constructor(
+    code: SluiceErrorCode,
+    message: string,
+    diagnostics: readonly Diagnostic[] = [],
+    options?: ErrorOptions & { faults?: KernelFault[] },
+  ) {
     super(message, options);
     this.code = code;
     this.diagnostics = diagnostics;

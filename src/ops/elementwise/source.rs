@@ -1,7 +1,7 @@
 //! Checks the app's statements against its arguments, and fills in `elementwise.wgsl` around them.
 
 use super::{Arguments, Given, HEADER_WORDS};
-use crate::command::UserText;
+use crate::command::{UnwrittenLoads, UserText};
 use crate::data::DType;
 use crate::error::Result;
 use crate::fail;
@@ -68,7 +68,7 @@ pub fn generate<'a>(
         snippet: Some((statements, place)),
         binding_names,
         entry_point: None,
-        ignores_some_loads: true,
+        unwritten_loads: UnwrittenLoads::MatterIfUsed,
     })
 }
 

@@ -3,6 +3,7 @@
 use super::configs::{Family, Plan};
 use super::problem::{Matrix, Problem};
 use super::vector;
+use crate::command::UnwrittenLoads;
 use crate::data::{DType, Slice};
 use crate::device::Properties;
 use crate::error::Result;
@@ -19,8 +20,14 @@ const SUMMED_OUTPUTS: u64 = 32;
 pub fn multiply(context: &Context, problem: &Problem, family: Family, plan: &Plan) -> Result<()> {
     let Problem { a, b, c, .. } = problem;
     let variant = Variant::of(problem, family, context.device());
-    let generate =
-        || Ok(Generated { label: "gemm", text: variant.wgsl()?, ignores_some_loads: true, ..Default::default() });
+    let generate = || {
+        Ok(Generated {
+            label: "gemm",
+            text: variant.wgsl()?,
+            unwritten_loads: UnwrittenLoads::MatterIfUsed,
+            ..Default::default()
+        })
+    };
     let kernel = context.generated_kernel(&variant, generate)?;
     let parameters = Parameters::of(problem, plan);
     let arguments = [
@@ -39,8 +46,14 @@ pub fn sum_splits(context: &Context, problem: &Problem, plan: &Plan, parts: Slic
         c_is_half: problem.c.slice.dtype == DType::F16,
         lanes: workgroup_size(context.device()) / SUMMED_OUTPUTS,
     };
-    let generate =
-        || Ok(Generated { label: "gemm sum", text: variant.wgsl()?, ignores_some_loads: true, ..Default::default() });
+    let generate = || {
+        Ok(Generated {
+            label: "gemm sum",
+            text: variant.wgsl()?,
+            unwritten_loads: UnwrittenLoads::MatterIfUsed,
+            ..Default::default()
+        })
+    };
     let kernel = context.generated_kernel(&variant, generate)?;
     let parameters = Parameters::of(problem, plan);
     let arguments = [uniform(&parameters), output(problem.c.slice, problem.overwrites_result()), view(parts)];

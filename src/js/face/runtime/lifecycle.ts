@@ -48,7 +48,14 @@ export class Lifecycle {
       throw mismatch("initialTuning", "the text from `exportTuning()`", initialTuning);
     }
     const standIns = readStandIns(options.standIns);
-    const forTheFace = { device: null, gpu: null, wasm: null, initialTuning: null, standIns: null, ...(cpu && { backend: null }) };
+    const forTheFace = {
+      device: null,
+      gpu: null,
+      wasm: null,
+      initialTuning: null,
+      standIns: null,
+      ...(cpu && { backend: null }),
+    };
     this.#options = options;
     this.#plainOptions = { ...options, ...forTheFace, profile: (profile as DeviceProperties)?.toJSON?.() ?? profile };
     this.#cpuSettings = cpu?.settings;
@@ -74,7 +81,10 @@ export class Lifecycle {
       this.#allowance = link.call((_, at) => Core.checkOptions(host, channel.wasm, at), [this.#plainOptions]);
       return this.#withNewDevice(given, link, (connection, bridge) => {
         opened = [connection, bridge];
-        return link.call((_, at) => Core.open(host, channel.wasm, at, bridge), [this.#plainOptions, connection?.facts ?? this.#cpuSettings]);
+        return link.call(
+          (_, at) => Core.open(host, channel.wasm, at, bridge),
+          [this.#plainOptions, connection?.facts ?? this.#cpuSettings],
+        );
       });
     });
     if (opened) await this.#begin(...opened);

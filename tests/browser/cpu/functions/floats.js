@@ -50,6 +50,9 @@ export function frexp(F) {
   const exponent = (a) => (F.isSubnormal(a) ? ANYTHING : exponentOf(a));
   return [
     componentwise("frexp(a).fract", `${F.name} -> ${F.name}`, fraction),
-    componentwise("frexp(a).exp", `${F.name} -> i32`, exponent),
+    // naga gives the exponent of an f16 another type than i32, so the CPU backend needs the conversion.
+    ...["i32", "vec2i", "vec3i", "vec4i"].map((type, place) =>
+      componentwise(`${type}(frexp(a).exp)`, `${F.name} -> i32`, exponent, { widths: [place + 1] }),
+    ),
   ];
 }

@@ -1,4 +1,5 @@
 // Programs for `itMatches`, on declarations and indexing.
+import { range } from "../../../support/runtimes.js";
 
 export const VARIABLES = [
   {
@@ -12,6 +13,10 @@ export const VARIABLES = [
         emit(zeroed); emit(constant); emit(computed); emit(list[0] + 2 * list[1] + 4 * list[2]); emit(pair.x * pair.y);
         emit(fresh(i));
       }`,
+    // On Vulkan, Chromium and Firefox leave a variable with no initialiser as the last round of the loop left it.
+    suits: () => false,
+    reference: (x, y) =>
+      range(2 + (x % 4)).flatMap((i) => [i + 1, 21, ((y + i) ^ x) >>> 0, 2 ** (i % 3), i % 2 === 0 ? 12 : 7, i + 6]),
   },
   {
     title: "each thread has private variables of its own, initialised or zero",

@@ -18,19 +18,22 @@ function flatProbe({ size }, random) {
 }
 
 /** It may reach over an edge of its face, but not over a corner, where devices invent the fourth texel as they like. */
-function cubeProbe({ size: [texels] }, random) {
+function cubeProbe({ size: [texels] }, random, crossesEdges) {
   const across = (texel) => (2 * (texel + random.pick(EIGHTHS))) / texels - 1;
-  const onFace = [across(random.below(texels)), across(1 + random.below(texels - 2))];
+  const inner = () => across(1 + random.below(texels - 2));
+  const onFace = [crossesEdges ? across(random.below(texels)) : inner(), inner()];
   if (random.below(2) === 0) onFace.reverse();
   const length = random.pick([0.5, 1, 4]);
   return onFace.toSpliced(random.below(3), 0, random.pick([1, -1])).map((value) => value * length);
 }
 
-function probesOf(shape) {
+function probesOf(shape, { properties }) {
+  // Beyond the edge of a cube's face, SwiftShader reads zeros. Other devices read the next face.
+  const crossesEdges = properties.architecture !== "swiftshader";
   const random = chance(7);
   // A layer out of range is clamped.
   const layer = () => random.below((shape.layers ?? 1) + 2) - 1;
-  return range(PROBES, () => [...(shape.isCube ? cubeProbe : flatProbe)(shape, random), layer()]);
+  return range(PROBES, () => [...(shape.isCube ? cubeProbe : flatProbe)(shape, random, crossesEdges), layer()]);
 }
 
 async function read(gpu, { format, shape, expressions, sampler, binding }, probes) {
@@ -65,7 +68,7 @@ function toleranceOf({ format: { name, kind }, sampler }) {
 /** Gives a line for each expression that differs. `binding` is the texture's WGSL type, if it is not a sampled one. */
 export async function readMismatches(onCpu, onDevice, trial) {
   const { format, shape, expressions, sampler } = trial;
-  const probes = probesOf(SHAPES[shape]);
+  const probes = probesOf(SHAPES[shape], onDevice);
   const [actual, expected] = await Promise.all([read(onCpu, trial, probes), read(onDevice, trial, probes)]);
   assert.isTrue(expected.some(Boolean), `the device read only zeros of ${format.name}`);
   const tolerance = toleranceOf(trial);
