@@ -37,5 +37,5 @@ declare module "../types/backends.js" {
 export function backendOf(options: unknown, ownWasm: () => WasmSource): CpuBackend {
   const advice = "Serve sluice-gpu/sluice_cpu_bg.wasm and pass its URL to `cpu` as the option `wasm`.";
   const request: CpuRequest = { options, build: { newGlue, ownWasm, advice } };
-  return Object.freeze({ [Symbol.toStringTag]: "CpuBackend", [CPU_BACKEND]: request });
+  return Object.freeze({ [Symbol.toStringTag]: "CpuBackend" as const, [CPU_BACKEND]: request });
 }
