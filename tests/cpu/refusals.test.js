@@ -95,10 +95,10 @@ describe("very deep or huge WGSL", () => {
 
   test("runs just within the limits on depth", async (gpu) => {
     const calls = range(4000, (at) => `fn up${at + 1}(a: f32) -> f32 { return up${at}(a) + 1; }`).join("");
-    const body = `out[1] = ${"out[0] + ".repeat(240)}up4000(${"abs(".repeat(100)}2.0${")".repeat(100)});`;
+    const body = `out[1] = ${"out[0] + ".repeat(400)}up4000(${"abs(".repeat(100)}2.0${")".repeat(100)});`;
     const out = gpu.zeros("f32", 2);
     gpu.kernel(kernelWith(body, `${calls} fn up0(a: f32) -> f32 { return a; }`)).launch({ out }, { threads: 1 });
-    await assertContents(out, [1, 4242]);
+    await assertContents(out, [1, 4402]);
   });
 
   test('gives "out-of-memory" where its threads\' variables outgrow wasm', (gpu) => {

@@ -13,6 +13,7 @@ use sluice::wgsl::{
     Binding, Dimension, GivenOverride, Layout, Module, Override, Overrides, Resource, SampleType, check_statements,
     scan_statements,
 };
+use std::rc::Rc;
 
 /// Keeps each run quick. Larger layouts still get values, which they must refuse or survive.
 const MAX_UNPACKED_BYTES: u64 = 1 << 14;
@@ -58,12 +59,13 @@ pub fn executor(text: &str, seed: u64) -> usize {
     let run = |name: &&str| {
         let kernel =
             runtime.kernel(&module, &KernelOptions { entry_point: Some((*name).into()), ..Default::default() })?;
-        let (bindings, descriptor) = (&kernel.program.entry.bindings, Value::Record(Vec::new()));
+        let (bindings, sampler) = (&kernel.program.entry.bindings, Rc::default());
         let mut arguments = Vec::new();
         for number in 0..=bindings.iter().map(|it| it.binding).max().unwrap_or(0) {
-            let found = bindings.iter().find(|it| it.binding == number);
-            let given = found.map(|binding| argument_for(&runtime, binding, seed)).transpose()?.flatten();
-            arguments.push(given.unwrap_or(Argument::Plain(&descriptor)));
+            arguments.push(match bindings.iter().find(|it| it.binding == number) {
+                Some(binding) => argument_for(&runtime, binding, seed)?.unwrap_or(Argument::Sampler(&sampler)),
+                None => Argument::Unused,
+            });
         }
         runtime.launch(&kernel, &arguments, Grid::Workgroups([2, 1, 1]))?;
         cpu::finish(runtime.sync()?)

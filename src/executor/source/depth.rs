@@ -14,14 +14,24 @@ const MAX_DECLARATIONS: usize = 4096;
 struct Group {
     /// In the expression, or the `if` statement, that is being read.
     links: usize,
-    deepest_link: usize,
+    /// The depth of the operand that is being read, with its indices and members, and the greatest of those before it.
+    operand: usize,
+    deepest_operand: usize,
     /// Among those that have ended.
     deepest: usize,
 }
 
 impl Group {
+    fn end_operand(&mut self) {
+        self.deepest_operand = self.deepest_operand.max(std::mem::take(&mut self.operand));
+    }
+
+    fn depth(&self) -> usize {
+        self.links + self.deepest_operand.max(self.operand)
+    }
+
     fn end_chain(&mut self) {
-        *self = Group { deepest: self.deepest.max(self.links + self.deepest_link), ..Group::default() };
+        *self = Group { deepest: self.deepest.max(self.depth()), ..Group::default() };
     }
 }
 
@@ -43,21 +53,25 @@ fn check_declaration(tokens: &Tokens) -> Result<(), Fault> {
         let kind = tokens.kind(at);
         match kind {
             b'(' | b'[' | b'{' | TEMPLATE_START => {
-                group.links += usize::from(kind == b'[');
+                group.operand += usize::from(kind == b'[');
                 outer.push(std::mem::take(&mut group));
             }
             b')' | b']' | b'}' | TEMPLATE_END => {
                 group.end_chain();
                 let depth = group.deepest + 1;
                 group = outer.pop().unwrap_or_default();
-                group.deepest_link = group.deepest_link.max(depth);
+                group.operand = group.operand.max(depth);
             }
             b',' | b';' => group.end_chain(),
             WORD if tokens.text(at) == "else" => group.links += 1,
             WORD | NUMBER | b'@' | b':' => {}
-            _ => group.links += 1,
+            b'.' => group.operand += 1,
+            _ => {
+                group.end_operand();
+                group.links += 1;
+            }
         }
-        if outer.len() + group.links + group.deepest_link > MAX_DEPTH {
+        if outer.len() + group.depth() > MAX_DEPTH {
             let error = error!(Limit, "on the CPU backend, expressions and statements nest at most {MAX_DEPTH} deep");
             return Err(tokens.fault(at, error));
         }
