@@ -27,4 +27,4 @@ pub use program::Program;
 pub use room::{check_room, zeroed};
 pub use run::{Grid, Launch, Memory, Print, Resource, Texture, UNWRITTEN, Window};
 pub use settings::{Checks, Settings};
-pub use source::{LANGUAGE_FEATURES, Source};
+pub use source::{LANGUAGE_FEATURES, Source, with_live_uses};

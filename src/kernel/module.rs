@@ -37,6 +37,8 @@ pub enum Origin {
 impl Module {
     pub(super) fn new(id: u64, text: &str, origin: Origin, user_text: UserText, device: &Properties) -> Result<Module> {
         let wgsl = wgsl::Module::scan(text).map_err(|error| user_text.locate_error(error))?;
+        #[cfg(feature = "cpu")]
+        let wgsl = if device.is_cpu() { crate::executor::with_live_uses(wgsl) } else { wgsl };
         wgsl.enables().iter().try_for_each(|extension| device.check_enable(extension))?;
         wgsl.requires().iter().try_for_each(|feature| device.check_requires(feature))?;
         let only_entry_point = if let [name] = wgsl.entry_points()[..] { Some(name.into()) } else { None };

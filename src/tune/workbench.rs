@@ -168,7 +168,8 @@ impl Workbench {
             let is_zeroed = self.runtime.inspect(id, |it| it.starts_zeroed() || it.texture.is_some());
             let memory = unplaced.insert(self.runtime.allocate_private_like(id, is_zeroed)?.into());
             if place < results.len() && !is_zeroed {
-                self.runtime.fill_words(&memory.slice, POISON)?;
+                // To the CPU backend the result stays unwritten, as it would not after a plain fill.
+                self.runtime.bind(vec![Op::Renew { to: memory.region(), word: Some(POISON) }]).commit()?;
             }
         }
         let outputs = results.iter().map(|it| Output::of(&placement[&it.region.allocation], &it.region)).collect();

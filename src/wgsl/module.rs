@@ -96,6 +96,10 @@ impl Module {
         self.find(name).is_some()
     }
 
+    pub fn declares_type(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|index| self.declarations[index].role == Role::Type)
+    }
+
     /// Whether a resource has this name, used or not.
     pub fn declares_binding(&self, name: &str) -> bool {
         self.find(name).is_some_and(|index| self.declarations[index].role == Role::Resource)
@@ -119,6 +123,15 @@ impl Module {
         let tokens = Lexer::new(&self.text, self.declarations[index].start).declaration()?;
         let syntax = parse(&tokens)?;
         Ok((tokens, syntax))
+    }
+
+    /// `fuller` is this module with more statements in its functions, and more declarations at its end.
+    #[cfg(feature = "cpu")]
+    pub(crate) fn take_uses_from(&mut self, fuller: Module) {
+        let count = self.declarations.len();
+        for (own, Declaration { uses, .. }) in self.declarations.iter_mut().zip(fuller.declarations) {
+            own.uses = uses.into_iter().filter(|&used| (used as usize) < count).collect();
+        }
     }
 
     /// Visits each declaration that has a name, after all those that it uses.

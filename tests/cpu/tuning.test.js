@@ -31,9 +31,9 @@ describe("tuning", () => {
     const configs = ["sound", "wrong", "overrunning", "racing", "accumulating", "alike"];
     const [tunable, x] = [doubler(gpu, configs), gpu.from([1, 2, 3, 4])];
     const report = await tunable.tune({ x });
-    assert.deepEqual(statuses(report), ["ok", "wrong-result", "failed", "failed", "wrong-result", "ok"]);
+    assert.deepEqual(statuses(report), ["ok", "wrong-result", "failed", "failed", "failed", "ok"]);
     assert.include(report, { source: "unmeasured", best: "sound" });
-    for (const { config, reason } of report.results.slice(2, 4)) assert.include(reason, BODIES[config]);
+    for (const { config, reason } of report.results.slice(2, 5)) assert.include(reason, BODIES[config]);
     await assertContents(x, [1, 2, 3, 4]);
     await assertContents(tunable.run({ x }), [2, 4, 6, 8]);
   });

@@ -98,6 +98,10 @@ impl FunctionLowering<'_, '_> {
         }
         let Some(ty) = whole.ty.part(0).cloned() else { fail!(Compile, "this cannot be indexed") };
         self.shared.count_scalars(&whole.ty)?;
+        if self.is_constant() {
+            // An override's index is out of bounds. That is valid where the other side of a `&&` has decided already.
+            return Ok(Value::Data(Data { scalars: vec![ZERO; (ty.size / 4) as usize].into(), ty }));
+        }
         let inputs = [&[index], &whole.scalars[..]].concat();
         let scalars = self.code.emit(Action::Pick { is_signed }, &inputs, (ty.size / 4) as u32);
         Ok(Value::Data(Data { ty, scalars: scalars[..].into() }))
@@ -175,7 +179,7 @@ impl FunctionLowering<'_, '_> {
         let count = (floats.size / 4) as usize;
         let rounded = self.code.rounded(kind, results[..count].into());
         results[..count].copy_from_slice(&rounded);
-        if self.shared.settings.checks.nan && rounded.iter().any(|it| !matches!(it, Operand::Constant(_))) {
+        if self.shared.settings.checks.nan && !self.is_constant() {
             let operands = operands.iter().filter(|it| it.kind().is_float()).flat_map(|it| it.scalars.iter().copied());
             let inputs: Vec<Operand> = rounded.into_iter().chain(operands).collect();
             self.code.emit(Action::CheckNan { results: count }, &inputs, 0);

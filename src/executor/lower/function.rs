@@ -7,7 +7,7 @@ use super::{Instance, Lowering};
 use crate::error::Result;
 use crate::executor::program::{Action, Path, Piece, Printing, Register};
 use crate::executor::source::PrintedPart;
-use crate::{error, fail};
+use crate::fail;
 use naga::front::Typifier;
 use naga::{Arena, Expression, Handle};
 use rustc_hash::FxHashMap;
@@ -66,13 +66,14 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
         self.values = vec![None; self.expressions.len()];
         for (handle, _) in self.expressions.iter() {
             let data = self.data(handle).map_err(|error| self.shared.source.blame(self.code.site, error))?;
-            if !self.code.instructions.is_empty() {
-                let error = error!(Compile, "this index is out of bounds");
-                return Err(self.shared.source.blame(self.code.site, error));
-            }
             self.shared.constants.push(data);
         }
         Ok(())
+    }
+
+    /// Whether this is lowering the module's constant expressions, which must leave no instructions.
+    pub fn is_constant(&self) -> bool {
+        std::ptr::eq(self.expressions, &self.shared.source.module.global_expressions)
     }
 
     pub fn callee(&mut self, Instance { parameters, result, .. }: Instance) -> Result<()> {

@@ -17,12 +17,17 @@ use bytemuck::Zeroable;
 /// Records take memory only for the pages of places that have been used.
 const PAGE: usize = 1024;
 const THREAD_BITS: u32 = 12;
+/// Bits in the record of a write: the place has been given more than one value since the last barrier, or by the
+/// workgroup at all. Another write then races with one of those, whatever its own value.
+const VARIED_IN_INTERVAL: u32 = 1;
+const VARIED_IN_WORKGROUP: u32 = 2;
+const VARIED: u32 = VARIED_IN_INTERVAL | VARIED_IN_WORKGROUP;
 
 #[derive(Clone, Copy, Zeroable)]
 pub struct Visit {
     /// The workgroup's number plus one, so that a record of zeros is empty.
     workgroup: u32,
-    /// How many barriers for the address space the workgroup had passed.
+    /// How many barriers for the address space the workgroup had passed, above the two bits for `VARIED`.
     barriers: u32,
     instruction_and_thread: u32,
 }
@@ -30,7 +35,7 @@ pub struct Visit {
 impl Visit {
     pub fn new(workgroup: u32, barriers: u32, instruction: usize) -> Visit {
         let instruction_and_thread = (instruction as u32) << THREAD_BITS;
-        Visit { workgroup: workgroup.wrapping_add(1), barriers, instruction_and_thread }
+        Visit { workgroup: workgroup.wrapping_add(1), barriers: barriers << 2, instruction_and_thread }
     }
 
     pub fn by(self, thread: usize) -> Visit {
@@ -49,10 +54,29 @@ impl Visit {
         (self.instruction_and_thread % (1 << THREAD_BITS)) as usize
     }
 
+    fn is_in_interval_of(self, other: Visit) -> bool {
+        (self.barriers ^ other.barriers) & !VARIED == 0
+    }
+
+    /// For an earlier write: whether it may have stored a value other than the last one, unordered with `later`.
+    fn has_varied_for(self, later: Visit) -> bool {
+        self.barriers & if self.workgroup == later.workgroup { VARIED_IN_INTERVAL } else { VARIED_IN_WORKGROUP } != 0
+    }
+
+    /// The record of a write that takes the place of `earlier`.
+    #[inline(always)]
+    fn following(self, earlier: Visit, changes_value: bool) -> Visit {
+        if earlier.workgroup != self.workgroup {
+            return self;
+        }
+        let lasting = if earlier.is_in_interval_of(self) { VARIED } else { VARIED_IN_WORKGROUP };
+        Visit { barriers: self.barriers | lasting & if changes_value { VARIED } else { earlier.barriers }, ..self }
+    }
+
     #[inline(always)]
     fn is_unordered_with(self, later: Visit) -> bool {
         if self.workgroup == later.workgroup {
-            self.barriers == later.barriers && self.thread() != later.thread()
+            self.is_in_interval_of(later) && self.thread() != later.thread()
         } else {
             self.workgroup != 0
         }
@@ -92,7 +116,9 @@ impl Accesses {
     #[inline(always)]
     fn visit(&mut self, place: usize, now: Visit, is_write: bool, minds_writes: bool) -> Result<Option<Rival>> {
         let rival_among = |&[read, write]: &Records| match () {
-            _ if minds_writes && write.is_unordered_with(now) => Some(Rival { visit: write, is_write: true }),
+            _ if write.is_unordered_with(now) && (minds_writes || write.has_varied_for(now)) => {
+                Some(Rival { visit: write, is_write: true })
+            }
             _ if is_write && read.is_unordered_with(now) => Some(Rival { visit: read, is_write: false }),
             _ => None,
         };
@@ -105,7 +131,7 @@ impl Accesses {
                 *second = now;
             }
         } else {
-            *first = now;
+            *first = if is_write { now.following(*first, minds_writes) } else { now };
         }
         Ok(rival)
     }
@@ -184,25 +210,42 @@ fn new_page() -> Result<Box<[Records; PAGE]>> {
 mod tests {
     use super::*;
 
-    /// The reference remembers every access.
+    #[derive(Clone, Copy, Debug)]
+    struct Access {
+        workgroup: usize,
+        barriers: u32,
+        thread: usize,
+        /// None for a read.
+        value: Option<bool>,
+    }
+
+    /// The reference remembers every access. A run ends at its first race, as that spoils the launch.
     #[test]
-    fn two_records_of_each_kind_find_exactly_the_races_that_all_records_would() {
+    fn two_records_of_each_kind_find_the_first_race_just_where_all_records_would() {
         let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..20_000 {
-            let (mut accesses, mut history, mut barriers) = (Accesses::default(), Vec::new(), [0; 3]);
-            let workgroups = random.usize(1..=3);
+        for _ in 0..100_000 {
+            let (mut accesses, mut history, mut barriers) = (Accesses::default(), Vec::<Access>::new(), [0; 3]);
+            let (workgroups, writes_in_four, mut held) = (random.usize(1..=3), random.u8(1..=4), false);
             for _ in 0..8 {
-                let (workgroup, thread, is_write) =
-                    (random.usize(..workgroups), random.usize(..3), random.u8(..4) == 0);
+                let (workgroup, thread) = (random.usize(..workgroups), random.usize(..3));
                 barriers[workgroup] += u32::from(random.bool());
-                let expected = history.iter().any(|&(other_group, passed, other, has_written)| {
-                    let is_ordered = other_group == workgroup && (other == thread || passed < barriers[workgroup]);
-                    (is_write || has_written) && !is_ordered
+                let value = (random.u8(..4) < writes_in_four).then(|| random.u8(..4) > 0);
+                let access = Access { workgroup, barriers: barriers[workgroup], thread, value };
+                let expected = history.iter().any(|it| {
+                    let is_ordered =
+                        it.workgroup == workgroup && (it.thread == thread || it.barriers < access.barriers);
+                    it.value != value && !is_ordered
                 });
-                let now = Visit::new(workgroup as u32, barriers[workgroup], 0).by(thread);
-                let found = if is_write { accesses.write(5, now, true) } else { accesses.read(5, now) };
-                assert_eq!(found.unwrap().is_some(), expected, "after {history:?}");
-                history.push((workgroup, barriers[workgroup], thread, is_write));
+                let now = Visit::new(workgroup as u32, access.barriers, 0).by(thread);
+                let found = match value {
+                    Some(value) => accesses.write(5, now, std::mem::replace(&mut held, value) != value),
+                    None => accesses.read(5, now),
+                };
+                history.push(access);
+                assert_eq!(found.unwrap().is_some(), expected, "{history:#?}");
+                if expected {
+                    break;
+                }
             }
         }
     }

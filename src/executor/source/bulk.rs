@@ -58,7 +58,7 @@ impl<'a> Bulk<'a> {
     /// Only a constructor can make a value that is larger than each of those that it is computed from.
     fn note_constant(&mut self, module: &Module, tokens: &Tokens<'a>, name: usize, end: usize) {
         let constructs =
-            |at| tokens.text(at) == "array" || (tokens.kind(at + 1) == b'(' && module.declares(tokens.text(at)));
+            |at| tokens.text(at) == "array" || (tokens.kind(at + 1) == b'(' && module.declares_type(tokens.text(at)));
         let used = (name + 1..end).map(|at| self.size_of(tokens, at));
         let size = if (name + 1..end).any(constructs) {
             (end - name) as u64 + used.sum::<u64>()

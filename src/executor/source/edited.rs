@@ -8,10 +8,17 @@ pub struct Edit {
     pub text: String,
 }
 
+impl Edit {
+    pub fn insert(at: usize, text: &str) -> Edit {
+        Edit { range: at..at, text: text.into() }
+    }
+}
+
 pub struct Edited {
     original: String,
     text: String,
-    pieces: Vec<Piece>,
+    /// For each round of edits, the pieces of the text that it gave.
+    rounds: Vec<Vec<Piece>>,
 }
 
 struct Piece {
@@ -22,19 +29,24 @@ struct Piece {
 }
 
 impl Edited {
-    /// The edits must not overlap.
-    pub fn new(original: &str, mut edits: Vec<Edit>, appendix: &str) -> Edited {
-        edits.sort_by_key(|edit| edit.range.start);
-        edits.push(Edit { range: original.len()..original.len(), text: appendix.into() });
+    pub fn new(original: &str) -> Edited {
+        Edited { original: original.into(), text: original.into(), rounds: Vec::new() }
+    }
+
+    /// The edits are to the text as it is now, and must not overlap.
+    pub fn apply(&mut self, mut edits: Vec<Edit>, appendix: &str) {
+        edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+        edits.push(Edit::insert(self.text.len(), appendix));
         let (mut text, mut pieces, mut copied) = (String::new(), Vec::new(), 0);
         for Edit { range, text: replacement } in edits {
             pieces.push(Piece { start: text.len(), original_start: copied, is_copied: true });
-            text += &original[copied..range.start];
+            text += &self.text[copied..range.start];
             pieces.push(Piece { start: text.len(), original_start: range.start, is_copied: false });
             text += &replacement;
             copied = range.end;
         }
-        Edited { original: original.into(), text, pieces }
+        self.text = text;
+        self.rounds.push(pieces);
     }
 
     pub fn text(&self) -> &str {
@@ -46,9 +58,11 @@ impl Edited {
     }
 
     pub fn original_offset(&self, offset: u32) -> usize {
-        let offset = offset as usize;
-        let piece = &self.pieces[self.pieces.partition_point(|piece| piece.start <= offset) - 1];
-        self.original.floor_char_boundary(piece.original_start + if piece.is_copied { offset - piece.start } else { 0 })
+        let before = |offset: usize, pieces: &Vec<Piece>| {
+            let piece = &pieces[pieces.partition_point(|piece| piece.start <= offset) - 1];
+            piece.original_start + if piece.is_copied { offset - piece.start } else { 0 }
+        };
+        self.original.floor_char_boundary(self.rounds.iter().rev().fold(offset as usize, before))
     }
 
     /// The line and the column in the original.

@@ -8,7 +8,7 @@
 //! Both functions are empty, and `lower/` knows them by name. A printed value goes through a variable, because no one
 //! function could take arguments of every type.
 
-use super::edited::Edit;
+use super::edited::{Edit, Edited};
 use crate::error;
 use crate::wgsl::{Fault, is_line_break, position_of};
 use std::ops::Range;
@@ -45,12 +45,13 @@ impl LiveNames {
         LiveNames { assert: format!("{stem}assert"), print: format!("{stem}print"), stem }
     }
 
-    pub(super) fn declarations(&self) -> String {
+    fn declarations(&self) -> String {
         format!("\nfn {}(holds: bool) {{}}\nfn {}(number: u32) {{}}", self.assert, self.print)
     }
 }
 
-pub fn activate(text: &str, names: &LiveNames) -> Result<(Vec<Edit>, Vec<LivePrint>), Fault> {
+pub fn activate(edited: &mut Edited, names: &LiveNames) -> Result<Vec<LivePrint>, Fault> {
+    let text = edited.text();
     let (mut edits, mut prints) = (Vec::new(), Vec::new());
     for (comment, is_in_braces) in line_comments(text) {
         let words = text[comment.start + 2..comment.end].trim_start();
@@ -102,7 +103,8 @@ pub fn activate(text: &str, names: &LiveNames) -> Result<(Vec<Edit>, Vec<LivePri
         edits.push(Edit { range: replaced_from..comment.end, text: pending });
         prints.push(LivePrint { position: position_of(text, comment.start), parts });
     }
-    Ok((edits, prints))
+    edited.apply(edits, &names.declarations());
+    Ok(prints)
 }
 
 /// Each one outside block comments, and whether it stands within braces. WGSL has no strings that could hide one.

@@ -1,8 +1,10 @@
 //! From WGSL text to naga's validated IR.
 
 mod bulk;
+mod constructors;
 mod depth;
 mod edited;
+mod explanations;
 mod live_comments;
 mod refusals;
 mod validation;
@@ -13,7 +15,7 @@ pub use live_comments::{LiveNames, LivePrint, PrintedPart};
 use crate::command::{UnwrittenLoads, UserText};
 use crate::error::{Error, Result};
 use crate::fail;
-use crate::wgsl::{self, Fault, is_line_break, position_of};
+use crate::wgsl::{self, Fault, is_line_break};
 use edited::Edited;
 use std::ops::Range;
 
@@ -50,18 +52,12 @@ impl Source {
             let length = text.len() as u64;
             return Err(Error::limit("the WGSL's length in bytes", length, "of the CPU backend", MAX_TEXT_BYTES));
         }
-        let scanned = wgsl::Module::scan(text)?;
-        let has_subgroups = has_subgroups(&scanned)?;
-        let (text, live_names) = (scanned.text(), LiveNames::unused_in(text));
-        let in_text = |fault: Fault| fault.clone().at(user_text.position(position_of(text, fault.offset as usize)));
-        bulk::check(&scanned).map_err(in_text)?;
-        let (mut edits, prints) = live_comments::activate(text, &live_names).map_err(in_text)?;
-        edits.extend(workarounds::edits(&scanned).map_err(in_text)?);
-        let elect = if has_subgroups && !scanned.declares("subgroupElect") { workarounds::ELECT } else { "" };
-        let edited = Edited::new(text, edits, &(live_names.declarations() + elect));
-
-        let module = parse(edited.text(), has_subgroups);
-        let module = module.map_err(|fault| fault.clone().at(user_text.position(edited.position(fault.offset))))?;
+        let (mut edited, live_names) = (Edited::new(text), LiveNames::unused_in(text));
+        let locate =
+            |edited: &Edited, fault: Fault| fault.clone().at(user_text.position(edited.position(fault.offset)));
+        let prints = live_comments::activate(&mut edited, &live_names).map_err(|fault| locate(&edited, fault))?;
+        let scanned = wgsl::Module::scan(edited.text()).map_err(|error| user_text.locate_error(error))?;
+        let module = parse(&scanned, has_subgroups(&scanned)?, &mut edited).map_err(|fault| locate(&edited, fault))?;
         let snippet = (user_text.lines > 0).then(|| lines_of(text, user_text));
         Ok(Source { module, live_names, prints, text: edited, user_text, snippet, unwritten_loads })
     }
@@ -83,6 +79,10 @@ impl Source {
         (&before[start..], after.split(is_line_break).next().unwrap_or_default())
     }
 
+    pub(super) fn text_at(&self, site: u32) -> &str {
+        self.text.text().get(site as usize..).unwrap_or_default()
+    }
+
     pub(super) fn has_snippet(&self) -> bool {
         self.snippet.is_some()
     }
@@ -92,8 +92,25 @@ impl Source {
     }
 }
 
-fn parse(text: &str, has_subgroups: bool) -> Result<naga::Module, Fault> {
-    depth::check(text)?;
+/// Has the bindings and overrides that only live comments use count as used, so that a launch supplies them.
+pub fn with_live_uses(mut module: wgsl::Module) -> wgsl::Module {
+    let mut edited = Edited::new(module.text());
+    // Whatever is wrong with a comment is reported when the kernel is compiled.
+    if live_comments::activate(&mut edited, &LiveNames::unused_in(module.text())).is_ok()
+        && let Ok(activated) = wgsl::Module::scan(edited.text())
+    {
+        module.take_uses_from(activated);
+    }
+    module
+}
+
+/// `scanned` is of the text as it has been edited so far.
+fn parse(scanned: &wgsl::Module, has_subgroups: bool, edited: &mut Edited) -> Result<naga::Module, Fault> {
+    depth::check(edited.text())?;
+    bulk::check(scanned)?;
+    let elect = if has_subgroups && !scanned.declares("subgroupElect") { workarounds::ELECT } else { "" };
+    edited.apply(workarounds::edits(scanned)?, elect);
+    let text = edited.text();
     let module = naga::front::wgsl::parse_str(text).map_err(|refusal| refusals::of_parser(&refusal, text))?;
     validation::validate(&module, has_subgroups).map(|()| module)
 }

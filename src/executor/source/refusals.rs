@@ -1,11 +1,12 @@
 //! naga's errors as ours. Where the WGSL may well be right and naga is what falls short, the code is not "compile".
 
+use super::explanations::{Explanation, explain};
 use crate::error;
 use crate::error::{Code, Error};
 use crate::wgsl::{Fault, is_word_char};
 use naga::front::wgsl::ParseError;
 use naga::valid::ValidationError;
-use naga::{Span, WithSpan};
+use naga::{Module, Span, WithSpan};
 
 /// Parts of WGSL, or of a browser's extensions to it, that are newer than naga.
 const NEWER_NAMES: [&str; 11] = [
@@ -22,12 +23,17 @@ const NEWER_NAMES: [&str; 11] = [
     "print",
 ];
 
+/// The functions that take untyped numbers, and that naga cannot evaluate.
+const UNEVALUATED_FUNCTIONS: [&str; 7] = ["determinant", "frexp", "ldexp", "mix", "modf", "smoothstep", "transpose"];
+
 pub fn offset_of(span: Span) -> Option<u32> {
     span.to_range().map(|range| range.start as u32)
 }
 
 pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
-    let offset = refusal.labels().find_map(|(span, _)| offset_of(span)).unwrap_or(0);
+    // The first label of a mismatch is where the value was made, which may be far from where it does not fit.
+    let misuse = refusal.labels().filter(|(_, label)| label.ends_with("is required here"));
+    let offset = misuse.chain(refusal.labels()).find_map(|(span, _)| offset_of(span)).unwrap_or(0);
     let word = text.get(offset as usize..).and_then(|rest| rest.split(|c| !is_word_char(c)).next()).unwrap_or("");
     let message = refusal.message();
     let mut remarks = refusal.labels().map(|(_, label)| label).chain(refusal.notes());
@@ -37,6 +43,8 @@ pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
         error!(Unsupported, "the CPU backend has no `{word}`")
     } else if mentions("assignments to swizzles") {
         error!(Unsupported, "the CPU backend has no swizzle assignment; assign the components one by one")
+    } else if mentions("to a concrete type") && UNEVALUATED_FUNCTIONS.contains(&word) {
+        untyped_arguments()
     } else if mentions_short_exponent(message, text) {
         short_exponent()
     } else if mentions("Not implemented") || mentions("not yet implemented") {
@@ -46,7 +54,7 @@ pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
     } else if is_about_size(message) {
         error!(Limit, "{message}, for the CPU backend")
     } else {
-        match remarks.find(|remark| !remark.is_empty() && !message.contains(remark)) {
+        match remarks.find(|remark| !["", "see msg"].contains(remark) && !message.contains(remark)) {
             Some(remark) => error!(Compile, "{message} ({remark})"),
             None => error!(Compile, "{message}"),
         }
@@ -55,12 +63,22 @@ pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
 }
 
 /// naga wraps an error in one for each thing around it. The innermost says what is wrong, and the last span where.
-pub fn of_validator(refusal: &WithSpan<ValidationError>) -> Fault {
+pub fn of_validator(refusal: &WithSpan<ValidationError>, module: &Module) -> Fault {
     let outermost: &dyn std::error::Error = refusal.as_inner();
     let innermost = std::iter::successors(Some(outermost), |error| error.source()).last().unwrap_or(outermost);
-    let offset = refusal.spans().filter_map(|(span, _)| offset_of(*span)).last().unwrap_or(0);
-    let code = if is_about_size(&innermost.to_string()) { Code::Limit } else { Code::Compile };
-    Fault { offset, error: Error::new(code, innermost.to_string()) }
+    let Explanation { offset, message } = explain(refusal.as_inner(), module);
+    let offset = offset.or_else(|| refusal.spans().filter_map(|(span, _)| offset_of(*span)).last()).unwrap_or(0);
+    let error = match message.unwrap_or_else(|| innermost.to_string()) {
+        message if is_about_size(&message) => Error::new(Code::Limit, message),
+        message if message.contains("Abstract types may only") => untyped_arguments(),
+        message => Error::new(Code::Compile, message),
+    };
+    Fault { offset, error }
+}
+
+/// naga cannot evaluate some functions on constants, and then lacks a type in which to compute them later.
+fn untyped_arguments() -> Error {
+    error!(Unsupported, "the CPU backend needs a type for these constant arguments; write one as `0.5f`, say")
 }
 
 fn is_about_size(message: &str) -> bool {

@@ -6,7 +6,10 @@ use crate::wgsl::Fault;
 use naga::front::Typifier;
 use naga::proc::{ResolveContext, TypeResolution};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{AddressSpace, Block, Expression, Function, Handle, Module, Span, Statement, Type, TypeInner};
+use naga::{
+    AddressSpace, Arena, Block, Expression, Function, Handle, Module, Override, Span, Statement, Type, TypeInner,
+    UniqueArena,
+};
 
 pub fn validate(module: &Module, has_subgroups: bool) -> Result<(), Fault> {
     // Layouts are the packer's, as naga forgets an `@align` that raises a nested struct's alignment. A barrier that
@@ -24,7 +27,70 @@ pub fn validate(module: &Module, has_subgroups: bool) -> Result<(), Fault> {
     copy.entry_points
         .iter_mut()
         .for_each(|entry| entry.workgroup_size[1..].iter_mut().for_each(|size| *size = 1.min(*size)));
-    Validator::new(flags, capabilities).validate(&copy).map(drop).map_err(|refusal| of_validator(&refusal))
+    let functions = copy.functions.iter_mut().map(|(_, function)| function);
+    for function in functions.chain(copy.entry_points.iter_mut().map(|entry| &mut entry.function)) {
+        drop_unreachable_returns(function);
+        hide_values_of_lets(function, module, &mut copy.types, &mut copy.overrides);
+    }
+    Validator::new(flags, capabilities).validate(&copy).map(drop).map_err(|refusal| of_validator(&refusal, &copy))
+}
+
+/// Visits the block and all those inside it, without recursion.
+pub fn each_block(outermost: &mut Block, mut visit: impl FnMut(&mut Block)) {
+    let mut blocks = vec![outermost];
+    while let Some(block) = blocks.pop() {
+        visit(block);
+        for statement in block.iter_mut() {
+            match statement {
+                Statement::Block(inner) => blocks.push(inner),
+                Statement::If { accept, reject, .. } => blocks.extend([accept, reject]),
+                Statement::Loop { body, continuing, .. } => blocks.extend([body, continuing]),
+                Statement::Switch { cases, .. } => blocks.extend(cases.iter_mut().map(|case| &mut case.body)),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// naga puts a bare `return` after a loop that only a `return` can end, and then finds that it lacks a value.
+fn drop_unreachable_returns(function: &mut Function) {
+    each_block(&mut function.body, |block| {
+        if let [.., Statement::Loop { body, break_if: None, .. }, Statement::Return { value: None }] = &block[..]
+            && !has_break(body)
+        {
+            block.cull(block.len() - 1..);
+        }
+    });
+}
+
+fn has_break(block: &Block) -> bool {
+    block.iter().any(|statement| match statement {
+        Statement::Block(inner) => has_break(inner),
+        Statement::If { accept, reject, .. } => has_break(accept) || has_break(reject),
+        other => matches!(other, Statement::Break),
+    })
+}
+
+/// naga looks through `let d = 0;` and refuses `x / d`, even under a guard. To WGSL a `let` is never a constant, and to
+/// the validator an override is not.
+fn hide_values_of_lets(
+    function: &mut Function,
+    module: &Module,
+    types: &mut UniqueArena<Type>,
+    overrides: &mut Arena<Override>,
+) {
+    for &handle in function.named_expressions.keys() {
+        let inner = match function.expressions[handle] {
+            Expression::Literal(literal) => literal.ty_inner(),
+            Expression::Constant(constant) => module.types[module.constants[constant].ty].inner.clone(),
+            _ => continue,
+        };
+        if matches!(inner, TypeInner::Scalar(_)) {
+            let ty = types.insert(Type { name: None, inner }, Span::UNDEFINED);
+            let hidden = Override { name: Some(format!("let {}", overrides.len())), id: None, ty, init: None };
+            function.expressions[handle] = Expression::Override(overrides.append(hidden, Span::UNDEFINED));
+        }
+    }
 }
 
 fn is_shared_pointer(module: &Module, ty: Handle<Type>) -> bool {
@@ -68,34 +134,22 @@ fn without_shared_pointers(module: &Module) -> Result<Module, Fault> {
 fn pass_numbers(module: &Module, function: &mut Function) -> Result<(), Fault> {
     let zero = function.expressions.append(Expression::Literal(naga::Literal::U32(0)), Span::UNDEFINED);
     let context = ResolveContext::with_locals(module, &function.local_variables, &function.arguments);
-    let (mut types, mut blocks): (_, Vec<&mut Block>) = (Typifier::new(), vec![&mut function.body]);
-    while let Some(block) = blocks.pop() {
+    let (mut types, mut outcome) = (Typifier::new(), Ok(()));
+    each_block(&mut function.body, |block| {
         for (statement, span) in block.span_iter_mut() {
-            match statement {
-                Statement::Block(inner) => blocks.push(inner),
-                Statement::If { accept, reject, .. } => blocks.extend([accept, reject]),
-                Statement::Loop { body, continuing, .. } => blocks.extend([body, continuing]),
-                Statement::Switch { cases, .. } => blocks.extend(cases.iter_mut().map(|case| &mut case.body)),
-                Statement::Call { function: callee, arguments, .. } => {
-                    let pairs = arguments.iter_mut().zip(&module.functions[*callee].arguments);
-                    for (argument, parameter) in pairs.filter(|(_, parameter)| is_shared_pointer(module, parameter.ty))
-                    {
-                        let fits = types.grow(zero, &function.expressions, &context).is_ok()
-                            && module.compare_types(&types[*argument], &TypeResolution::Handle(parameter.ty));
-                        if !fits {
-                            let name = parameter.name.as_deref().unwrap_or_default();
-                            let offset = span.and_then(|span| offset_of(*span)).unwrap_or(0);
-                            return Err(Fault {
-                                offset,
-                                error: error!(Compile, "`{name}` takes another pointer type"),
-                            });
-                        }
-                        *argument = zero;
-                    }
+            let Statement::Call { function: callee, arguments, .. } = statement else { continue };
+            let pairs = arguments.iter_mut().zip(&module.functions[*callee].arguments);
+            for (argument, parameter) in pairs.filter(|(_, parameter)| is_shared_pointer(module, parameter.ty)) {
+                let fits = types.grow(zero, &function.expressions, &context).is_ok()
+                    && module.compare_types(&types[*argument], &TypeResolution::Handle(parameter.ty));
+                if !fits {
+                    let name = parameter.name.as_deref().unwrap_or_default();
+                    let offset = span.as_ref().and_then(|span| offset_of(**span)).unwrap_or(0);
+                    outcome = Err(Fault { offset, error: error!(Compile, "`{name}` takes another pointer type") });
                 }
-                _ => {}
+                *argument = zero;
             }
         }
-    }
-    Ok(())
+    });
+    outcome
 }

@@ -1,6 +1,7 @@
 //! Edits that turn WGSL which naga refuses into WGSL with the same meaning which it takes.
 
 use super::LANGUAGE_FEATURES;
+use super::constructors::Constructors;
 use super::edited::Edit;
 use crate::error;
 use crate::wgsl::{Fault, Module, Tokens, each_declaration, kind::*};
@@ -10,17 +11,22 @@ pub const ELECT: &str = "\nfn subgroupElect() -> bool { return subgroupExclusive
 
 pub fn edits(module: &Module) -> Result<Vec<Edit>, Fault> {
     let mut edits = Vec::new();
-    each_declaration(module.text(), &mut |tokens| {
-        edits.extend(directive(tokens)?);
+    each_declaration(module.text(), &mut |tokens| directive(tokens).map(|edit| edits.extend(edit)))?;
+    let mut constructors = Constructors::new(module);
+    module.each_after_its_uses(&mut |tokens| {
         for at in 0..tokens.all().end {
-            let name = tokens.text(at);
-            if (name.starts_with("subgroup") || name.starts_with("quad"))
-                && tokens.kind(at + 1) == b'('
-                && !module.declares(name)
-            {
+            let word = tokens.text(at);
+            let is_across_threads = word.starts_with("subgroup") || word.starts_with("quad");
+            if is_across_threads && tokens.kind(at + 1) == b'(' && !module.declares(word) {
                 subgroup_call(tokens, at + 1, &mut edits);
             }
+            // naga reads no hexadecimal f16. Each is an f32 too.
+            if let Some(number) = word.strip_suffix('h').filter(|it| it.starts_with("0x") && it.contains(['p', 'P'])) {
+                let start = tokens.offset(at) as usize;
+                edits.push(Edit { range: start..start + word.len(), text: format!("f16({number}f)") });
+            }
         }
+        constructors.read(tokens, &mut edits);
         Ok(())
     })?;
     Ok(edits)
@@ -59,7 +65,6 @@ fn subgroup_call(tokens: &Tokens, open: usize, edits: &mut Vec<Edit>) {
             _ => continue,
         };
         let range = tokens.byte_range(argument);
-        edits.push(Edit { range: range.start..range.start, text: conversion.into() });
-        edits.push(Edit { range: range.end..range.end, text: ")".into() });
+        edits.extend([Edit::insert(range.start, conversion), Edit::insert(range.end, ")")]);
     }
 }

@@ -1,0 +1,79 @@
+//! naga's evaluator of constants mistakes vectors that are made of other vectors, such as `vec4(v, 1)`. `select` panics
+//! on one, and a part that is a zero value counts as a single component. So each is followed by operations that change
+//! nothing, and that naga answers with a plain list of components.
+
+use super::edited::Edit;
+use crate::wgsl::{Module, Tokens, kind::*};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// It must read each declaration after those that it uses.
+pub struct Constructors<'a> {
+    module: &'a Module,
+    /// The aliases of vector types.
+    aliases: FxHashMap<&'a str, Vector>,
+    /// The constants that are made from a zero value such as `vec3f()`.
+    zero_values: FxHashSet<&'a str>,
+}
+
+#[derive(Clone, Copy)]
+struct Vector {
+    width: usize,
+    /// None where the arguments decide.
+    is_bool: Option<bool>,
+}
+
+impl<'a> Constructors<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        Constructors { module, aliases: FxHashMap::default(), zero_values: FxHashSet::default() }
+    }
+
+    pub fn read(&mut self, tokens: &Tokens<'a>, edits: &mut Vec<Edit>) {
+        let mut constant = None;
+        for at in 0..tokens.all().end {
+            match tokens.text(at) {
+                "alias" => self.aliases.extend(self.vector_at(tokens, at + 3).map(|it| (tokens.text(at + 1), it))),
+                "const" => constant = Some(tokens.text(at + 1)),
+                ";" => constant = None,
+                _ if self.is_zero_value(tokens, at) => self.zero_values.extend(constant),
+                _ => self.vector_at(tokens, at).into_iter().for_each(|it| self.flatten(tokens, at, it, edits)),
+            }
+        }
+    }
+
+    /// Whether a type that is called with no arguments ends here, or a constant that was made from such a call.
+    fn is_zero_value(&self, tokens: &Tokens, at: usize) -> bool {
+        let name = tokens.text(at);
+        let is_function =
+            self.module.declares(name) && !self.module.declares_type(name) || name.starts_with("subgroup");
+        (tokens.kind(at + 1), tokens.kind(at + 2)) == (b'(', b')') && !is_function || self.zero_values.contains(name)
+    }
+
+    fn vector_at(&self, tokens: &Tokens, at: usize) -> Option<Vector> {
+        let name = tokens.text(at);
+        let (digit, is_bool) = match *name.as_bytes() {
+            _ if self.module.declares(name) => return self.aliases.get(name).copied(),
+            [b'v', b'e', b'c', digit @ b'2'..=b'4', b'f' | b'h' | b'i' | b'u'] => (digit, Some(false)),
+            [b'v', b'e', b'c', digit @ b'2'..=b'4'] => {
+                (digit, (tokens.kind(at + 1) == TEMPLATE_START).then(|| tokens.text(at + 2) == "bool"))
+            }
+            _ => return None,
+        };
+        Some(Vector { width: usize::from(digit - b'0'), is_bool })
+    }
+
+    fn flatten(&self, tokens: &Tokens, name: usize, Vector { width, is_bool }: Vector, edits: &mut Vec<Edit>) {
+        let open = if tokens.kind(name + 1) == TEMPLATE_START { tokens.after(name + 1) } else { name + 1 };
+        if tokens.kind(open) != b'(' || !(2..width).contains(&tokens.split(tokens.inside(open)).len()) {
+            return;
+        }
+        let (close, components) = (tokens.after(open) - 1, &"xyzw"[..width]);
+        let (start, end) = (tokens.offset(name) as usize, tokens.offset(close) as usize + 1);
+        if (open + 1..close).any(|at| self.is_zero_value(tokens, at)) {
+            let is_bool = is_bool.unwrap_or_else(|| (open..close).any(|at| tokens.text(at) == "bool"));
+            let nothing = if is_bool { format!("& vec{width}(true)") } else { "* 1".into() };
+            edits.extend([Edit::insert(start, "("), Edit::insert(end, &format!(" {nothing}).{components}"))]);
+        } else {
+            edits.push(Edit::insert(end, &format!(".{components}")));
+        }
+    }
+}
