@@ -7,7 +7,7 @@ import TILED_PRODUCT from "../work/tiled-product.wgsl";
 import { withRuntime } from "./runtime.js";
 import { median, timed } from "./timing.js";
 
-const SAMPLES = 3;
+const SAMPLES = 7;
 const SAXPY_WORKGROUP_SIZE = 256;
 const FACTOR = 3;
 

@@ -20,7 +20,7 @@ export async function buildWasm({ quick }) {
       rmSync(outDir, { recursive: true, force: true });
       const output = ["--target", bindgenTarget, "--out-dir", outDir, "--out-name", outName];
       run("wasm-bindgen", [compiled, ...output, "--omit-default-module-path"]);
-      if (!quick) runNodeTool("wasm-opt", [wasmFile, ...settings.wasmOptFlags, "--output", wasmFile]);
+      if (!quick) runNodeTool("wasm-opt", [wasmFile, ...build.wasmOptFlags, "--output", wasmFile]);
       await wrapGlue(build);
       writeFileSync(join(outDir, "base64.js"), `export default "${readFileSync(wasmFile, "base64")}";\n`);
       writeFileSync(join(outDir, "base64.d.ts"), "declare const base64: string;\nexport default base64;\n");

@@ -8,10 +8,11 @@ const readToml = (name) => parse(readFileSync(inRoot(name), "utf8"));
 const { build, tools, budget } = readToml("wasm-pack.toml");
 
 /** One of the crate's two builds. @param {any} table */
-function wasmBuild({ "out-dir": folder, "out-name": outName, profile, features, rustc }) {
+function wasmBuild({ "out-dir": folder, "out-name": outName, profile, features, rustc, "wasm-opt": wasmOpt }) {
   const wasmName = `${outName}_bg.wasm`;
   const [outDir, wasmFile] = [inRoot(folder), inRoot(folder, wasmName)];
-  return { outDir, outName, wasmName, wasmFile, profile, features, rustcFlags: [...build.rustc, ...rustc] };
+  const flags = { rustcFlags: [...build.rustc, ...rustc], wasmOptFlags: [...build["wasm-opt"], ...wasmOpt] };
+  return { outDir, outName, wasmName, wasmFile, profile, features, ...flags };
 }
 
 /** @typedef {ReturnType<typeof wasmBuild>} WasmBuild */
@@ -22,7 +23,6 @@ export const settings = {
   bindgenTarget: build["bindgen-target"],
   main: wasmBuild(build.main),
   cpu: wasmBuild(build.cpu),
-  wasmOptFlags: build["wasm-opt"],
   budgetKb: budget["gzipped-kb"],
   versions: {
     rust: tools.rust,

@@ -3,7 +3,7 @@
 use super::faults::{Place, Problem};
 use super::machine::Machine;
 use super::memory::{Memory, Resource, read_scalar, write_scalar};
-use super::races::{Rival, Tracking, Visit};
+use super::races::{Race, Rival, Tracking, Visit};
 use super::registers::Registers;
 use super::threads::Threads;
 use super::workgroup::Workgroup;
@@ -27,6 +27,7 @@ struct Shared<'a> {
     registers: &'a mut Registers,
     active: &'a Threads,
     offsets: &'a [u32],
+    changes: &'a mut [bool],
 }
 
 // Browsers compile a few small functions to faster code than one large one, and optimise them sooner.
@@ -39,8 +40,8 @@ impl Machine<'_> {
             return Ok(());
         }
         self.locate(instruction, &access.path);
-        let Shared { memory, mut tracking, registers, active, offsets } = self.shared(access);
-        let (bytes, mut race) = (memory.bytes.get(), None);
+        let Shared { memory, mut tracking, registers, active, offsets, .. } = self.shared(access);
+        let bytes = memory.bytes.get();
         for (&StoredScalar { offset, is_half }, &output) in access.scalars.iter().zip(&instruction.outputs) {
             let (row, offset) = (&mut registers.row_mut(output)[active.span()], offset as usize);
             if instruction.inputs.is_empty() {
@@ -49,9 +50,11 @@ impl Machine<'_> {
                 gather(bytes.get(offset..).unwrap_or_default(), &offsets[active.span()], is_half, row);
             }
             if let Some(tracking) = &mut tracking {
-                race = race.or(tracking.read(active, offsets, offset)?);
+                tracking
+                    .visit::<false>(within_bounds(active, offsets).map(|(thread, at)| (thread, at + offset, false)))?;
             }
         }
+        let race = tracking.and_then(|tracking| tracking.race);
         self.check_load(instruction, access);
         self.report_race(instruction, access, race);
         Ok(())
@@ -64,16 +67,18 @@ impl Machine<'_> {
             return Ok(());
         }
         self.locate(instruction, &access.path);
-        let Shared { memory, mut tracking, registers, active, offsets } = self.shared(access);
-        let (bytes, mut race) = (memory.bytes.get_mut(), None);
-        for (&scalar, &value) in access.scalars.iter().zip(stored(instruction, access)) {
-            let (row, offset, is_half) = (registers.row(value), scalar.offset as usize, scalar.is_half);
-            match &mut tracking {
-                Some(tracking) => race = race.or(tracking.write(active, offsets, scalar, row, bytes)?),
-                None => within_bounds(active, offsets)
-                    .for_each(|(thread, at)| write_scalar(bytes, at + offset, is_half, row[thread])),
+        let Shared { memory, mut tracking, registers, active, offsets, changes } = self.shared(access);
+        let bytes = memory.bytes.get_mut();
+        for (&StoredScalar { offset, is_half }, &value) in access.scalars.iter().zip(stored(instruction, access)) {
+            let (row, offset) = (registers.row(value), offset as usize);
+            let scatter = if is_half { scatter::<true> } else { scatter::<false> };
+            scatter(bytes.get_mut(offset..).unwrap_or_default(), active, offsets, row, changes);
+            if let Some(tracking) = &mut tracking {
+                let visits = within_bounds(active, offsets).map(|(thread, at)| (thread, at + offset, changes[thread]));
+                tracking.visit::<true>(visits)?;
             }
         }
+        let race = tracking.and_then(|tracking| tracking.race);
         self.check_store(instruction, access);
         self.report_race(instruction, access, race);
         Ok(())
@@ -153,7 +158,8 @@ impl Machine<'_> {
 
     fn shared(&mut self, access: &Access) -> Shared<'_> {
         let (instruction, variable) = (self.current(), &self.program.variables[access.path.variable]);
-        let Workgroup { registers, active, offsets, memory, accesses, barriers, number, .. } = &mut *self.workgroup;
+        let Workgroup { registers, active, offsets, changes, memory, accesses, barriers, number, .. } =
+            &mut *self.workgroup;
         let (memory, accesses, now) = match variable.home {
             Home::Binding(slot) if let Resource::Buffer(memory) = &mut self.resources[slot] => {
                 self.atomics_left -= u32::from(access.is_atomic);
@@ -164,7 +170,14 @@ impl Machine<'_> {
         };
         let is_tracked = self.launch.settings.checks.races && memory.is_writable && !access.is_atomic;
         let shift = if variable.has_halves { 1 } else { 2 };
-        Shared { memory, tracking: is_tracked.then_some(Tracking { accesses, now, shift }), registers, active, offsets }
+        Shared {
+            memory,
+            tracking: is_tracked.then_some(Tracking::new(accesses, now, shift)),
+            registers,
+            active,
+            offsets,
+            changes,
+        }
     }
 
     /// A load or a store in a variable of the thread's own, whose scalars are registers.
@@ -207,7 +220,7 @@ impl Machine<'_> {
         }
     }
 
-    fn report_race(&mut self, instruction: &Instruction, access: &Access, race: Option<(usize, Rival)>) {
+    fn report_race(&mut self, instruction: &Instruction, access: &Access, race: Race) {
         if let Some((thread, rival)) = race {
             let is_local = matches!(self.home_of(&access.path), Home::Workgroup(_));
             let place = self.place_of(instruction, &access.path, thread);
@@ -248,6 +261,20 @@ fn advance(offsets: &mut [u32], indices: &[u32], stride: u32, length: u32) -> bo
         highest = index.max(highest);
     }
     highest >= length
+}
+
+fn scatter<const IS_HALF: bool>(
+    bytes: &mut [u8],
+    active: &Threads,
+    offsets: &[u32],
+    row: &[u32],
+    changes: &mut [bool],
+) {
+    let (row, changes) = (&row[..offsets.len()], &mut changes[..offsets.len()]);
+    for (thread, at) in within_bounds(active, offsets) {
+        changes[thread] = read_scalar(bytes, at, IS_HALF) != row[thread];
+        write_scalar(bytes, at, IS_HALF, row[thread]);
+    }
 }
 
 fn gather(bytes: &[u8], offsets: &[u32], is_half: bool, row: &mut [u32]) {

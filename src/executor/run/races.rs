@@ -6,12 +6,8 @@
 //!
 //! Atomics need no tracking, as WGSL lets nothing else reach the memory of one.
 
-use super::access::within_bounds;
-use super::memory::{read_scalar, write_scalar};
-use super::threads::Threads;
 use crate::error::Result;
 use crate::executor::check_room;
-use crate::executor::program::StoredScalar;
 use bytemuck::Zeroable;
 
 /// Records take memory only for the pages of places that have been used.
@@ -38,7 +34,7 @@ impl Visit {
         Visit { workgroup: workgroup.wrapping_add(1), barriers: barriers << 2, instruction_and_thread }
     }
 
-    pub fn by(self, thread: usize) -> Visit {
+    fn by(self, thread: usize) -> Visit {
         Visit { instruction_and_thread: self.instruction_and_thread | thread as u32, ..self }
     }
 
@@ -90,6 +86,9 @@ pub struct Rival {
     pub is_write: bool,
 }
 
+/// The first thread of an instruction that races, if any does.
+pub type Race = Option<(usize, Rival)>;
+
 /// For one variable, or for all of a workgroup's memory.
 #[derive(Default)]
 pub struct Accesses {
@@ -102,80 +101,78 @@ pub struct Accesses {
 type Records = [Visit; 2];
 
 impl Accesses {
+    /// Notes the access, and puts it in `race` if that is empty and the access has a rival. Threads often set one flag
+    /// to one value, so a write that does not change the value is no rival of another write.
     #[inline(always)]
-    pub fn read(&mut self, place: usize, now: Visit) -> Result<Option<Rival>> {
-        self.visit(place, now, false, true)
-    }
-
-    /// Threads often set one flag to one value, so a write that changes nothing is no rival of another write.
-    #[inline(always)]
-    pub fn write(&mut self, place: usize, now: Visit, changes_value: bool) -> Result<Option<Rival>> {
-        self.visit(place, now, true, changes_value)
-    }
-
-    #[inline(always)]
-    fn visit(&mut self, place: usize, now: Visit, is_write: bool, minds_writes: bool) -> Result<Option<Rival>> {
-        let rival_among = |&[read, write]: &Records| match () {
-            _ if write.is_unordered_with(now) && (minds_writes || write.has_varied_for(now)) => {
-                Some(Rival { visit: write, is_write: true })
-            }
-            _ if is_write && read.is_unordered_with(now) => Some(Rival { visit: read, is_write: false }),
-            _ => None,
-        };
-        let first = self.first.get_mut(place)?;
-        let rival = rival_among(first).or_else(|| self.second.get(place).and_then(rival_among));
-        let first = &mut first[usize::from(is_write)];
-        if first.is_unordered_with(now) {
-            let second = &mut self.second.get_mut(place)?[usize::from(is_write)];
-            if second.workgroup == 0 || second.workgroup == first.workgroup {
-                *second = now;
-            }
-        } else {
-            *first = if is_write { now.following(*first, minds_writes) } else { now };
-        }
-        Ok(rival)
-    }
-}
-
-/// One instruction's accesses to a buffer or to workgroup memory. Both methods give the first thread that races.
-pub struct Tracking<'a> {
-    pub accesses: &'a mut Accesses,
-    pub now: Visit,
-    /// How many low bits of an offset lie within one place.
-    pub shift: u32,
-}
-
-impl Tracking<'_> {
-    #[inline(never)]
-    pub fn read(&mut self, active: &Threads, offsets: &[u32], offset: usize) -> Result<Option<(usize, Rival)>> {
-        let (now, shift, mut race) = (self.now, self.shift, None);
-        for (thread, at) in within_bounds(active, offsets) {
-            if let Some(rival) = self.accesses.read((at + offset) >> shift, now.by(thread))? {
-                race.get_or_insert((thread, rival));
-            }
-        }
-        Ok(race)
-    }
-
-    /// This stores the threads' `values` too, since whether one changes anything depends on those before it.
-    #[inline(never)]
-    pub fn write(
+    fn visit_shared(
         &mut self,
-        active: &Threads,
-        offsets: &[u32],
-        StoredScalar { offset, is_half }: StoredScalar,
-        values: &[u32],
-        bytes: &mut [u8],
-    ) -> Result<Option<(usize, Rival)>> {
-        let (now, shift, offset, mut race) = (self.now, self.shift, offset as usize, None);
-        for (thread, at) in within_bounds(active, offsets) {
-            let changes_value = read_scalar(bytes, at + offset, is_half) != values[thread];
-            write_scalar(bytes, at + offset, is_half, values[thread]);
-            if let Some(rival) = self.accesses.write((at + offset) >> shift, now.by(thread), changes_value)? {
-                race.get_or_insert((thread, rival));
+        place: usize,
+        now: Visit,
+        is_write: bool,
+        changes_value: bool,
+        race: &mut Race,
+    ) -> Result<()> {
+        let (first, second) =
+            (&mut self.first.page_of(place)?[place % PAGE], &mut self.second.page_of(place)?[place % PAGE]);
+        for [read, write] in [&*first, &*second] {
+            if write.is_unordered_with(now) && (!is_write || changes_value || write.has_varied_for(now)) {
+                race.get_or_insert((now.thread(), Rival { visit: *write, is_write: true }));
+            } else if is_write && read.is_unordered_with(now) {
+                race.get_or_insert((now.thread(), Rival { visit: *read, is_write: false }));
             }
         }
-        Ok(race)
+        let (first, second) = (&mut first[usize::from(is_write)], &mut second[usize::from(is_write)]);
+        if !first.is_unordered_with(now) {
+            *first = if is_write { now.following(*first, changes_value) } else { now };
+        } else if second.workgroup == 0 || second.workgroup == first.workgroup {
+            *second = now;
+        }
+        Ok(())
+    }
+}
+
+/// One instruction's accesses to a variable.
+pub struct Tracking<'a> {
+    accesses: &'a mut Accesses,
+    now: Visit,
+    /// How many low bits of an offset lie within one place.
+    shift: u32,
+    pub race: Race,
+}
+
+impl<'a> Tracking<'a> {
+    pub fn new(accesses: &'a mut Accesses, now: Visit, shift: u32) -> Self {
+        Tracking { accesses, now, shift, race: None }
+    }
+
+    /// Takes each thread with its offset, and for a write whether that changes the value.
+    #[inline(never)]
+    pub fn visit<const IS_WRITE: bool>(&mut self, visits: impl Iterator<Item = (usize, usize, bool)>) -> Result<()> {
+        let (now, shift) = (self.now, self.shift);
+        let mut visits = visits.map(|(thread, offset, changes_value)| (now.by(thread), offset >> shift, changes_value));
+        let mut next = visits.next();
+        while let Some((now, place, changes_value)) = next {
+            // Neighbouring threads mostly use places on one page that no other thread has used, and need no more than
+            // to leave their records.
+            let (number, is_shared) = (place / PAGE, self.accesses.second.has_page_of(place));
+            let page = self.accesses.first.page_of(place)?;
+            let is_alone =
+                |records: &Records, now| !records[0].is_unordered_with(now) && !records[1].is_unordered_with(now);
+            if is_shared || !is_alone(&page[place % PAGE], now) {
+                self.accesses.visit_shared(place, now, IS_WRITE, changes_value, &mut self.race)?;
+                next = visits.next();
+                continue;
+            }
+            while let Some((now, place, changes_value)) = next
+                && place / PAGE == number
+                && is_alone(&page[place % PAGE], now)
+            {
+                let own = &mut page[place % PAGE][usize::from(IS_WRITE)];
+                *own = if IS_WRITE { now.following(*own, changes_value) } else { now };
+                next = visits.next();
+            }
+        }
+        Ok(())
     }
 }
 
@@ -184,18 +181,18 @@ struct Pages(Vec<Option<Box<[Records; PAGE]>>>);
 
 impl Pages {
     #[inline(always)]
-    fn get(&self, place: usize) -> Option<&Records> {
-        Some(&self.0.get(place / PAGE)?.as_ref()?[place % PAGE])
+    fn has_page_of(&self, place: usize) -> bool {
+        matches!(self.0.get(place / PAGE), Some(Some(_)))
     }
 
     #[inline(always)]
-    fn get_mut(&mut self, place: usize) -> Result<&mut Records> {
+    fn page_of(&mut self, place: usize) -> Result<&mut [Records; PAGE]> {
         if place / PAGE >= self.0.len() {
             self.0.resize_with(place / PAGE + 1, || None);
         }
         match &mut self.0[place / PAGE] {
-            Some(page) => Ok(&mut page[place % PAGE]),
-            missing => Ok(&mut missing.insert(new_page()?)[place % PAGE]),
+            Some(page) => Ok(page),
+            missing => Ok(missing.insert(new_page()?)),
         }
     }
 }
@@ -236,13 +233,12 @@ mod tests {
                         it.workgroup == workgroup && (it.thread == thread || it.barriers < access.barriers);
                     it.value != value && !is_ordered
                 });
-                let now = Visit::new(workgroup as u32, access.barriers, 0).by(thread);
-                let found = match value {
-                    Some(value) => accesses.write(5, now, std::mem::replace(&mut held, value) != value),
-                    None => accesses.read(5, now),
-                };
+                let mut tracking = Tracking::new(&mut accesses, Visit::new(workgroup as u32, access.barriers, 0), 0);
+                let changes_value = value.is_some_and(|value| std::mem::replace(&mut held, value) != value);
+                let visits = [(thread, 5, changes_value)].into_iter();
+                if value.is_some() { tracking.visit::<true>(visits) } else { tracking.visit::<false>(visits) }.unwrap();
                 history.push(access);
-                assert_eq!(found.unwrap().is_some(), expected, "{history:#?}");
+                assert_eq!(tracking.race.is_some(), expected, "{history:#?}");
                 if expected {
                     break;
                 }

@@ -4,7 +4,7 @@ use super::access::as_written;
 use super::faults::Place;
 use super::machine::Machine;
 use super::memory::Resource;
-use super::races::Visit;
+use super::races::{Tracking, Visit};
 use super::sampling::{Image, Request};
 use super::texels::Format;
 use super::workgroup::Workgroup;
@@ -57,7 +57,8 @@ impl Machine<'_> {
         let Workgroup { registers, active, .. } = &mut *self.workgroup;
         let ([width, height, depth], is_write) = (texture.info.size.map(|size| size as u32), outputs.is_empty());
         let is_tracked = self.launch.settings.checks.races && texture.memory.is_writable;
-        let (accesses, mut stray, mut race) = (&mut self.launch.accesses[variable], None, None);
+        let (mut tracking, mut last_tracked, mut stray) =
+            (Tracking::new(&mut self.launch.accesses[variable], now, 0), 0, None);
         for thread in active.iter() {
             let (at, size) = ([0, 1, 2, 3].map(|axis| registers.get(inputs[axis], thread)), [width, height, depth, 1]);
             if let Some(axis) = (0..4).find(|&axis| at[axis] >= size[axis]) {
@@ -67,25 +68,29 @@ impl Machine<'_> {
             }
             let texel = (at[2] as usize * height as usize + at[1] as usize) * width as usize + at[0] as usize;
             let range = texel * format.bytes..(texel + 1) * format.bytes;
-            let rival = if is_write {
+            let mut changes_value = false;
+            if is_write {
                 let (bytes, new) = (&mut texture.memory.bytes.get_mut()[range], &mut [0; 16][..format.bytes]);
                 format.encode([4, 5, 6, 7].map(|channel| registers.get(inputs[channel], thread)), new);
-                let changes_value = bytes != new;
+                changes_value = bytes != new;
                 bytes.copy_from_slice(new);
-                is_tracked.then(|| accesses.write(texel, now.by(thread), changes_value))
             } else {
                 let channels = format.decode(&texture.memory.bytes.get()[range]);
                 outputs.iter().zip(channels).for_each(|(output, word)| registers.set(*output, thread, word));
-                is_tracked.then(|| accesses.read(texel, now.by(thread)))
-            };
-            race = race.or(rival.transpose()?.flatten().map(|rival| (thread, texel as i64, rival)));
+            }
+            if is_tracked && tracking.race.is_none() {
+                let visit = [(thread, texel, changes_value)].into_iter();
+                if is_write { tracking.visit::<true>(visit) } else { tracking.visit::<false>(visit) }?;
+                last_tracked = texel;
+            }
         }
+        let race = tracking.race;
         let place = |index| Place { variable: Some(variable), index: Some(index), is_write };
         if let Some((thread, index, length, axis)) = stray {
             self.report_out_of_bounds(thread, place(index), length, Some(axis));
         }
-        if let Some((thread, texel, rival)) = race {
-            self.report_rival(thread, place(texel), rival, "textureBarrier");
+        if let Some((thread, rival)) = race {
+            self.report_rival(thread, place(last_tracked as i64), rival, "textureBarrier");
         }
         Ok(())
     }

@@ -33,6 +33,8 @@ pub struct Workgroup {
     pub iterations: Vec<u64>,
     /// For each thread, the offset that it is accessing.
     pub offsets: Vec<u32>,
+    /// For each thread, whether its store has changed the value.
+    pub changes: Vec<bool>,
 }
 
 /// How many have been passed, for each address space.
@@ -94,6 +96,7 @@ impl Workgroup {
             work: 0,
             iterations: vec![0; if settings.max_iterations.is_some() { threads } else { 0 }],
             offsets: vec![0; threads],
+            changes: vec![false; threads],
         })
     }
 

@@ -8,8 +8,7 @@ use crate::data::{DType, Slice};
 use crate::device::Properties;
 use crate::error::Result;
 use crate::ops::Context;
-use crate::ops::context::Generated;
-use crate::ops::context::{Argument, output, uniform, view};
+use crate::ops::context::{Argument, Generated, output, uniform, view};
 use crate::ops::preprocessor::Definitions;
 use crate::ops::primitive::workgroup_size;
 use bytemuck::{Pod, Zeroable};
@@ -17,18 +16,15 @@ use bytemuck::{Pod, Zeroable};
 /// The outputs of one workgroup of `sum_splits.wgsl`.
 const SUMMED_OUTPUTS: u64 = 32;
 
+/// At a matrix's edge, these kernels load whole quads and whole words, of which they use only a part.
+fn generated(label: &str, text: String) -> Generated<'_> {
+    Generated { label, text, unwritten_loads: UnwrittenLoads::MatterIfUsed, ..Default::default() }
+}
+
 pub fn multiply(context: &Context, problem: &Problem, family: Family, plan: &Plan) -> Result<()> {
     let Problem { a, b, c, .. } = problem;
     let variant = Variant::of(problem, family, context.device());
-    let generate = || {
-        Ok(Generated {
-            label: "gemm",
-            text: variant.wgsl()?,
-            unwritten_loads: UnwrittenLoads::MatterIfUsed,
-            ..Default::default()
-        })
-    };
-    let kernel = context.generated_kernel(&variant, generate)?;
+    let kernel = context.generated_kernel(&variant, || Ok(generated("gemm", variant.wgsl()?)))?;
     let parameters = Parameters::of(problem, plan);
     let arguments = [
         uniform(&parameters),
@@ -46,15 +42,7 @@ pub fn sum_splits(context: &Context, problem: &Problem, plan: &Plan, parts: Slic
         c_is_half: problem.c.slice.dtype == DType::F16,
         lanes: workgroup_size(context.device()) / SUMMED_OUTPUTS,
     };
-    let generate = || {
-        Ok(Generated {
-            label: "gemm sum",
-            text: variant.wgsl()?,
-            unwritten_loads: UnwrittenLoads::MatterIfUsed,
-            ..Default::default()
-        })
-    };
-    let kernel = context.generated_kernel(&variant, generate)?;
+    let kernel = context.generated_kernel(&variant, || Ok(generated("gemm sum", variant.wgsl()?)))?;
     let parameters = Parameters::of(problem, plan);
     let arguments = [uniform(&parameters), output(problem.c.slice, problem.overwrites_result()), view(parts)];
     context.launch(&kernel, &arguments, [(problem.m * problem.n).div_ceil(SUMMED_OUTPUTS), 1, problem.batch])
