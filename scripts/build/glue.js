@@ -13,8 +13,8 @@ export function newGlue(queueMicrotask: (task: () => void) => void): typeof impo
 `;
 
 /**
- * Makes `#wasm-glue` or `#cpu-glue`. wasm-bindgen's glue keeps its one wasm instance in module variables, and every runtime
- * needs an instance of its own, so the glue becomes the body of a function. The function's parameter
+ * Makes `#wasm-glue` or `#cpu-glue`. wasm-bindgen's glue keeps its one wasm instance in module variables, and every
+ * runtime needs an instance of its own, so the glue becomes the body of a function. The function's parameter
  * shadows the global `queueMicrotask`, which a test runner's fake timers replace.
  * @param {import("../lib/settings.js").WasmBuild} build
  */

@@ -5,8 +5,8 @@ export type { CpuBackend, CpuOptions } from "./cpu/backend.js";
 export type { FaultPlace, KernelFault } from "./types/faults.js";
 
 /**
- * `createRuntime({ backend: cpu() })` gives a runtime whose kernels and built-ins really execute, with no GPU, and whose
- * errors name a kernel's bugs by line. `profile` works as in dry mode.
+ * `createRuntime({ backend: cpu() })` gives a runtime whose kernels and built-ins really execute, with no GPU, and
+ * whose errors name a kernel's bugs by line. `profile` works as in dry mode.
  */
 export function cpu(options?: CpuOptions): CpuBackend {
   // Bundlers recognise exactly this form, and copy the file.
