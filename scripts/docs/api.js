@@ -24,7 +24,7 @@ export async function apiPage() {
   const modules = loadModules();
   const exported = new Set(ENTRIES.flatMap((entry) => exportsOf(entry, modules)));
   const declarations = [...modules.values()].flatMap(({ statements }) => statements.filter(isDeclaration));
-  const named = (/** @type {string} */ name) => declarations.filter((it) => it.name.text === name);
+  const named = (/** @type {string} */ name) => declarations.filter((it) => nameOf(it) === name);
 
   // A set visits what is added while it is being walked.
   const names = new Set(exported);
@@ -59,14 +59,17 @@ function loadModules() {
 /** @param {string} importer @param {string} specifier */
 const moduleName = (importer, specifier) => posix.join(posix.dirname(importer), specifier.replace(/\.js$/, ""));
 
+/** @param {ts.Statement} statement @returns {string | undefined} */
+const nameOf = (statement) =>
+  (ts.isVariableStatement(statement) ? statement.declarationList.declarations[0] : statement).name?.text;
+
 /** @param {ts.Statement} statement @returns {statement is Declaration} */
-const isDeclaration = (statement) =>
-  "name" in statement && statement.name !== undefined && !ts.isModuleDeclaration(statement);
+const isDeclaration = (statement) => nameOf(statement) !== undefined && !ts.isModuleDeclaration(statement);
 
 /** @param {string} name @param {Map<string, ts.SourceFile>} modules @returns {string[]} */
 function exportsOf(name, modules) {
   return modules.get(name).statements.flatMap((statement) => {
-    if (isDeclaration(statement)) return statement.getText().startsWith("export ") ? [statement.name.text] : [];
+    if (isDeclaration(statement)) return statement.getText().startsWith("export ") ? [nameOf(statement)] : [];
     if (!ts.isExportDeclaration(statement)) return [];
     const listed = statement.exportClause?.elements.map((element) => element.name.text);
     return listed ?? exportsOf(moduleName(name, statement.moduleSpecifier.text), modules);
@@ -83,7 +86,7 @@ function wordsIn(node) {
 /** @param {Declaration} declaration @returns {Promise<string[]>} */
 async function describe(declaration) {
   const code = declaration.getText().replace(/^(export )?(declare )?/, "");
-  if (!EXPANDED.includes(declaration.name.text)) {
+  if (!EXPANDED.includes(nameOf(declaration))) {
     return [commentOn(declaration), fenced(await tidy(code.replace(/^ *(#private|private constructor\(\));\n/gm, "")))];
   }
   const blocks = [commentOn(declaration), fenced(code.slice(0, code.indexOf(" {")))];

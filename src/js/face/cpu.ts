@@ -8,7 +8,8 @@ export type { FaultPlace, KernelFault } from "./types/faults.js";
  * `createRuntime({ backend: cpu() })` gives a runtime whose kernels and built-ins really execute, with no GPU, and
  * whose errors name a kernel's bugs by line. `profile` works as in dry mode.
  */
-export function cpu(options?: CpuOptions): CpuBackend {
+export const cpu = (options?: CpuOptions): CpuBackend => {
+  // As a function declaration, webpack 5.114's minifier would drop this from `createRuntime({ backend: cpu() })`.
   // Bundlers recognise exactly this form, and copy the file.
   return backendOf(options, () => outsideViteCache(new URL("./sluice_cpu_bg.wasm", import.meta.url)));
-}
+};
