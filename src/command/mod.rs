@@ -117,6 +117,8 @@ pub enum UnwrittenLoads {
 }
 
 pub struct Shader {
+    /// The text that positions count in, before Sluice rewrote any of it. A fault quotes its lines.
+    pub as_written: Rc<str>,
     pub user_text: UserText,
     pub unwritten_loads: UnwrittenLoads,
     pub raw: Box<dyn Any>,

@@ -8,7 +8,7 @@
 //!    So an instruction is decoded once for hundreds of threads, and a barrier needs no coroutines.
 //!
 //! ```text
-//! let source = Rc::new(Source::read(text, UserText::default(), UnwrittenLoads::AreFaults)?);
+//! let source = Rc::new(Source::read(text, &shader)?);
 //! let program = Rc::new(lower(&source, &pipeline_spec, &settings)?);
 //! let mut launch = Launch::new(label, program, settings);
 //! launch.dispatch(&mut resources, grid)?;
@@ -27,4 +27,4 @@ pub use program::Program;
 pub use room::{check_room, zeroed};
 pub use run::{Grid, Launch, Memory, Print, Resource, Texture, UNWRITTEN, Window};
 pub use settings::{Checks, Settings};
-pub use source::{LANGUAGE_FEATURES, Source, with_live_uses};
+pub use source::{LANGUAGE_FEATURES, Source, live_expressions, with_live_uses};

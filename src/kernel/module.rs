@@ -16,6 +16,8 @@ pub struct Module {
     pub fingerprint: u64,
     pub origin: Origin,
     pub user_text: UserText,
+    /// The app's statements, where the text was generated around some, or else the whole text.
+    as_written: Rc<str>,
     /// Never reused within a runtime.
     pub id: u64,
     /// The module's entry point, if it has exactly one.
@@ -34,8 +36,22 @@ pub enum Origin {
     },
 }
 
+/// The app's statements, and where they stand in the text that was generated around them.
+#[derive(Clone, Copy)]
+pub struct Snippet<'a> {
+    pub statements: &'a str,
+    pub place: UserText,
+}
+
 impl Module {
-    pub(super) fn new(id: u64, text: &str, origin: Origin, user_text: UserText, device: &Properties) -> Result<Module> {
+    pub(super) fn new(
+        id: u64,
+        text: &str,
+        origin: Origin,
+        snippet: Option<Snippet>,
+        device: &Properties,
+    ) -> Result<Module> {
+        let user_text = snippet.map(|snippet| snippet.place).unwrap_or_default();
         let wgsl = wgsl::Module::scan(text).map_err(|error| user_text.locate_error(error))?;
         #[cfg(feature = "cpu")]
         let wgsl = if device.is_cpu() { crate::executor::with_live_uses(wgsl) } else { wgsl };
@@ -43,7 +59,9 @@ impl Module {
         wgsl.requires().iter().try_for_each(|feature| device.check_requires(feature))?;
         let only_entry_point = if let [name] = wgsl.entry_points()[..] { Some(name.into()) } else { None };
         let (fingerprint, shader) = (fingerprint(text.as_bytes()), OnceCell::new());
-        Ok(Module { text: text.into(), wgsl, fingerprint, origin, user_text, id, only_entry_point, shader })
+        let text: Rc<str> = text.into();
+        let as_written = snippet.map_or_else(|| text.clone(), |snippet| snippet.statements.into());
+        Ok(Module { text, wgsl, fingerprint, origin, user_text, as_written, id, only_entry_point, shader })
     }
 
     pub(crate) fn shader(&self, backend: &mut dyn Backend) -> Rc<Shader> {
@@ -55,6 +73,7 @@ impl Module {
             Origin::App => UnwrittenLoads::AreFaults,
             Origin::Generated { unwritten_loads, .. } => unwritten_loads,
         };
-        Rc::new(Shader { user_text: self.user_text, unwritten_loads, raw: backend.create_shader(text) })
+        let as_written = self.as_written.clone();
+        Rc::new(Shader { as_written, user_text: self.user_text, unwritten_loads, raw: backend.create_shader(text) })
     }
 }

@@ -11,7 +11,7 @@ use crate::memory::Memory;
 use crate::wgsl::{Dimension, Resource, SampleType};
 
 pub fn operand(resource: &Resource, given: Argument, memory: &Memory, device: &Properties) -> Result<Operand> {
-    let is_written = matches!(resource, Resource::StorageTexture { writable: true, .. });
+    let is_written = resource.is_writable();
     match (resource, given) {
         (Resource::Sampler { comparison }, Argument::Sampler(sampler)) => {
             check_sampler(sampler, *comparison)?;

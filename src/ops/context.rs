@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use std::hash::Hash;
 use std::rc::Rc;
 
-pub use crate::kernel::{Argument, Generated, Grid, Kernel};
+pub use crate::kernel::{Argument, Generated, Grid, Kernel, Snippet};
 
 pub struct Context<'a> {
     runtime: &'a Runtime,

@@ -3,7 +3,6 @@
 use super::{Op, Runtime};
 use crate::backend::Urgency;
 use crate::cause::{Cause, Task};
-use crate::command::UserText;
 use crate::data::Slice;
 use crate::error::{Diagnostic, Error, Result, Severity};
 use crate::kernel::{
@@ -19,7 +18,7 @@ impl Runtime {
     /// A module of the app's.
     pub fn module(&self, text: &str) -> Result<Rc<Module>> {
         let state = &mut *self.alive()?;
-        state.library.module(text, Origin::App, UserText::default(), &state.properties)
+        state.library.module(text, Origin::App, None, &state.properties)
     }
 
     pub fn kernel(&self, module: &Rc<Module>, options: &KernelOptions) -> Result<Kernel> {

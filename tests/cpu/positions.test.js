@@ -25,13 +25,14 @@ function placeOf(text, token) {
   return { line, column: text.split("\n")[line - 1].indexOf(token) + 1 };
 }
 
+const quotedIn = (message) => message.slice(message.lastIndexOf(" | ") + 3);
+
 for (const [name, dress] of Object.entries(TEXTS)) {
   describe(`with ${name}`, () => {
     test("a fault is at its access", async (gpu) => {
       const text = dress(kernelWith("out[id.x + 4] = 1;"));
       const { message } = await assertFault(run(gpu, text), placeOf(text, "out["));
-      assert.include(message, "out[id.x + 4] = 1;");
-      assert.notInclude(message, "\r");
+      assert.equal(quotedIn(message), text.split("\n")[markedLine(text) - 1].trim());
     });
 
     test("an endless loop is at its keyword", { maxIterations: 10 }, async (gpu) => {
@@ -52,8 +53,19 @@ for (const [name, dress] of Object.entries(TEXTS)) {
   });
 }
 
+test("a long line is quoted only around its fault, in whole characters", async (gpu) => {
+  const waves = `/* ${"🌊".repeat(500)} */`;
+  const text = kernelWith(`${waves} out[id.x + 4] = 1; ${waves}`);
+  const { message } = await assertFault(run(gpu, text), placeOf(text, "out["));
+  assert.match(quotedIn(message), /^🌊{30,60} \*\/ out\[id.x \+ 4\] = 1; \/\* 🌊{30,60}$/u);
+});
+
 describe("a kernel that Sluice rewrites", () => {
-  const ONE_LINE = wgsl`var<immediate> by: u32; ${OUT} ${main(1)} { out[id.x + by] = 1; } // <- fault`;
+  const line =
+    "@compute @workgroup_size(1) fn main(@builtin(workgroup_id) id: vec3u) { out[id.x + by] = 1; } " +
+    "var<immediate> by: u32; // <- fault";
+  const text = wgsl`${OUT}
+    ${line}`;
   const grids = {
     "its immediate": () => ({ threads: 4 }),
     "a split grid": () => ({ threads: 5 }),
@@ -64,10 +76,9 @@ describe("a kernel that Sluice rewrites", () => {
   for (const [cause, gridOn] of Object.entries(grids)) {
     test(`for ${cause} keeps its columns and its quoted text`, options, async (gpu) => {
       const out = gpu.zeros("f32", 4);
-      gpu.kernel(ONE_LINE).launch({ by: 1, out }, gridOn(gpu));
-      const { message } = await assertFault(out.read(), placeOf(ONE_LINE, "out["));
-      assert.include(message, "out[id.x + by] = 1;");
-      assert.notMatch(message, /sluice_|var<uniform>/);
+      gpu.kernel(text).launch({ by: 1, out }, gridOn(gpu));
+      const { message } = await assertFault(out.read(), placeOf(text, "out["));
+      assert.equal(quotedIn(message), line);
     });
   }
 

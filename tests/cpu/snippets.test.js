@@ -68,6 +68,30 @@ describe("elementwise", () => {
     for (const { place } of prints) assert.include(place, { kernel: "snippet", line: 2 });
   });
 
+  it("prints a name whose live comment follows other slashes on its line", async () => {
+    const prints = await printsOf((gpu) => applied(gpu, "y = 1; /* a // b */ // @print(x)").read());
+    assert.sameMembers(
+      prints.map(({ text }) => text),
+      ["1", "2", "-3", "4"],
+    );
+  });
+
+  for (const comment of ['// @print("spare")', "// @todo spare", "/* // @print(spare) */"]) {
+    const options = { onPrint() {}, runtime: { profile: { maxStorageBuffersPerShaderStage: 4 } } };
+    test(`spends no binding on a name in ${comment}`, options, async (gpu) => {
+      const [a, b, c, y, spare] = [1, 2, 3, 0, 0].map((value) => gpu.from([value]));
+      gpu.elementwise(`y = a + b + c; ${comment}`, { a, b, c, y, spare });
+      await assertContents(y, [6]);
+    });
+  }
+
+  test("quotes an argument by its own name, where that clashes with one of WGSL's", async (gpu) => {
+    const y = gpu.empty("f32", 4);
+    gpu.elementwise("y = y + max;", { y, max: 2 });
+    const { message } = await assertFault(y.read(), { kind: "uninitialized", line: 1 });
+    assert.match(message, /1 \| y = y \+ max;$/);
+  });
+
   test("places a compile error in the statements", async (gpu) => {
     const { diagnostics } = await assertRejects(applied(gpu, "y = x;\n  y = missing;").read(), "compile");
     assert.include(diagnostics[0], { line: 2, column: 7 });

@@ -72,7 +72,7 @@ impl CpuBackend {
         if self.unwritten.first_in(&span.part(0, 12)).is_some() {
             return Err(unwritten_grid(kernel));
         }
-        let (counts, most) = (three_words(span, 0)?, self.limits[Limit::WorkgroupsPerDimension]);
+        let (counts, most) = (three_words(span, 0)?, self.device.limits[Limit::WorkgroupsPerDimension]);
         if counts.iter().any(|&count| u64::from(count) > most) {
             fail!(
                 Limit,

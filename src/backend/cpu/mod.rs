@@ -12,7 +12,7 @@ use super::{Backend, Interval, Progress, Timing, Upload, Urgency};
 use crate::cause::{Cause, Task, Verdict};
 use crate::command::{Command, GpuBuffer, Pipeline, PipelineSpec, Rows, Shader, Span, Usage};
 use crate::data::{AppImage, Bytes, TextureInfo};
-use crate::device::{BackendKind, Limits, Profile, Properties};
+use crate::device::{BackendKind, Profile, Properties};
 use crate::error::{Diagnostic, Result};
 use crate::executor::{LANGUAGE_FEATURES, Program, Settings, Source, check_room, lower};
 use crate::fail;
@@ -24,7 +24,6 @@ use unwritten::Unwritten;
 
 pub struct CpuBackend {
     device: DryBackend,
-    limits: Limits,
     settings: Settings,
     printer: Printer,
     unwritten: Unwritten,
@@ -44,7 +43,7 @@ struct CpuPipeline {
 
 fn source_of(shader: &Shader) -> Result<Rc<Source>> {
     let Some(CpuShader { text, source }) = shader.raw.downcast_ref() else { fail!(Internal, "a foreign shader") };
-    source.get_or_init(|| Source::read(text, shader.user_text, shader.unwritten_loads).map(Rc::new)).clone()
+    source.get_or_init(|| Source::read(text, shader).map(Rc::new)).clone()
 }
 
 /// The program, and whether its last binding tells where the dispatch lies in a larger grid.
@@ -76,10 +75,8 @@ impl CpuBackend {
         if let Some(width) = settings.subgroup_size {
             (properties.subgroup_min_size, properties.subgroup_max_size) = (width.into(), width.into());
         }
-        let (limits, unwritten) = (properties.limits.clone(), Unwritten::default());
-        let backend =
-            CpuBackend { device: DryBackend::new(limits.clone()), limits, settings, printer, unwritten, launch: None };
-        Ok((backend, properties))
+        let (device, unwritten) = (DryBackend::new(properties.limits.clone()), Unwritten::default());
+        Ok((CpuBackend { device, settings, printer, unwritten, launch: None }, properties))
     }
 
     fn execute(&mut self, command: &Command) -> Result<()> {

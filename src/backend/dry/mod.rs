@@ -18,7 +18,7 @@ use std::cell::{RefCell, RefMut};
 use std::rc::{Rc, Weak};
 
 pub struct DryBackend {
-    limits: Limits,
+    pub(super) limits: Limits,
     /// A real device says whether a pipeline is valid only once the app waits. Batching depends on that.
     unanswered: Rc<RefCell<Vec<Verdict>>>,
     /// Likewise, it is seen to finish its work only once the app waits, or other tasks have run.

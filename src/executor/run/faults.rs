@@ -163,10 +163,14 @@ impl Faults {
 
     /// The line of source, on a line of its own.
     fn quote(&self, site: u32) -> String {
-        let (before, after) = self.source.line_around(site);
-        let skipped = before.chars().count().saturating_sub(SHOWN_CHARACTERS);
-        let shown: String = before.chars().skip(skipped).chain(after.chars().take(SHOWN_CHARACTERS)).collect();
-        format!("\n{:>6} | {}", self.source.position(site).0, shown.trim())
+        let (line, column) = self.source.position(site);
+        let mut next_column = 1;
+        let is_near = |c: &char| {
+            next_column += c.len_utf16();
+            next_column.abs_diff(column as usize) <= SHOWN_CHARACTERS
+        };
+        let shown: String = self.source.line_at(site).chars().filter(is_near).collect();
+        format!("\n{line:>6} | {}", shown.trim())
     }
 }
 

@@ -53,10 +53,6 @@ impl Edited {
         &self.text
     }
 
-    pub fn original(&self) -> &str {
-        &self.original
-    }
-
     pub fn original_offset(&self, offset: u32) -> usize {
         let before = |offset: usize, pieces: &Vec<Piece>| {
             let piece = &pieces[pieces.partition_point(|piece| piece.start <= offset) - 1];

@@ -1,6 +1,7 @@
 //! From WGSL text to naga's validated IR.
 
 mod bulk;
+mod comment_finder;
 mod constructors;
 mod depth;
 mod edited;
@@ -10,14 +11,16 @@ mod refusals;
 mod validation;
 mod workarounds;
 
+pub use comment_finder::live_expressions;
 pub use live_comments::{LiveNames, LivePrint, PrintedPart};
 
-use crate::command::{UnwrittenLoads, UserText};
+use crate::command::{Shader, UnwrittenLoads, UserText};
 use crate::error::{Error, Result};
 use crate::fail;
 use crate::wgsl::{self, Fault, is_line_break};
 use edited::Edited;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// What `navigator.gpu.wgslLanguageFeatures` would list.
 pub const LANGUAGE_FEATURES: [&str; 8] = [
@@ -41,13 +44,15 @@ pub struct Source {
     pub(super) prints: Vec<LivePrint>,
     pub(super) unwritten_loads: UnwrittenLoads,
     text: Edited,
+    as_written: Rc<str>,
     pub(super) user_text: UserText,
     /// Where the app's snippet lies in the original text, if that was generated around one.
     snippet: Option<Range<usize>>,
 }
 
 impl Source {
-    pub fn read(text: &str, user_text: UserText, unwritten_loads: UnwrittenLoads) -> Result<Source> {
+    pub fn read(text: &str, shader: &Shader) -> Result<Source> {
+        let Shader { user_text, unwritten_loads, .. } = *shader;
         if text.len() as u64 > MAX_TEXT_BYTES {
             let length = text.len() as u64;
             return Err(Error::limit("the WGSL's length in bytes", length, "of the CPU backend", MAX_TEXT_BYTES));
@@ -59,7 +64,8 @@ impl Source {
         let scanned = wgsl::Module::scan(edited.text()).map_err(|error| user_text.locate_error(error))?;
         let module = parse(&scanned, has_subgroups(&scanned)?, &mut edited).map_err(|fault| locate(&edited, fault))?;
         let snippet = (user_text.lines > 0).then(|| lines_of(text, user_text));
-        Ok(Source { module, live_names, prints, text: edited, user_text, snippet, unwritten_loads })
+        let as_written = shader.as_written.clone();
+        Ok(Source { module, live_names, prints, text: edited, as_written, user_text, snippet, unwritten_loads })
     }
 
     /// Puts an error that arose at `site` into the app's text.
@@ -72,11 +78,11 @@ impl Source {
         self.user_text.position(self.text.position(site))
     }
 
-    /// The line that holds `site`: the part before it, and the rest.
-    pub(super) fn line_around(&self, site: u32) -> (&str, &str) {
-        let (before, after) = self.text.original().split_at(self.text.original_offset(site));
-        let start = before.trim_end_matches(|c| !is_line_break(c)).len();
-        (&before[start..], after.split(is_line_break).next().unwrap_or_default())
+    /// The line that holds `site`, as the app wrote it.
+    pub(super) fn line_at(&self, site: u32) -> &str {
+        let text = self.as_written.trim_start_matches('\u{feff}');
+        let line = lines_of(text, UserText { lines_before: self.position(site).0 - 1, lines: 1 });
+        &text[line]
     }
 
     pub(super) fn text_at(&self, site: u32) -> &str {
@@ -94,6 +100,9 @@ impl Source {
 
 /// Has the bindings and overrides that only live comments use count as used, so that a launch supplies them.
 pub fn with_live_uses(mut module: wgsl::Module) -> wgsl::Module {
+    if live_expressions(module.text()).next().is_none() {
+        return module;
+    }
     let mut edited = Edited::new(module.text());
     // Whatever is wrong with a comment is reported when the kernel is compiled.
     if live_comments::activate(&mut edited, &LiveNames::unused_in(module.text())).is_ok()
@@ -122,9 +131,16 @@ fn has_subgroups(module: &wgsl::Module) -> Result<bool> {
     Ok(module.enables().iter().any(|name| name == "subgroups"))
 }
 
+/// The bytes of those lines, without the line breaks before and after them.
 fn lines_of(text: &str, UserText { lines_before, lines }: UserText) -> Range<usize> {
-    let is_end = |&(at, found): &(usize, &str)| !(found == "\r" && text[at + 1..].starts_with('\n'));
-    let mut ends = text.match_indices(is_line_break).filter(is_end).map(|(at, _)| at);
-    let start = lines_before.checked_sub(1).and_then(|before| ends.nth(before as usize)).unwrap_or(0);
-    start..ends.nth(lines as usize - 1).unwrap_or(text.len())
+    let is_whole = |&(at, found): &(usize, &str)| !(found == "\n" && text[..at].ends_with('\r'));
+    let mut breaks = text
+        .match_indices(is_line_break)
+        .filter(is_whole)
+        .map(|(at, found)| at..at + if text[at..].starts_with("\r\n") { 2 } else { found.len() });
+    let start = match lines_before as usize {
+        0 => 0,
+        before => breaks.nth(before - 1).map_or(text.len(), |it| it.end),
+    };
+    start..breaks.nth(lines as usize - 1).map_or(text.len(), |it| it.start)
 }

@@ -46,11 +46,9 @@ impl Builtin for Elementwise<'_> {
     fn run(self, context: &Context) -> Result<Results> {
         let Elementwise { statements, args, options } = &self;
         let (first_names, length) = (args.first_names(context)?, args.length()?);
-        let threads = workgroup_size(context.device());
-        let key = key(statements, args, &first_names, threads);
-        let mut kernel = context.generated_kernel(&key[..], || {
-            source::generate(statements, args, &first_names, threads, context.device().is_cpu())
-        })?;
+        let key = key(statements, args, &first_names, workgroup_size(context.device()));
+        let mut kernel = context
+            .generated_kernel(&key[..], || source::generate(statements, args, &first_names, context.device()))?;
         if let Some(label) = options.label {
             kernel.label = label.into();
         }

@@ -3,10 +3,12 @@
 use super::{Arguments, Given, HEADER_WORDS};
 use crate::command::{UnwrittenLoads, UserText};
 use crate::data::DType;
+use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
-use crate::ops::context::Generated;
+use crate::ops::context::{Generated, Snippet};
 use crate::ops::preprocessor::Definitions;
+use crate::ops::primitive::workgroup_size;
 use crate::wgsl::{NameUse, check_statements, is_identifier, is_line_break, is_word_char, scan_statements};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,21 +42,19 @@ pub fn generate<'a>(
     statements: &'a str,
     args: &Arguments,
     first_names: &[usize],
-    threads: u64,
-    has_live_comments: bool,
+    device: &Properties,
 ) -> Result<Generated<'a>> {
     let statements = statements.strip_prefix('\u{feff}').unwrap_or(statements);
     let names: Vec<&str> = args.0.iter().map(|(name, _)| *name).collect();
-    let mut uses = check(statements, args, &names)?;
-    if has_live_comments {
-        note_uses_in_live_comments(statements, &names, &mut uses);
-    }
+    let uses = check(statements, args, &names)?;
+    #[cfg(feature = "cpu")]
+    let uses = if device.is_cpu() { with_live_uses(uses, statements, &names) } else { uses };
     let bindings = bindings(&names, &uses, first_names)?;
 
     let new_names = new_names(statements, &names);
     let wgsl_names: Vec<&str> = names.iter().map(|name| new_names.get(name).map_or(*name, |new| new)).collect();
     let text = definitions(args, &wgsl_names, &uses, &bindings)
-        .with("threads", threads)
+        .with("threads", workgroup_size(device))
         .with("statements", rename(statements, &new_names).as_str())
         .expand(TEMPLATE)?;
 
@@ -65,7 +65,7 @@ pub fn generate<'a>(
     Ok(Generated {
         label: "elementwise",
         text,
-        snippet: Some((statements, place)),
+        snippet: Some(Snippet { statements, place }),
         binding_names,
         entry_point: None,
         unwritten_loads: UnwrittenLoads::MatterIfUsed,
@@ -92,15 +92,14 @@ fn check(statements: &str, args: &Arguments, names: &[&str]) -> Result<Vec<NameU
 }
 
 /// On the CPU backend, `// @assert(...)` and `// @print(...)` may read arguments that the statements never mention.
-fn note_uses_in_live_comments(statements: &str, names: &[&str], uses: &mut [NameUse]) {
-    let comments = statements.split(is_line_break).filter_map(|line| Some(line.split_once("//")?.1.trim_start()));
-    let live = comments.filter(|comment| comment.starts_with('@'));
-    let words: FxHashSet<&str> = live.flat_map(|comment| comment.split(|c| !is_word_char(c))).collect();
-    for (name, used) in names.iter().zip(uses) {
-        if *used == NameUse::Unused && words.contains(name) {
-            *used = NameUse::Read;
-        }
+#[cfg(feature = "cpu")]
+fn with_live_uses(mut uses: Vec<NameUse>, statements: &str, names: &[&str]) -> Vec<NameUse> {
+    let expressions = crate::executor::live_expressions(statements);
+    let words: FxHashSet<&str> = expressions.flat_map(|expression| expression.split(|c| !is_word_char(c))).collect();
+    for (_, used) in names.iter().zip(&mut uses).filter(|(name, _)| words.contains(*name)) {
+        *used = NameUse::Read.max(*used);
     }
+    uses
 }
 
 /// For each argument, the place of the one whose binding holds its memory. The names of one buffer share a binding:
