@@ -107,7 +107,7 @@ fn reduce_and_scan_are_valid_for_each_dtype() {
             checker.check(|| Reduce { x, op, options: Default::default() });
         }
         for out in [None, Some(x)] {
-            checker.check(|| Scan { x, options: scan::Options { out, exclusive: false } });
+            checker.check(|| Scan { x, options: scan::Options { out, ..Default::default() } });
         }
     }
 }
@@ -130,7 +130,7 @@ fn sort_is_valid_at_each_size_with_and_without_values() {
     for length in [100, 1_000_000] {
         let keys = checker.buffer(DType::F32, length);
         for values in [None, Some(checker.buffer(DType::U32, length))] {
-            checker.check(|| Sort { keys, options: sort::Options { values, descending: false } });
+            checker.check(|| Sort { keys, options: sort::Options { values, ..Default::default() } });
         }
     }
 }

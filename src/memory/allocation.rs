@@ -95,7 +95,8 @@ impl Unexecuted {
 
     pub fn error(&self) -> Error {
         let Unexecuted { first, latest } = self;
-        let advice = "Give it a stand-in, or set the option `builtins` or `unexecuted`";
+        let advice =
+            "Use the CPU backend of sluice-gpu/cpu, give it a stand-in, or set the option `builtins` or `unexecuted`";
         if first == latest {
             return error!(NotExecuted, "this dry run did not execute kernel \"{first}\". {advice}");
         }

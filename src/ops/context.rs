@@ -1,7 +1,7 @@
 //! All that a built-in may do with the runtime and the tuner. No other file of a built-in refers to either.
 
-use super::Results;
 use super::tuned::{Call, Tuned};
+use super::{Builtin, Results};
 use crate::data::{DType, HandleId, Slice};
 use crate::device::Properties;
 use crate::error::Result;
@@ -19,15 +19,17 @@ pub struct Context<'a> {
     runtime: &'a Runtime,
     tuner: &'a Tuner,
     device: Rc<Properties>,
+    /// The app's name for all of the call's launches.
+    label: Option<Rc<str>>,
 }
 
 impl Context<'_> {
     /// Runs one call of a built-in.
-    pub(super) fn with(tuner: &Tuner, body: impl FnOnce(&Context) -> Result<Results>) -> Result<Results> {
+    pub(super) fn run<B: Builtin>(tuner: &Tuner, call: Result<B>) -> Result<Results> {
         let runtime = &tuner.runtime;
-        runtime.epoch()?;
-        let context = Context { runtime, tuner, device: runtime.properties() };
-        context.scope(|| body(&context))
+        let call = runtime.epoch().and(call)?;
+        let context = Context { runtime, tuner, device: runtime.properties(), label: call.label().map(Rc::from) };
+        context.scope(|| call.run(&context))
     }
 
     /// Disposes the buffers that `body` makes, except for those that it returns.
@@ -81,7 +83,11 @@ impl Context<'_> {
     where
         K: Hash + Eq + ToOwned + ?Sized + 'static,
     {
-        self.runtime.generated_kernel(key, make)
+        let kernel = self.runtime.generated_kernel(key, make)?;
+        Ok(match self.label.clone() {
+            Some(label) => Kernel { label, ..kernel },
+            None => kernel,
+        })
     }
 
     /// The element at which a slice begins in its binding. WebGPU can begin a binding only at an aligned offset, so a

@@ -31,6 +31,9 @@ pub type Results = SmallVec<[Slice; 2]>;
 pub trait Builtin {
     const NAME: &'static str;
 
+    /// The option `label`.
+    fn label(&self) -> Option<&str>;
+
     /// Checks the arguments and records the work. Buffers that it makes and does not return are disposed.
     fn run(self, context: &Context) -> Result<Results>;
 
@@ -59,9 +62,8 @@ struct Row<D> {
 
 impl<'de, D: Deserializer<'de, Error = Error>> Row<D> {
     fn of<B: Builtin + Deserialize<'de>>() -> Row<D> {
-        let call = |tuner: &Tuner, arguments| {
-            Context::with(tuner, |context| B::deserialize(arguments)?.run(context)).map_err(|it| it.within(B::NAME))
-        };
+        let call =
+            |tuner: &Tuner, arguments| Context::run(tuner, B::deserialize(arguments)).map_err(|it| it.within(B::NAME));
         Row { name: B::NAME, call, configs: B::configs }
     }
 }
@@ -76,7 +78,7 @@ pub fn call<'de>(tuner: &Tuner, name: &str, arguments: impl Deserializer<'de, Er
 
 /// Runs a built-in on arguments that are already typed.
 pub fn run<B: Builtin>(tuner: &Tuner, builtin: B) -> Result<Results> {
-    Context::with(tuner, |context| builtin.run(context)).map_err(|error| error.within(B::NAME))
+    Context::run(tuner, Ok(builtin)).map_err(|error| error.within(B::NAME))
 }
 
 /// A built-in's configurations, as JSON.

@@ -43,15 +43,16 @@ pub struct Options<'a> {
 impl Builtin for Elementwise<'_> {
     const NAME: &'static str = "elementwise";
 
+    fn label(&self) -> Option<&str> {
+        self.options.label
+    }
+
     fn run(self, context: &Context) -> Result<Results> {
-        let Elementwise { statements, args, options } = &self;
+        let Elementwise { statements, args, .. } = &self;
         let (first_names, length) = (args.first_names(context)?, args.length()?);
         let key = key(statements, args, &first_names, workgroup_size(context.device()));
-        let mut kernel = context
+        let kernel = context
             .generated_kernel(&key[..], || source::generate(statements, args, &first_names, context.device()))?;
-        if let Some(label) = options.label {
-            kernel.label = label.into();
-        }
         launch(context, &kernel, args, length).map(|()| Results::new())
     }
 }

@@ -22,16 +22,17 @@ use problem::{Matrix, Problem};
 use serde::Deserialize;
 use smallvec::smallvec;
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Gemm {
     pub a: Slice,
     pub b: Slice,
     pub options: Options,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Options {
+    pub label: Option<String>,
     pub m: u64,
     pub n: u64,
     pub k: u64,
@@ -54,6 +55,10 @@ pub struct Options {
 
 impl Builtin for Gemm {
     const NAME: &'static str = "gemm";
+
+    fn label(&self) -> Option<&str> {
+        self.options.label.as_deref()
+    }
 
     fn run(self, context: &Context) -> Result<Results> {
         let problem = Problem::check(context, &self)?;

@@ -42,7 +42,7 @@ impl Problem {
     /// Allocates the result, unless the app gave one.
     pub fn check(context: &Context, Gemm { a, b, options }: &Gemm) -> Result<Problem> {
         check_numbers(options)?;
-        let (Options { m, n, k, .. }, batch) = (*options, options.batch.unwrap_or(1));
+        let (&Options { m, n, k, .. }, batch) = (options, options.batch.unwrap_or(1));
         let a_region = check_floats(a).and_then(|()| context.region(a)).map_err(|error| error.within("a"))?;
         let b_region = check_floats(b).and_then(|()| context.region(b)).map_err(|error| error.within("b"))?;
         let a =

@@ -21,7 +21,7 @@ use smallvec::smallvec;
 /// One workgroup gets through a segment this long in less time than a second launch takes.
 const LONGEST_UNCUT: u64 = 8192;
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Reduce {
     pub x: Slice,
     pub op: Operation,
@@ -38,14 +38,19 @@ pub enum Operation {
     Argmax,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Options {
+    pub label: Option<String>,
     pub segment: Option<u64>,
 }
 
 impl Builtin for Reduce {
     const NAME: &'static str = "reduce";
+
+    fn label(&self) -> Option<&str> {
+        self.options.label.as_deref()
+    }
 
     fn run(self, context: &Context) -> Result<Results> {
         let Reduce { x, op, options } = self;

@@ -20,21 +20,26 @@ use smallvec::smallvec;
 /// One workgroup gets through this many elements in less time than a second launch takes.
 const LONGEST_UNCUT: u64 = 8192;
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Scan {
     pub x: Slice,
     pub options: Options,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Options {
+    pub label: Option<String>,
     pub exclusive: bool,
     pub out: Option<Slice>,
 }
 
 impl Builtin for Scan {
     const NAME: &'static str = "scan";
+
+    fn label(&self) -> Option<&str> {
+        self.options.label.as_deref()
+    }
 
     fn run(self, context: &Context) -> Result<Results> {
         let Scan { x, options } = self;

@@ -22,15 +22,16 @@ use smallvec::{SmallVec, smallvec};
 /// Up to this many tiles, each adds up the counts for itself, which saves a launch in every pass.
 const FEW_TILES: u64 = 32;
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Sort {
     pub keys: Slice,
     pub options: Options,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Options {
+    pub label: Option<String>,
     pub values: Option<Slice>,
     pub descending: bool,
 }
@@ -38,8 +39,12 @@ pub struct Options {
 impl Builtin for Sort {
     const NAME: &'static str = "sort";
 
+    fn label(&self) -> Option<&str> {
+        self.options.label.as_deref()
+    }
+
     fn run(self, context: &Context) -> Result<Results> {
-        let Sort { keys, options: Options { values, descending } } = self;
+        let Sort { keys, options: Options { values, descending, .. } } = self;
         let keys_region = word_buffer(context, "keys", &keys)?;
         if let Some(values) = values {
             let values_region = word_buffer(context, "values", &values)?;

@@ -189,19 +189,50 @@ export class SluiceRuntime implements Runtime {
     return builtin<T>(partsOf(this).session, ["gemm", a, b, options])[0];
   }
 
-  reduce<T extends Types.Word>(x: DeviceBuffer, op: string, options?: { segment?: number }): DeviceBuffer<T> {
+  reduce<T extends DType>(x: DeviceBuffer, op: string, options?: object): DeviceBuffer<T> {
     return builtin<T>(partsOf(this).session, ["reduce", x, op, options])[0];
   }
 
-  scan<T extends Types.Word>(
-    x: DeviceBuffer<T>,
-    options?: { exclusive?: boolean; out?: DeviceBuffer<T> },
-  ): DeviceBuffer<T> {
+  scan<T extends Types.Word>(x: DeviceBuffer<T>, options?: object): DeviceBuffer<T> {
     return builtin<T>(partsOf(this).session, ["scan", x, options])[0];
   }
 
-  sort(keys: DeviceBuffer, options?: { values?: DeviceBuffer; descending?: boolean }): void {
+  sort(keys: DeviceBuffer, options?: object): void {
     builtin(partsOf(this).session, ["sort", keys, options]);
+  }
+
+  argsort(keys: DeviceBuffer, options?: object): Indices {
+    return builtin<"u32">(partsOf(this).session, ["argsort", keys, options])[0];
+  }
+
+  topK<T extends Types.Word>(
+    x: DeviceBuffer<T>,
+    k: number,
+    options?: object,
+  ): { values: DeviceBuffer<T>; indices: Indices } {
+    const [values, indices] = builtin(partsOf(this).session, ["topK", x, k, options]);
+    return { values: values as DeviceBuffer<T>, indices: indices as Indices };
+  }
+
+  compact<T extends Types.Word>(x: DeviceBuffer<T>, keep: string, options?: object): Compacted<T> {
+    const [values, count, indices] = builtin(partsOf(this).session, ["compact", x, keep, options]);
+    return { values, count, ...(indices && { indices }) } as Compacted<T>;
+  }
+
+  histogram<T extends Types.Word>(x: DeviceBuffer, options: object): DeviceBuffer<T> {
+    return builtin<T>(partsOf(this).session, ["histogram", x, options])[0];
+  }
+
+  random<T extends Types.Word>(length: number, options: object): DeviceBuffer<T> {
+    return builtin<T>(partsOf(this).session, ["random", length, options])[0];
+  }
+
+  transpose<T extends DType>(x: DeviceBuffer<T>, options: object): DeviceBuffer<T> {
+    return builtin<T>(partsOf(this).session, ["transpose", x, options])[0];
+  }
+
+  fft(x: DeviceBuffer<"f32">, options: object): DeviceBuffer<"f32"> {
+    return builtin<"f32">(partsOf(this).session, ["fft", x, options])[0];
   }
 
   tunable<A, C, R = void>(spec: TunableSpec<A, C, R>): Tunable<A, C, R> {
@@ -233,6 +264,9 @@ export class SluiceRuntime implements Runtime {
 
   declare [Symbol.dispose]: () => void;
 }
+
+type Indices = DeviceBuffer<"u32">;
+type Compacted<T extends DType> = { values: DeviceBuffer<T>; count: Types.Count; indices: Indices };
 
 function upload<T extends DType>(session: Session, { dtype, bytes }: Bulk): DeviceBuffer<T> {
   return ownerOf(session, ...session.callForBuffers((core) => core.upload(dtype, bytes), [])[0]);

@@ -240,6 +240,8 @@ export type Word = "f32" | "i32" | "u32";
  * `c` is not read. Leading dimensions and batch strides count elements, and a stride of 0 broadcasts.
  */
 export interface GemmOptions<T extends Float> {
+  /** Names the launches in traces and errors. Default "gemm". */
+  label?: string;
   m: number;
   n: number;
   k: number;

@@ -4,8 +4,10 @@ import type { DeviceBuffer } from "../buffers/buffer.js";
 import type { DeviceTexture } from "../buffers/texture.js";
 import type { DeviceProperties } from "../runtime/properties.js";
 import type { Rehearsal, Tunable, TunableSpec, TuneOptions } from "./tuning.js";
-import type { DeviceLoss, Float, GemmOptions, Kernel, KernelArgs, KernelModule, KernelOptions } from "./api.js";
+import type { Count, DeviceLoss, Float, GemmOptions, Kernel, KernelArgs, KernelModule, KernelOptions } from "./api.js";
 import type { LiveBuffer, LoadOptions, PoolBuffer, RuntimeStats, TextureOptions, Trace, Word } from "./api.js";
+import type { CompactOptions, ElementwiseOptions, FftOptions, HistogramOptions, RandomOptions } from "./primitives.js";
+import type { ReduceOptions, ScanOptions, SortOptions, TopKOptions, TransposeOptions, Widened } from "./primitives.js";
 import type { Graph } from "./graph.js";
 import type { ByteSource, WebGpuBuffer, WebGpuDevice, WebGpuTexture } from "./webgpu.js";
 
@@ -85,7 +87,7 @@ export interface Runtime extends Disposable {
    * `elementwise("y = a * x + y;", { a: 2, x, y })`. Numbers are f32; write `{ u32: n }` or `{ i32: n }` for integers.
    * Buffers have one length. Names never assigned are read-only, and one buffer may have two names.
    */
-  elementwise(statements: string, args: KernelArgs, options?: { label?: string }): void;
+  elementwise(statements: string, args: KernelArgs, options?: ElementwiseOptions): void;
   /** Matrix multiplication. Returns `options.c`, or a new buffer. */
   gemm<T extends Float = "f32">(
     a: DeviceBuffer<Float>,
@@ -96,17 +98,64 @@ export interface Runtime extends Disposable {
   reduce<T extends Word>(
     x: DeviceBuffer<T>,
     op: "sum" | "min" | "max",
-    options?: { segment?: number },
+    options?: ReduceOptions<NoInfer<T>>,
   ): DeviceBuffer<T>;
+  /** f16 gives f32, and small integers give i32 or u32. */
+  reduce<T extends DType>(
+    x: DeviceBuffer<T>,
+    op: "sum" | "min" | "max",
+    options?: ReduceOptions<Widened<T>>,
+  ): DeviceBuffer<Widened<T>>;
   /** The index within each segment. A NaN wins, and ties go to the lowest index. */
-  reduce(x: DeviceBuffer<Word>, op: "argmin" | "argmax", options?: { segment?: number }): DeviceBuffer<"u32">;
-  /** Prefix sum, inclusive by default. `out` may be `x`. Integers wrap. */
-  scan<T extends Word>(x: DeviceBuffer<T>, options?: { exclusive?: boolean; out?: DeviceBuffer<T> }): DeviceBuffer<T>;
+  reduce(x: DeviceBuffer, op: "argmin" | "argmax", options?: ReduceOptions<"u32">): DeviceBuffer<"u32">;
+  /** Prefix sums, minima or maxima, inclusive by default. Integers wrap. */
+  scan<T extends Word>(x: DeviceBuffer<T>, options?: ScanOptions<T>): DeviceBuffer<T>;
   /**
    * Stable and in place; `values` move with their keys. −0 precedes +0; NaNs tie and rank above infinity. `descending`
    * reverses the order of keys, and ties still keep their input order.
    */
-  sort(keys: DeviceBuffer<Word>, options?: { values?: DeviceBuffer<Word>; descending?: boolean }): void;
+  sort(keys: DeviceBuffer<Word>, options?: SortOptions & { values?: DeviceBuffer<Word> }): void;
+  /** The order that `sort` would give, counted in the segment. `keys` is unchanged. */
+  argsort(keys: DeviceBuffer<Word>, options?: SortOptions): DeviceBuffer<"u32">;
+  /** Exactly the first k of a stable descending sort of each segment, or with `smallest` of an ascending one. */
+  topK<T extends Word>(
+    x: DeviceBuffer<T>,
+    k: number,
+    options?: TopKOptions,
+  ): { values: DeviceBuffer<T>; indices: DeviceBuffer<"u32"> };
+  /**
+   * Keeps, in order, the elements for which `keep` holds: a WGSL expression of `x`, `i` and `args`. The results are as
+   * long as `x`, and unspecified past `count`.
+   */
+  compact<T extends Word>(
+    x: DeviceBuffer<T>,
+    keep: string,
+    options: CompactOptions & { indices: true },
+  ): { values: DeviceBuffer<T>; count: Count; indices: DeviceBuffer<"u32"> };
+  /** There are `indices` only if the option asks for them. */
+  compact<T extends Word>(
+    x: DeviceBuffer<T>,
+    keep: string,
+    options?: CompactOptions,
+  ): { values: DeviceBuffer<T>; count: Count; indices?: DeviceBuffer<"u32"> };
+  /** How many elements fall into each bin, as NumPy counts them. Other values, and NaN, are left out. */
+  histogram(x: DeviceBuffer, options: HistogramOptions & { weights?: undefined }): DeviceBuffer<"u32">;
+  /** With `weights`, which has one for each element, the bins hold their sums. */
+  histogram<T extends Word>(
+    x: DeviceBuffer,
+    options: HistogramOptions & { weights?: DeviceBuffer<T> },
+  ): DeviceBuffer<T>;
+  /** Philox4x32-10. "uniform", the default, is in [0, 1). "normal" has mean 0 and variance 1. */
+  random(length: number, options: RandomOptions & { distribution?: "uniform" | "normal" }): DeviceBuffer<"f32">;
+  /** "bits" and "uniform" are the same on every device and in every release. */
+  random(length: number, options: RandomOptions & { distribution: "bits" }): DeviceBuffer<"u32">;
+  /** Each rows × columns matrix in `x`. */
+  transpose<T extends DType>(x: DeviceBuffer<T>, options: TransposeOptions): DeviceBuffer<T>;
+  /**
+   * NumPy's fftn and ifftn, or with `real` its rfftn and irfftn, with their signs and scaling, over each block of `shape`
+   * in `x`. Complex numbers are pairs of f32.
+   */
+  fft(x: DeviceBuffer<"f32">, options: FftOptions): DeviceBuffer<"f32">;
 
   /** Work with several configurations, of which the fastest right one is found by measuring. */
   tunable<A, C, R = void>(spec: TunableSpec<A, C, R>): Tunable<A, C, R>;
