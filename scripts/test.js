@@ -7,7 +7,12 @@ import { runAll } from "./lib/steps.js";
 import { installNodeModules } from "./setup/node-modules.js";
 
 /** GEMM's tiled kernels take long to compile and have the same text on every device, so they are not each tried again. */
-const BUILTIN_TESTS = ["--files", "elementwise,reduce,scan,sort,gemm,gemm-configs", "--grep", '^(?!.*"tiled")'];
+const BUILTIN_TESTS = [
+  "--files",
+  "elementwise,reduce,scan,sort,primitives,gemm,gemm-configs",
+  "--grep",
+  '^(?!.*"tiled")',
+];
 
 /** @param {string[]} args */
 const node = (...args) => run(process.execPath, args);

@@ -5,9 +5,10 @@ use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFl
 use sluice::backend::dry::DryBackend;
 use sluice::data::{DType, Slice};
 use sluice::device::{Profile, Properties};
-use sluice::ops::elementwise::{Arguments, Elementwise, Given, Number};
+use sluice::ops::elementwise::Elementwise;
 use sluice::ops::reduce::{Operation, Reduce};
 use sluice::ops::scan::{self, Scan};
+use sluice::ops::snippet::{Arguments, Given, Numbers};
 use sluice::ops::sort::{self, Sort};
 use sluice::ops::{self, Builtin};
 use sluice::runtime::{Options, Purpose, Runtime};
@@ -16,7 +17,7 @@ use sluice::wgsl::{is_identifier, is_word_char};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-const NUMBER: Given = Given::Number(Number { dtype: DType::F32, bits: 0 });
+const NUMBER: Given = Given::Numbers(Numbers::scalar(DType::F32, 0));
 
 struct Checker {
     tuner: Tuner,
@@ -74,7 +75,7 @@ fn elementwise_is_valid_for_each_pair_of_dtypes() {
     let mut checker = Checker::new();
     for from in DType::ALL {
         for to in DType::ALL {
-            let (x, y) = (Given::Buffer(checker.buffer(from, 5)), Given::Buffer(checker.buffer(to, 5)));
+            let (x, y) = (Given::Elements(checker.buffer(from, 5)), Given::Elements(checker.buffer(to, 5)));
             let args = [("x", x), ("y", y), ("on", Given::Bool(true)), ("a", NUMBER)];
             checker.check(|| elementwise("if (on && f32(x) > a) { return; } y += 1;", &args));
         }
@@ -84,7 +85,7 @@ fn elementwise_is_valid_for_each_pair_of_dtypes() {
 #[test]
 fn an_argument_of_elementwise_may_have_any_name_that_its_kernel_uses() {
     let mut checker = Checker::new();
-    let [x, y, z] = [DType::F16, DType::I8, DType::F32].map(|dtype| Given::Buffer(checker.buffer(dtype, 4)));
+    let [x, y, z] = [DType::F16, DType::I8, DType::F32].map(|dtype| Given::Elements(checker.buffer(dtype, 4)));
     let mut args = vec![("x_", x), ("y_", y), ("z_", z), ("on_", Given::Bool(true)), ("a_", NUMBER)];
     let first = "if on_ { x_ = z_; y_++; z_ = a_; }";
     checker.check(|| elementwise(first, &args));
@@ -117,7 +118,7 @@ fn the_primitives_are_valid_with_the_128_threads_of_compatibility_mode() {
     let mut checker = Checker::on(Properties::dry().with_profile(&Profile::WebGpuCompatibility).unwrap());
     for length in [100, 1_000_000] {
         let x = checker.buffer(DType::F32, length);
-        checker.check(|| elementwise("x += 1;", &[("x", Given::Buffer(x))]));
+        checker.check(|| elementwise("x += 1;", &[("x", Given::Elements(x))]));
         checker.check(|| Reduce { x, op: Operation::Max, options: Default::default() });
         checker.check(|| Scan { x, options: Default::default() });
         checker.check(|| Sort { keys: x, options: Default::default() });

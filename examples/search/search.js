@@ -1,4 +1,4 @@
-// Exact nearest neighbours of unit vectors: `gemm` scores every row, and `sort` ranks them.
+// Exact nearest neighbours of unit vectors: `gemm` scores every row, and `topK` picks the best.
 
 /**
  * @param {import("sluice-gpu").Runtime} gpu
@@ -32,10 +32,8 @@ export function createIndex(gpu, embeddings, dimensions) {
         for (const { first, rows, vectors } of shards) {
           gpu.gemm(vector, vectors, { m: 1, n: rows, k: dimensions, transposeB: true, c: scores.view(first, rows) });
         }
-        const row = gpu.empty("u32", count);
-        gpu.elementwise("row = i;", { row });
-        gpu.sort(scores, { values: row, descending: true });
-        return [row, scores].map((ranked) => ranked.view(0, Math.min(wanted, count)).read());
+        const { indices, values } = gpu.topK(scores, Math.min(wanted, count));
+        return [indices.read(), values.read()];
       });
       const [rows, scores] = await Promise.all(reads);
       return Array.from(rows, (row, rank) => ({ row, score: scores[rank] }));

@@ -36,6 +36,15 @@ impl DType {
         }
     }
 
+    /// The 32-bit dtype that holds each of its values.
+    pub fn widened(self) -> DType {
+        match self {
+            DType::F32 | DType::F16 => DType::F32,
+            DType::I32 | DType::I16 | DType::I8 => DType::I32,
+            DType::U32 | DType::U16 | DType::U8 => DType::U32,
+        }
+    }
+
     pub fn is_float(self) -> bool {
         matches!(self, DType::F32 | DType::F16)
     }

@@ -1,6 +1,6 @@
 //! A runtime's bounded caches of modules and kernels. Whatever falls out is made again on demand.
 
-use super::{Kernel, Module, Origin, Program, Snippet, Variant};
+use super::{Kernel, Module, Origin, Pasted, Program, Variant};
 use crate::backend::{Backend, Urgency};
 use crate::cache::{Cache, fingerprint};
 use crate::command::{Pipeline, UnwrittenLoads};
@@ -37,7 +37,7 @@ pub struct Generated<'a> {
     pub text: String,
     /// It may be left out where the text has only one.
     pub entry_point: Option<&'a str>,
-    pub snippet: Option<Snippet<'a>>,
+    pub pasted: Option<Pasted>,
     pub unwritten_loads: UnwrittenLoads,
     /// Names for errors and traces in place of the WGSL's, by `@binding`. Bindings past its end keep theirs.
     pub binding_names: Vec<Rc<str>>,
@@ -86,14 +86,14 @@ impl Library {
         &mut self,
         text: &str,
         origin: Origin,
-        snippet: Option<Snippet>,
+        pasted: Option<&Pasted>,
         device: &Properties,
     ) -> Result<Rc<Module>> {
         if let Some(module) = self.modules.get(text) {
             return Ok(module.clone());
         }
         self.last_id += 1;
-        let module = Rc::new(Module::new(self.last_id, text, origin, snippet, device)?);
+        let module = Rc::new(Module::new(self.last_id, text, origin, pasted, device)?);
         let has_dropped_modules =
             self.modules.insert(module.text.clone(), module.clone(), 1 + text.len() / TEXT_PER_MODULE);
         if has_dropped_modules {
@@ -155,12 +155,12 @@ impl Library {
     }
 
     fn kernel_of(&mut self, generated: Generated, device: &Properties) -> Result<Kernel> {
-        let Generated { label, text, entry_point, snippet, unwritten_loads, binding_names } = generated;
+        let Generated { label, text, entry_point, pasted, unwritten_loads, binding_names } = generated;
         let origin = Origin::Generated {
-            snippet: snippet.map(|snippet| fingerprint(snippet.statements.as_bytes())),
+            snippet: pasted.as_ref().map(|pasted| fingerprint(pasted.text.as_bytes())),
             unwritten_loads,
         };
-        let module = self.module(&text, origin, snippet, device)?;
+        let module = self.module(&text, origin, pasted.as_ref(), device)?;
         let (entry_point, label) = (entry_point.map(String::from), Some(label.into()));
         let kernel = self.kernel(&module, &KernelOptions { entry_point, label, ..Default::default() }, device)?;
         Ok(if binding_names.is_empty() { kernel } else { kernel.with_binding_names(&binding_names) })

@@ -18,5 +18,5 @@ pub use launch::{BufferUse, Launch, Operand};
 pub(crate) use launch::{alignment, lead_in};
 pub(crate) use library::Library;
 pub use library::{Generated, KernelOptions};
-pub use module::{Module, Origin, Snippet};
+pub use module::{Module, Origin, Pasted};
 pub use program::{Kernel, Program, Variant};

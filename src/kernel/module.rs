@@ -16,7 +16,7 @@ pub struct Module {
     pub fingerprint: u64,
     pub origin: Origin,
     pub user_text: UserText,
-    /// The app's statements, where the text was generated around some, or else the whole text.
+    /// What was pasted, if anything was, or else the whole text.
     as_written: Rc<str>,
     /// Never reused within a runtime.
     pub id: u64,
@@ -36,10 +36,10 @@ pub enum Origin {
     },
 }
 
-/// The app's statements, and where they stand in the text that was generated around them.
-#[derive(Clone, Copy)]
-pub struct Snippet<'a> {
-    pub statements: &'a str,
+/// The app's text, and where it stands in what was generated around it.
+pub struct Pasted {
+    /// A snippet, and if it has a prelude, then an empty line and that.
+    pub text: String,
     pub place: UserText,
 }
 
@@ -48,10 +48,10 @@ impl Module {
         id: u64,
         text: &str,
         origin: Origin,
-        snippet: Option<Snippet>,
+        pasted: Option<&Pasted>,
         device: &Properties,
     ) -> Result<Module> {
-        let user_text = snippet.map(|snippet| snippet.place).unwrap_or_default();
+        let user_text = pasted.map(|pasted| pasted.place).unwrap_or_default();
         let wgsl = wgsl::Module::scan(text).map_err(|error| user_text.locate_error(error))?;
         #[cfg(feature = "cpu")]
         let wgsl = if device.is_cpu() { crate::executor::with_live_uses(wgsl) } else { wgsl };
@@ -60,7 +60,7 @@ impl Module {
         let only_entry_point = if let [name] = wgsl.entry_points()[..] { Some(name.into()) } else { None };
         let (fingerprint, shader) = (fingerprint(text.as_bytes()), OnceCell::new());
         let text: Rc<str> = text.into();
-        let as_written = snippet.map_or_else(|| text.clone(), |snippet| snippet.statements.into());
+        let as_written = pasted.map_or_else(|| text.clone(), |pasted| pasted.text.as_str().into());
         Ok(Module { text, wgsl, fingerprint, origin, user_text, as_written, id, only_entry_point, shader })
     }
 

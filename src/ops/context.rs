@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use std::hash::Hash;
 use std::rc::Rc;
 
-pub use crate::kernel::{Argument, Generated, Grid, Kernel, Snippet};
+pub use crate::kernel::{Argument, Generated, Grid, Kernel, Pasted};
 
 pub struct Context<'a> {
     runtime: &'a Runtime,
@@ -62,6 +62,11 @@ impl Context<'_> {
 
     pub fn zeros(&self, dtype: DType, length: u64) -> Result<Slice> {
         self.runtime.allocate(dtype, length, true)
+    }
+
+    /// For a result whose end is left unspecified. The app may read it all, so to the CPU backend it must be written.
+    pub fn partly_written(&self, dtype: DType, length: u64) -> Result<Slice> {
+        self.runtime.allocate(dtype, length, self.device.is_cpu())
     }
 
     /// The two may overlap.

@@ -15,6 +15,16 @@ pub fn assert_matches<P: Pod + Debug>(wgsl: &str) {
     assert_eq!(format!("{in_rust:?}"), print(&module, uniform.ty, &words));
 }
 
+/// The same for a WGSL file that has yet to be expanded. A snippet's arguments follow the struct in Rust.
+pub fn assert_declared<P: Pod + Debug>(template: &str) {
+    let files = [include_str!("primitive/order.wgsl"), template];
+    let structs = files.iter().flat_map(|file| file.split("\nstruct ").skip(1));
+    let structs: String = structs.map(|rest| format!("struct {}}}\n", rest.split_once('}').unwrap().0)).collect();
+    let is_wanted = |line: &&str| !line.starts_with('#') && !line.contains("ArgumentWords");
+    let wgsl: Vec<&str> = structs.lines().filter(is_wanted).chain(["var<private> p: Parameters;"]).collect();
+    assert_matches::<P>(&wgsl.join("\n"));
+}
+
 fn print(module: &Module, ty: Handle<Type>, words: &[u32]) -> String {
     match &module.types[ty].inner {
         TypeInner::Scalar(Scalar::U32) => format!("{:?}", words[0]),

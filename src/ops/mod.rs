@@ -8,11 +8,17 @@ mod preprocessor;
 mod primitive;
 mod tuned;
 
+pub mod compact;
 pub mod elementwise;
 pub mod gemm;
+pub mod histogram;
+pub mod random;
 pub mod reduce;
 pub mod scan;
+pub mod snippet;
 pub mod sort;
+pub mod top_k;
+pub mod transpose;
 
 pub use context::Context;
 
@@ -43,13 +49,19 @@ pub trait Builtin {
     }
 }
 
-fn table<'de, D: Deserializer<'de, Error = Error>>() -> [Row<D>; 5] {
+fn table<'de, D: Deserializer<'de, Error = Error>>() -> [Row<D>; 11] {
     [
         Row::of::<elementwise::Elementwise>(),
         Row::of::<gemm::Gemm>(),
         Row::of::<reduce::Reduce>(),
         Row::of::<scan::Scan>(),
         Row::of::<sort::Sort>(),
+        Row::of::<sort::Argsort>(),
+        Row::of::<top_k::TopK>(),
+        Row::of::<compact::Compact>(),
+        Row::of::<histogram::Histogram>(),
+        Row::of::<random::Random>(),
+        Row::of::<transpose::Transpose>(),
     ]
 }
 

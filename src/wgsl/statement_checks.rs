@@ -12,27 +12,47 @@ use super::tokens::{Span, Tokens, kind::*};
 use crate::error::Result;
 use rustc_hash::FxHashSet;
 
-/// Checks that each statement has the form of one, and that whatever they assign is a local or one of `names`. The
-/// code around them keeps the names that begin with `reserved_prefix` to itself. Gives whether there is any statement.
-/// `buffers` are those of the names that could be assigned.
-pub fn check_statements(statements: &str, names: &[&str], buffers: &[&str], reserved_prefix: &str) -> Result<bool> {
-    super::check_length(statements.len())?;
-    let check = || {
-        let tokens = Lexer::new(statements, 0).remainder()?;
-        let names = names.iter().copied().collect();
-        check_forms(&tokens)?;
+/// What the code around the app's text declares.
+pub struct Surroundings<'a> {
+    pub arguments: &'a FxHashSet<&'a str>,
+    /// By the prelude.
+    pub declared: &'a FxHashSet<&'a str>,
+    /// That code keeps the names which begin with this to itself.
+    pub reserved_prefix: &'a str,
+}
+
+/// Checks that each statement has the form of one, and that whatever they assign is a local or an argument. Gives
+/// whether there is any statement. `buffers` are the arguments that nothing but the statements could use.
+pub fn check_statements(statements: &str, buffers: &[&str], surroundings: &Surroundings) -> Result<bool> {
+    with_free_names(statements, |tokens, free| {
+        check_forms(tokens, 0, surroundings)?;
+        check_free_names(tokens, free, surroundings)?;
+        check_hiding_locals(tokens, buffers, free)?;
+        Ok((0..tokens.all().end).any(|at| !matches!(tokens.kind(at), b';' | b'{' | b'}')))
+    })
+}
+
+/// Checks that the text is not empty, and holds no statement.
+pub fn check_expression(expression: &str, surroundings: &Surroundings) -> Result<()> {
+    with_free_names(expression, |tokens, free| match clause_from(tokens, 0) {
+        0 => Err(tokens.expected(0, "an expression")),
+        end if tokens.kind(end) != END => Err(tokens.expected(end, "the end of the expression")),
+        _ => check_free_names(tokens, free, surroundings),
+    })
+}
+
+fn with_free_names<T>(text: &str, check: impl FnOnce(&Tokens, &[usize]) -> Outcome<T>) -> Result<T> {
+    super::check_length(text.len())?;
+    let outcome = Lexer::new(text, 0).remainder().and_then(|tokens| {
         let mut free = Vec::new();
         free_names_of_statements(&tokens, &mut |at| free.push(at));
-        check_free_names(&tokens, &free, &names, reserved_prefix)?;
-        check_hiding_locals(&tokens, buffers, &free)?;
-        Ok((0..tokens.all().end).any(|at| !matches!(tokens.kind(at), b';' | b'{' | b'}')))
-    };
-    check().map_err(|fault: super::fault::Fault| fault.locate(statements))
+        check(&tokens, &free)
+    });
+    outcome.map_err(|fault| fault.locate(text))
 }
 
 /// Steps from one statement to the next. It walks into blocks as it meets them, so nesting costs no recursion.
-fn check_forms(tokens: &Tokens) -> Outcome<()> {
-    let mut at = 0;
+pub(super) fn check_forms(tokens: &Tokens, mut at: usize, surroundings: &Surroundings) -> Outcome<()> {
     while tokens.kind(at) != END {
         at = match tokens.text(at) {
             ";" | "{" | "}" => at + 1,
@@ -40,13 +60,13 @@ fn check_forms(tokens: &Tokens) -> Outcome<()> {
             "else" if tokens.text(at + 1) == "if" => at + 1,
             "if" | "else" | "switch" | "case" | "default" | "loop" | "continuing" | "while" | "for" => {
                 if tokens.text(at) == "for" && tokens.kind(at + 1) == b'(' {
-                    check_for_header(tokens, tokens.inside(at + 1))?;
+                    check_for_header(tokens, tokens.inside(at + 1), surroundings)?;
                 }
                 end_of_clause(tokens, at, b'{', "`{`")?
             }
             _ => {
                 let end = clause_from(tokens, at);
-                check_simple_statement(tokens, Span { start: at, end })?;
+                check_simple_statement(tokens, Span { start: at, end }, surroundings)?;
                 end_of_clause(tokens, end, b';', "`;`")?
             }
         };
@@ -69,21 +89,22 @@ fn end_of_clause(tokens: &Tokens, start: usize, kind: u8, name: &str) -> Outcome
 }
 
 /// The first and the last of a header's three parts are statements.
-fn check_for_header(tokens: &Tokens, header: Span) -> Outcome<()> {
+fn check_for_header(tokens: &Tokens, header: Span, surroundings: &Surroundings) -> Outcome<()> {
     let first_end = end_of_clause(tokens, header.start, b';', "`;`")?;
     let last_start = end_of_clause(tokens, first_end + 1, b';', "`;`")? + 1;
-    check_simple_statement(tokens, Span { start: header.start, end: first_end })?;
-    check_simple_statement(tokens, Span { start: last_start, end: header.end })
+    check_simple_statement(tokens, Span { start: header.start, end: first_end }, surroundings)?;
+    check_simple_statement(tokens, Span { start: last_start, end: header.end }, surroundings)
 }
 
-fn check_simple_statement(tokens: &Tokens, statement: Span) -> Outcome<()> {
+fn check_simple_statement(tokens: &Tokens, statement: Span, surroundings: &Surroundings) -> Outcome<()> {
     let Span { start, end } = statement;
     let first = tokens.text(start);
     let has_keyword =
         matches!(first, "let" | "var" | "const" | "const_assert" | "return" | "break" | "continue" | "discard");
-    // The statements have no functions of their own, and the only built-in ones that they can call for effect are
-    // barriers, which take no arguments.
-    let is_bare_call = tokens.kind(start) == WORD && tokens.kind(start + 1) == b'(' && end == start + 3;
+    // The only built-in functions that can be called for effect are the atomics, and barriers, which take no arguments.
+    let may_be_called = surroundings.declared.contains(first) || first.starts_with("atomic") || end == start + 3;
+    let is_bare_call =
+        tokens.kind(start) == WORD && tokens.kind(start + 1) == b'(' && tokens.after(start + 1) == end && may_be_called;
     if statement.is_empty() || has_keyword || is_bare_call {
         return Ok(());
     }
@@ -104,14 +125,15 @@ fn check_simple_statement(tokens: &Tokens, statement: Span) -> Outcome<()> {
     }
 }
 
-fn check_free_names(tokens: &Tokens, free: &[usize], names: &FxHashSet<&str>, reserved_prefix: &str) -> Outcome<()> {
-    for at in free.iter().copied().filter(|&at| !names.contains(tokens.text(at))) {
+pub(super) fn check_free_names(tokens: &Tokens, free: &[usize], surroundings: &Surroundings) -> Outcome<()> {
+    let Surroundings { arguments, declared, reserved_prefix } = surroundings;
+    for at in free.iter().copied().filter(|&at| !arguments.contains(tokens.text(at))) {
         let name = tokens.text(at);
         // In `let a: f32 = 1.0;` a type stands before the `=`.
         if name != "_" && tokens.kind_before(at) != b':' && may_write(tokens, at) {
             fail_at!(tokens, at, Compile, "`{name:.40}` is assigned, but is neither an argument nor a local variable");
         }
-        if name.starts_with(reserved_prefix) {
+        if name.starts_with(reserved_prefix) && !declared.contains(name) {
             fail_at!(tokens, at, Compile, "`{name:.40}` is neither an argument nor a local variable");
         }
     }

@@ -20,20 +20,34 @@ pub enum NameUse {
 pub fn scan_statements(statements: &str, names: &[&str]) -> Result<Vec<NameUse>> {
     super::check_length(statements.len())?;
     let tokens = Lexer::new(statements, 0).remainder().map_err(|fault| fault.locate(statements))?;
-    let mut slots = FxHashMap::<&str, u32>::default();
-    for (slot, name) in names.iter().enumerate() {
-        *slots.entry(name).or_default() = slot as u32;
-    }
-    let mut uses = vec![NameUse::Unused; names.len()];
-    free_names_of_statements(&tokens, &mut |index| {
-        if let Some(known) = slots.get(tokens.text(index)).map(|&slot| &mut uses[slot as usize]) {
-            *known = (*known).max(if may_write(&tokens, index) { NameUse::Written } else { NameUse::Read });
-        }
-    });
-    Ok(names.iter().map(|name| slots.get(name).map_or(NameUse::Unused, |&slot| uses[slot as usize])).collect())
+    let mut uses = Uses::new(names);
+    free_names_of_statements(&tokens, &mut |at| uses.note(&tokens, at));
+    Ok(uses.finish())
 }
 
-/// Whether the name at this index is assigned, in whole or in part, or has its address taken.
+pub(super) struct Uses<'a> {
+    names: &'a [&'a str],
+    by_name: FxHashMap<&'a str, NameUse>,
+}
+
+impl<'a> Uses<'a> {
+    pub fn new(names: &'a [&'a str]) -> Self {
+        Uses { names, by_name: names.iter().map(|&name| (name, NameUse::Unused)).collect() }
+    }
+
+    /// For a word that names nothing local.
+    pub fn note(&mut self, tokens: &Tokens, at: usize) {
+        if let Some(known) = self.by_name.get_mut(tokens.text(at)) {
+            *known = (*known).max(if may_write(tokens, at) { NameUse::Written } else { NameUse::Read });
+        }
+    }
+
+    pub fn finish(self) -> Vec<NameUse> {
+        self.names.iter().map(|name| self.by_name[name]).collect()
+    }
+}
+
+/// Whether the name at this index is assigned, in whole or in part, or has its address taken for more than a question.
 pub(super) fn may_write(tokens: &Tokens, name: usize) -> bool {
     // Grow the range over members, indices and parentheses: `(y.x)[0]` is still part of `y`.
     let (mut start, mut end) = (name, name + 1);
@@ -48,7 +62,9 @@ pub(super) fn may_write(tokens: &Tokens, name: usize) -> bool {
         }
     }
     let has_address_taken = tokens.kind_before(start) == b'&' && !follows_operand(tokens, start - 1);
-    has_address_taken
+    let is_only_asked = tokens.kind(start.wrapping_sub(2)) == b'('
+        && matches!(tokens.text(start.wrapping_sub(3)), "arrayLength" | "atomicLoad");
+    (has_address_taken && !is_only_asked)
         || matches!(
             [end, end + 1, end + 2].map(|index| tokens.kind(index)),
             [b'=' | COMPOUND_ASSIGNMENT, ..] | [b'+', b'+', _] | [b'-', b'-', b';' | b')' | b'}' | END]

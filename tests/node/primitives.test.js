@@ -192,7 +192,7 @@ describe("the arguments of built-ins", () => {
   it("are refused by name when they are of the wrong kind", () =>
     assertRefused("invalid-argument", [
       [() => gpu.reduce([1], "sum"), /x: expected a DeviceBuffer/],
-      [() => gpu.reduce(x.as("f16"), "sum"), /f32, i32 or u32, got a buffer of 8 f16/],
+      [() => gpu.scan(x.as("f16")), /f32, i32 or u32, got a buffer of 8 f16/],
       [() => gpu.reduce(x, "mean"), /op: expected "sum".*"mean"/],
       [() => gpu.reduce(x, "sum", { segment: 3 }), /segment: .*4, got 3/],
       [() => gpu.reduce(x, "sum", { segment: 0 }), /segment/],

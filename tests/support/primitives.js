@@ -5,7 +5,7 @@ import { seededRandom } from "./index.js";
 export const ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array };
 export const OPS = ["sum", "min", "max", "argmin", "argmax"];
 
-const wordsOf = (array) => new Uint32Array(array.buffer, array.byteOffset, array.length);
+export const wordsOf = (array) => new Uint32Array(array.buffer, array.byteOffset, array.length);
 export const floatsOfBits = (bits) => new Float32Array(Uint32Array.from(bits).buffer);
 
 /** NaNs of both signs with payloads, both zeros, both infinities, subnormals and the largest floats. */
@@ -59,7 +59,7 @@ function compareKeys(a, b) {
 
 const adderFor = (data) => (data instanceof Float32Array ? (a, b) => a + b : (a, b) => (a + b) | 0);
 
-function reduceOnHost(data, op) {
+export function reduceOnHost(data, op) {
   if (op === "sum") return data.reduce(adderFor(data), 0);
   const extreme = data.reduce((a, b) => (op.endsWith("min") ? Math.min(a, b) : Math.max(a, b)));
   return op.startsWith("arg") ? data.findIndex((it) => it === extreme || Number.isNaN(it)) : extreme;
@@ -132,22 +132,54 @@ export async function checkScan(gpu, data, { exclusive = false, inPlace = false,
   assertSame(actual, expected, what);
 }
 
+/** Where each element of the sorted data comes from. Those past the count stay where they are. */
+export function orderOnHost(data, { descending = false, segment = data.length, bits = 32, count = Infinity }) {
+  const keys = bits === 32 ? data : data.map((key) => key % 2 ** bits);
+  const segmentOf = (place) => Math.floor(place / segment);
+  const compare = (a, b) =>
+    segmentOf(a) - segmentOf(b) || (descending ? -1 : 1) * compareKeys(keys[a], keys[b]) || a - b;
+  return once(data, JSON.stringify([descending, segment, bits, count]), () => {
+    const order = new Uint32Array(data.length).map((_, index) => index);
+    order.subarray(0, Math.min(count, data.length)).sort(compare);
+    return order;
+  });
+}
+
+const sortOptions = (upload, { descending, segment, bits, count }) => ({
+  descending,
+  segment,
+  bits,
+  count: count === undefined ? count : upload(Uint32Array.of(count)),
+});
+
 /** Compares bits, so NaNs must keep their payloads, and their order. */
-export async function checkSort(gpu, data, { descending = false, withValues = true, start } = {}) {
+export async function checkSort(gpu, data, options = {}) {
+  const { withValues = true, start } = options;
   const places = once(data, "places", () => new Uint32Array(data.length).map((_, index) => index));
   const [keys, values] = await resultOf(gpu, start, (upload) => {
     const [keys, values] = [upload(data), upload(places)];
-    gpu.sort(keys, { descending, values: withValues ? values : undefined });
+    gpu.sort(keys, { ...sortOptions(upload, options), values: withValues ? values : undefined });
     return [keys, values];
   });
-  const what = `sort of ${data.length} in a ${data.constructor.name}, ${JSON.stringify({ descending, withValues })}`;
-  const [order, sortedBits] = once(data, what, () => {
-    const order = places.toSorted((a, b) => (descending ? -1 : 1) * compareKeys(data[a], data[b]) || a - b);
-    const bits = wordsOf(data);
-    return [order, order.map((place) => bits[place])];
-  });
-  assertSame(wordsOf(keys), sortedBits, `${what}: keys`);
+  const what = `sort of ${data.length} in a ${data.constructor.name}, ${JSON.stringify(options)}`;
+  const [order, bits] = [orderOnHost(data, options), wordsOf(data)];
+  assertSame(
+    wordsOf(keys),
+    order.map((place) => bits[place]),
+    `${what}: keys`,
+  );
   assertSame(values, withValues ? order : places, `${what}: values`);
+}
+
+export async function checkArgsort(gpu, data, options = {}) {
+  const [keys, places] = await resultOf(gpu, options.start, (upload) => {
+    const keys = upload(data);
+    return [keys, gpu.argsort(keys, sortOptions(upload, options))];
+  });
+  const what = `argsort of ${data.length} in a ${data.constructor.name}, ${JSON.stringify(options)}`;
+  const expected = orderOnHost(data, options).map((place) => place % (options.segment ?? Infinity));
+  assertSame(wordsOf(keys), wordsOf(data), `${what}: keys`);
+  assertSame(places.subarray(0, options.count), expected.subarray(0, options.count), what);
 }
 
 /** Statements on `{ x, y, z }` that would leave `y` as it was, each with the code and the message of its error. */

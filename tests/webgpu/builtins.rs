@@ -2,10 +2,11 @@
 
 use crate::gpu::{Gpu, ramp, small_integers};
 use sluice::data::{DType, Slice};
-use sluice::ops::elementwise::{Arguments, Elementwise, Given, Number};
+use sluice::ops::elementwise::Elementwise;
 use sluice::ops::gemm::{self, Gemm};
 use sluice::ops::reduce::{self, Operation, Reduce};
 use sluice::ops::scan::{self, Scan};
+use sluice::ops::snippet::{Arguments, Given, Numbers};
 use sluice::ops::sort::{self, Sort};
 use sluice::ops::{self, Builtin, Results};
 use sluice::tune::Tuner;
@@ -121,9 +122,9 @@ async fn elementwise_runs_its_statements_for_each_index() {
     let (x, y) = (small_integers(1001, 1), small_integers(1001, 2));
     let out = gpu.upload(&y);
     let args = Arguments(smallvec::smallvec![
-        ("a", Given::Number(Number { dtype: DType::F32, bits: 0.5_f32.to_bits() })),
-        ("x", Given::Buffer(upload_at(&gpu, 1, &x))),
-        ("y", Given::Buffer(out)),
+        ("a", Given::Numbers(Numbers::scalar(DType::F32, 0.5_f32.to_bits()))),
+        ("x", Given::Elements(upload_at(&gpu, 1, &x))),
+        ("y", Given::Elements(out)),
     ]);
     let statements = "if (x > 0.0) { y = a * x + f32(i); }";
     run(&gpu, Elementwise { statements, args, options: Default::default() });

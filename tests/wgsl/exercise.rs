@@ -10,8 +10,8 @@ use sluice::executor::{Checks, Settings};
 use sluice::kernel::{Argument, Grid, KernelOptions};
 use sluice::runtime::{Runtime, TextureDimension, TextureOptions};
 use sluice::wgsl::{
-    Binding, Dimension, GivenOverride, Layout, Module, Override, Overrides, Resource, SampleType, check_statements,
-    scan_statements,
+    Binding, Dimension, GivenOverride, Layout, Module, Override, Overrides, Prelude, Resource, SampleType,
+    Surroundings, check_expression, check_statements, scan_statements,
 };
 use std::rc::Rc;
 
@@ -24,7 +24,11 @@ pub fn scanner(text: &str) {
         assert!(error.diagnostics().iter().all(|found| found.line >= 1 && found.column >= 1));
     };
     scan_statements(text, &["a", "i", "world"]).map_or_else(check, drop);
-    check_statements(text, &["a", "i", "world"], &["a", "world"], "b").map_or_else(check, drop);
+    let (arguments, declared) = (&["a", "i", "world"].into_iter().collect(), &["hello"].into_iter().collect());
+    let surroundings = Surroundings { arguments, declared, reserved_prefix: "b" };
+    check_statements(text, &["a", "world"], &surroundings).map_or_else(check, drop);
+    check_expression(text, &surroundings).unwrap_or_else(check);
+    Prelude::scan(text, &["a", "world"], "b").map_or_else(check, drop);
     let Ok(module) = Module::scan(text).map_err(check) else { return };
     for name in module.entry_points().into_iter().take(4) {
         module

@@ -1,5 +1,5 @@
 use crate::*;
-use sluice::wgsl::{MAX_NESTING, MAX_SOURCE_BYTES, check_statements, scan_statements};
+use sluice::wgsl::{MAX_NESTING, MAX_SOURCE_BYTES, Surroundings, check_statements, scan_statements};
 
 const LONG: usize = 100_000;
 
@@ -79,7 +79,9 @@ fn bodies_comments_and_runs_of_operators_have_no_depth_limit() {
         assert_eq!(length_of("", &("1+".repeat(LONG) + "1")).unwrap(), 100_001);
         assert_eq!(length_of("", &("-".repeat(LONG) + "1")).unwrap(), 1);
         scan_statements(&nested("(", "y", ").x", LONG), &["y"]).unwrap();
-        check_statements(&nested("if y > 0 {", "y = 1;", "}", LONG), &["y"], &["y"], "own_").unwrap();
+        let (arguments, declared) = (&["y"].into_iter().collect(), &Default::default());
+        let surroundings = Surroundings { arguments, declared, reserved_prefix: "own_" };
+        check_statements(&nested("if y > 0 {", "y = 1;", "}", LONG), &["y"], &surroundings).unwrap();
     });
 }
 

@@ -156,8 +156,10 @@ impl Faults {
         };
         let KernelFault { kernel, kind, line, column, .. } = &fault;
         let kind = kind.name();
-        fault.message =
-            format!("{kind} in kernel \"{kernel}\" at line {line}, column {column}: thread {thread:?} {what}{lines}");
+        let text = if self.source.is_in_prelude(site) { " of the prelude" } else { "" };
+        fault.message = format!(
+            "{kind} in kernel \"{kernel}\" at line {line}, column {column}{text}: thread {thread:?} {what}{lines}"
+        );
         fault
     }
 

@@ -57,8 +57,12 @@ impl Machine<'_> {
             twin.iter_mut().for_each(|twin| twin.registers.row_mut(output).copy_from_slice(registers.row(output)));
             for (thread, at) in within_bounds(active, offsets) {
                 let mask = marks.map_or(0, |marks| mask_of(&marks[bytes_of(scalar, at)]));
+                // A snippet loads from a buffer only what it asks for.
+                if mask != 0 && (twin.is_none() || access.is_in_snippet) {
+                    culprit.get_or_insert(thread);
+                }
                 match (&mut *twin, home) {
-                    (None, _) => culprit = culprit.or((mask != 0).then_some(thread)),
+                    (None, _) => {}
                     (Some(twin), Home::Workgroup(_)) => {
                         let word = read_scalar(&twin.workgroup_memory, at + scalar.offset as usize, false);
                         twin.registers.set(output, thread, word);
@@ -139,15 +143,17 @@ impl Machine<'_> {
                 twin.registers.set(output, thread, registers.get(output, thread) ^ mask);
                 updated(registers) ^ updated(&twin.registers)
             });
-            let is_fault = if twin.is_some() { difference & !mask != 0 } else { mask != 0 };
+            let is_fault = if twin.is_some() && !access.is_in_snippet { difference & !mask != 0 } else { mask != 0 };
             if is_fault {
                 culprit.get_or_insert(thread);
             }
             marks.iter_mut().for_each(|marks| mark_differences(&mut marks[at..at + 4], difference));
         }
         if let Some(thread) = culprit {
-            let place =
-                Place { is_write: self.workgroup.twin.is_some(), ..self.place_of(instruction, &access.path, thread) };
+            let place = Place {
+                is_write: self.workgroup.twin.is_some() && !access.is_in_snippet,
+                ..self.place_of(instruction, &access.path, thread)
+            };
             self.report(thread, Problem::Unwritten { place });
         }
     }

@@ -46,7 +46,7 @@ pub struct Source {
     text: Edited,
     as_written: Rc<str>,
     pub(super) user_text: UserText,
-    /// Where the app's snippet lies in the original text, if that was generated around one.
+    /// Where the app's snippet and its prelude lie in the original text, if that was generated around them.
     snippet: Option<Range<usize>>,
 }
 
@@ -58,19 +58,21 @@ impl Source {
             return Err(Error::limit("the WGSL's length in bytes", length, "of the CPU backend", MAX_TEXT_BYTES));
         }
         let (mut edited, live_names) = (Edited::new(text), LiveNames::unused_in(text));
-        let locate =
-            |edited: &Edited, fault: Fault| fault.clone().at(user_text.position(edited.position(fault.offset)));
+        let locate = |edited: &Edited, fault: Fault| located(fault, edited, user_text);
         let prints = live_comments::activate(&mut edited, &live_names).map_err(|fault| locate(&edited, fault))?;
         let scanned = wgsl::Module::scan(edited.text()).map_err(|error| user_text.locate_error(error))?;
         let module = parse(&scanned, has_subgroups(&scanned)?, &mut edited).map_err(|fault| locate(&edited, fault))?;
-        let snippet = (user_text.lines > 0).then(|| lines_of(text, user_text));
+        let snippet = (user_text.lines > 0).then(|| {
+            let Range { start, end } = lines_of(text, user_text.lines_before, user_text.lines);
+            start..if user_text.has_prelude { text.len() } else { end }
+        });
         let as_written = shader.as_written.clone();
         Ok(Source { module, live_names, prints, text: edited, as_written, user_text, snippet, unwritten_loads })
     }
 
     /// Puts an error that arose at `site` into the app's text.
     pub(super) fn blame(&self, site: u32, error: Error) -> Error {
-        Fault { offset: site, error }.at(self.position(site))
+        located(Fault { offset: site, error }, &self.text, self.user_text)
     }
 
     /// The line and the column in the app's text.
@@ -81,8 +83,12 @@ impl Source {
     /// The line that holds `site`, as the app wrote it.
     pub(super) fn line_at(&self, site: u32) -> &str {
         let text = self.as_written.trim_start_matches('\u{feff}');
-        let line = lines_of(text, UserText { lines_before: self.position(site).0 - 1, lines: 1 });
-        &text[line]
+        let before_prelude = if self.is_in_prelude(site) { self.user_text.lines + 1 } else { 0 };
+        &text[lines_of(text, before_prelude + self.position(site).0 - 1, 1)]
+    }
+
+    pub(super) fn is_in_prelude(&self, site: u32) -> bool {
+        self.user_text.is_in_prelude(self.text.position(site).0)
     }
 
     pub(super) fn text_at(&self, site: u32) -> &str {
@@ -113,6 +119,12 @@ pub fn with_live_uses(mut module: wgsl::Module) -> wgsl::Module {
     module
 }
 
+fn located(Fault { offset, error }: Fault, text: &Edited, user_text: UserText) -> Error {
+    let position = text.position(offset);
+    let error = if user_text.is_in_prelude(position.0) { error.within("prelude") } else { error };
+    Fault { offset, error }.at(user_text.position(position))
+}
+
 /// `scanned` is of the text as it has been edited so far.
 fn parse(scanned: &wgsl::Module, has_subgroups: bool, edited: &mut Edited) -> Result<naga::Module, Fault> {
     depth::check(edited.text())?;
@@ -132,7 +144,7 @@ fn has_subgroups(module: &wgsl::Module) -> Result<bool> {
 }
 
 /// The bytes of those lines, without the line breaks before and after them.
-fn lines_of(text: &str, UserText { lines_before, lines }: UserText) -> Range<usize> {
+fn lines_of(text: &str, lines_before: u32, lines: u32) -> Range<usize> {
     let is_whole = |&(at, found): &(usize, &str)| !(found == "\n" && text[..at].ends_with('\r'));
     let mut breaks = text
         .match_indices(is_line_break)

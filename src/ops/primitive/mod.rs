@@ -1,9 +1,11 @@
-//! What reduce, scan and sort share: arguments of 4-byte elements, the order of keys, and tiles.
+//! What the primitives share: checks of their arguments, counts, the order of keys, and tiles.
 
+mod count;
 mod order;
 mod threads;
 mod tiling;
 
+pub use count::Count;
 pub use order::Order;
 pub use threads::Threads;
 pub use tiling::Tiling;
@@ -11,7 +13,7 @@ pub use tiling::Tiling;
 use super::Context;
 use crate::data::{DType, Slice};
 use crate::device::{Limit, Properties};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::fail;
 use crate::memory::Region;
 
@@ -20,16 +22,49 @@ pub fn workgroup_size(device: &Properties) -> u64 {
     if device.limits[Limit::Invocations].min(device.limits[Limit::WorkgroupSizeX]) >= 256 { 256 } else { 128 }
 }
 
-/// Checks that the argument `name` is a live buffer of f32, i32 or u32 that can be bound whole.
+/// Kernels count elements in u32.
+pub fn check_length(length: u64) -> Result<()> {
+    let most = u32::MAX.into();
+    if length > most { Err(Error::limit("the length", length, "on a u32 index", most)) } else { Ok(()) }
+}
+
+/// Checks that a buffer of this length could be bound whole.
+pub fn check_size(context: &Context, dtype: DType, length: u64) -> Result<()> {
+    let bytes = length.saturating_mul(dtype.size());
+    context.device().limits.check(Limit::StorageBindingSize, "the size in bytes", bytes).and(check_length(length))
+}
+
+/// Checks that the argument `name` is a live buffer that can be bound whole.
+pub fn any_buffer(context: &Context, name: &str, slice: &Slice) -> Result<Region> {
+    let region =
+        context.region(slice).and_then(|region| check_size(context, slice.dtype, slice.length).map(|()| region));
+    region.map_err(|error| error.within(name))
+}
+
+/// The same for a buffer of f32, i32 or u32.
 pub fn word_buffer(context: &Context, name: &str, slice: &Slice) -> Result<Region> {
-    let check = || {
-        let region = context.region(slice)?;
-        if slice.dtype.size() != 4 {
-            fail!(InvalidArgument, "expected a buffer of f32, i32 or u32, got {slice}");
-        }
-        context.device().limits.check(Limit::StorageBindingSize, "the size in bytes", region.bytes).map(|()| region)
-    };
-    check().map_err(|error| error.within(name))
+    let region = any_buffer(context, name, slice)?;
+    if slice.dtype.size() != 4 {
+        fail!(InvalidArgument, "{name}: expected a buffer of f32, i32 or u32, got {slice}");
+    }
+    Ok(region)
+}
+
+/// For two named buffers, of which the call writes at least one.
+pub fn check_apart(context: &Context, one: (&str, &Slice), other: (&str, &Slice)) -> Result<()> {
+    if context.region(one.1)?.overlaps(&context.region(other.1)?) {
+        fail!(Aliasing, "\"{}\" and \"{}\" overlap", one.0, other.0);
+    }
+    Ok(())
+}
+
+/// The length of a segment. With no option, all of `x` is one.
+pub fn segment_of(x: &Slice, option: Option<u64>) -> Result<u64> {
+    let segment = option.unwrap_or(x.length);
+    if !x.length.is_multiple_of(segment) {
+        fail!(InvalidArgument, "segment: expected a divisor of the length {}, got {segment}", x.length);
+    }
+    Ok(segment)
 }
 
 /// The slice as a kernel that adds takes it. Sums wrap, so i32 shares the kernels of u32.

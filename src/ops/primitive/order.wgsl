@@ -5,3 +5,9 @@ fn rank_of(bits: u32) -> u32 {
   let rank = bits ^ p.order.flip ^ (u32(i32(bits) >> 31u) & p.order.flip_if_negative);
   return select(rank, p.order.nan_rank, (bits & 0x7fffffffu) > p.order.infinity);
 }
+
+// Undoes `rank_of`. A NaN comes back as a NaN, but not with its own bits.
+fn key_of(rank: u32) -> u32 {
+  let bits = rank ^ p.order.flip;
+  return bits ^ (u32(i32(bits) >> 31u) & p.order.flip_if_negative);
+}

@@ -5,7 +5,7 @@ use crate::data::Bytes;
 use crate::error::Result;
 use crate::ops::primitive::HostSum;
 
-pub(super) fn reduce(Problem { x, result, segment, pick }: &Problem, input: &[u8]) -> Result<Vec<u8>> {
+pub(super) fn reduce(Problem { x, result, segment, pick, .. }: &Problem, input: &[u8]) -> Result<Vec<u8>> {
     let mut output = Bytes::zeroed_vec(result.byte_length())?;
     for (words, result) in input.as_chunks().0.chunks(*segment as usize).zip(output.as_chunks_mut().0) {
         let (mut sum, mut best_rank, mut best) = (HostSum::default(), u32::MAX, 0);

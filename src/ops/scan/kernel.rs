@@ -1,40 +1,77 @@
-//! The launch of `scan.wgsl`.
+//! The launches of a scan: one that finds the totals of blocks, and one of `scan.wgsl`.
 
 use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::ops::Context;
 use crate::ops::context::{Argument, output, uniform, view};
-use crate::ops::primitive::{Threads, Tiling, workgroup_size};
+use crate::ops::primitive::{Count, Order, Threads, Tiling, workgroup_size};
+use crate::ops::reduce::{Input, Pass, Pick};
 use bytemuck::{Pod, Zeroable};
 
+const WGSL: &str = include_str!("scan.wgsl");
+/// One workgroup gets through this many elements in less time than a second launch takes.
+const LONGEST_UNCUT: u64 = 8192;
+
+/// The buffers are f32 for a sum of floats, and otherwise u32.
+#[derive(Clone, Copy)]
 pub struct ScanBlocks {
     /// None to scan `out` in place.
     pub x: Option<Slice>,
     pub out: Slice,
-    /// The sum of each block.
-    pub totals: Slice,
-    /// The length of a block.
-    pub block: u64,
+    pub segment: u64,
+    pub count: Count,
+    /// None for a sum.
+    pub pick: Option<Pick>,
     pub is_exclusive: bool,
 }
 
 impl ScanBlocks {
-    pub fn launch(&self, context: &Context, &Tiling { items, threads, .. }: &Tiling) -> Result<()> {
-        let ScanBlocks { x, out, totals, block, is_exclusive } = *self;
-        let workgroup_size = workgroup_size(context.device());
-        let variant = Variant { element: out.dtype, items, threads, workgroup_size, is_in_place: x.is_none() };
+    pub fn launch(&self, context: &Context, tiling: &Tiling) -> Result<()> {
+        let ScanBlocks { x, out, segment, count, pick, is_exclusive } = *self;
+        let (workgroup_size, threads) = (workgroup_size(context.device()), tiling.threads);
+        let (tile, segments) = (tiling.tile(workgroup_size), out.length / segment);
+        let has_resets = segments > 1 && segment <= tile / 2;
+        let block = match segment {
+            _ if has_resets => tile / segment * segment,
+            ..=LONGEST_UNCUT => segment,
+            _ => out.length.div_ceil(tiling.blocks * tile) * tile,
+        };
+        let pass = Pass { segments, inner: 1, count, segment, part: block, per_thread: 1, threads };
+        let blocks = if has_resets { out.length.div_ceil(block) } else { pass.outputs() };
+        // A pick stores an index for each total too.
+        let totals = context.empty(out.dtype, if pass.parts() > 1 && pick.is_some() { 2 * blocks } else { blocks })?;
+        if pass.parts() > 1 {
+            pass.launch(context, pick, Input::Buffer(x.unwrap_or(out)), totals)?;
+        }
+
+        let variant = Variant {
+            element: out.dtype,
+            items: tiling.items,
+            threads,
+            workgroup_size,
+            is_in_place: x.is_none(),
+            is_sum: pick.is_none(),
+            has_resets,
+            has_count: count.is_given(),
+        };
         let kernel = context.kernel("scan", &variant, || variant.wgsl())?;
+        let Pick { order, identity, .. } = pick.unwrap_or_default();
         let parameters = Parameters {
+            order,
+            identity,
             x_start: x.map_or(0, |x| context.start_of(&x)),
             out_start: context.start_of(&out),
+            count_start: count.start(context),
             length: out.length as u32,
+            segment: segment as u32,
             block: block as u32,
-            blocks: totals.length as u32,
+            blocks: blocks as u32,
+            segment_blocks: pass.parts() as u32,
             is_exclusive: is_exclusive.into(),
         };
-        let arguments =
-            [uniform(&parameters), view(totals), output(out, x.is_some()), x.map_or(Argument::Unused, view)];
-        context.launch(&kernel, &arguments, [totals.length, 1, 1])
+        let out = output(out, x.is_some() && !count.is_given());
+        let arguments = [uniform(&parameters), view(totals), out, x.map_or(Argument::Unused, view), count.argument()];
+        context.launch(&kernel, &arguments, [blocks, 1, 1])
     }
 }
 
@@ -46,12 +83,23 @@ struct Variant {
     threads: Threads,
     workgroup_size: u64,
     is_in_place: bool,
+    is_sum: bool,
+    has_resets: bool,
+    has_count: bool,
 }
 
 impl Variant {
     fn wgsl(&self) -> Result<String> {
-        let definitions = self.threads.definitions(self.workgroup_size).with("element", self.element.name());
-        definitions.with("items", self.items).with("is_in_place", self.is_in_place).expand(include_str!("scan.wgsl"))
+        (self.threads.definitions(self.workgroup_size))
+            .with("element", self.element.name())
+            .with("items", self.items)
+            .with("is_in_place", self.is_in_place)
+            .with("is_sum", self.is_sum)
+            .with("is_plain_sum", self.is_sum && !self.has_resets)
+            .with("has_resets", self.has_resets)
+            .with("has_count", self.has_count)
+            .with_file("operator.wgsl", include_str!("operator.wgsl"))
+            .expand(WGSL)
     }
 }
 
@@ -59,18 +107,21 @@ impl Variant {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 struct Parameters {
+    order: Order,
+    identity: u32,
     x_start: u32,
     out_start: u32,
+    count_start: u32,
     length: u32,
+    segment: u32,
     block: u32,
     blocks: u32,
+    segment_blocks: u32,
     is_exclusive: u32,
 }
 
 #[cfg(not(target_arch = "wasm32"))]
 #[test]
 fn parameters_match_the_wgsl() {
-    let variant =
-        Variant { element: DType::U32, items: 9, threads: Threads::Portable, workgroup_size: 256, is_in_place: false };
-    crate::ops::layout_test::assert_matches::<Parameters>(&variant.wgsl().unwrap());
+    crate::ops::layout_test::assert_declared::<Parameters>(WGSL);
 }

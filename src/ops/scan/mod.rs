@@ -1,11 +1,11 @@
-//! Prefix sums, as reduce-then-scan: two launches at any length. No workgroup waits for another, and floats are
+//! Prefix sums, minima and maxima, as reduce-then-scan: two launches at any length. No workgroup waits for another, and floats are
 //! always added in the same order.
 
 mod kernel;
 
 use super::primitive::Threads::{InSubgroups, Portable};
-use super::primitive::{HostSum, Tiling, summed, word_buffer, workgroup_size};
-use super::reduce::Pass;
+use super::primitive::{Count, HostSum, Tiling, segment_of, summed, word_buffer};
+use super::reduce::Pick;
 use super::tuned::KeyPart::{Name, Size};
 use super::tuned::{Tuned, key};
 use super::{Builtin, Context, Results};
@@ -16,9 +16,6 @@ use crate::fail;
 use kernel::ScanBlocks;
 use serde::Deserialize;
 use smallvec::smallvec;
-
-/// One workgroup gets through this many elements in less time than a second launch takes.
-const LONGEST_UNCUT: u64 = 8192;
 
 #[derive(Clone, Deserialize)]
 pub struct Scan {
@@ -32,6 +29,17 @@ pub struct Options {
     pub label: Option<String>,
     pub exclusive: bool,
     pub out: Option<Slice>,
+    pub op: Option<Operation>,
+    pub segment: Option<u64>,
+    pub count: Count,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Operation {
+    Sum,
+    Min,
+    Max,
 }
 
 impl Builtin for Scan {
@@ -44,8 +52,10 @@ impl Builtin for Scan {
     fn run(self, context: &Context) -> Result<Results> {
         let Scan { x, options } = self;
         let from = word_buffer(context, "x", &x)?;
+        let count = options.count.checked(context)?;
+        let segment = count.excludes("segment", options.segment).and(segment_of(&x, options.segment))?;
         let (out, overlap) = match options.out {
-            None => (context.empty(x.dtype, x.length)?, Overlap::None),
+            None => (count.result(context, x.dtype, x.length)?, Overlap::None),
             Some(out) => match word_buffer(context, "out", &out)? {
                 to if !to.overlaps(&from) => (out, Overlap::None),
                 to if to.is_same_range(&from) => (out, Overlap::Exact),
@@ -55,10 +65,19 @@ impl Builtin for Scan {
         if (out.dtype, out.length) != (x.dtype, x.length) {
             fail!(InvalidArgument, "out: expected {x}, got {out}");
         }
-        if x.length > 0 {
-            let problem = Problem { x, out, overlap, is_exclusive: options.exclusive };
-            let on_host = move |buffers| Ok(problem.on_host(buffers));
-            context.with_host_version(&[x], &[out], on_host, || context.run_tuned(&problem))?;
+        count.check_apart(context, "out", &out)?;
+        let pick =
+            options.op.filter(|op| *op != Operation::Sum).map(|op| Pick::new(x.dtype, op == Operation::Max, false));
+        let problem = Problem { x, out, overlap, segment, count, pick, is_exclusive: options.exclusive };
+        match x.length {
+            0 => {}
+            length if pick.is_some() || segment < length || count.is_given() => {
+                problem.launch(context, &Problem::CONFIGS[0])?;
+            }
+            _ => {
+                let on_host = move |buffers| Ok(problem.on_host(buffers));
+                context.with_host_version(&[x], &[out], on_host, || context.run_tuned(&problem))?;
+            }
         }
         Ok(smallvec![out])
     }
@@ -68,12 +87,23 @@ impl Builtin for Scan {
     }
 }
 
+/// Inclusive sums of u32 in place, as a step of another built-in.
+pub(super) fn sum_in_place(context: &Context, out: Slice) -> Result<()> {
+    let scan =
+        ScanBlocks { x: None, out, segment: out.length, count: Count::default(), pick: None, is_exclusive: false };
+    scan.launch(context, &Problem::CONFIGS[0])
+}
+
 /// A call that has passed its checks.
 #[derive(Clone, Copy)]
 struct Problem {
     x: Slice,
     out: Slice,
     overlap: Overlap,
+    segment: u64,
+    count: Count,
+    /// None for a sum.
+    pick: Option<Pick>,
     is_exclusive: bool,
 }
 
@@ -124,30 +154,28 @@ impl Tuned for Problem {
     }
 
     fn launch(&self, context: &Context, tiling: &Tiling) -> Result<()> {
-        let (x, out, length) = (summed(self.x), summed(self.out), self.x.length);
-        if self.overlap == Overlap::Shifted {
-            // One workgroup would overwrite what another has yet to read, so move the input and scan it in place.
-            context.copy(&x, &out)?;
-        }
-        let separate_input = (self.overlap == Overlap::None).then_some(x);
-        let tile = tiling.tile(workgroup_size(context.device()));
-        let block = match length {
-            ..=LONGEST_UNCUT => length,
-            _ => length.div_ceil(tiling.blocks * tile) * tile,
+        let Problem { segment, count, pick, is_exclusive, .. } = *self;
+        let [x, out] = [self.x, self.out].map(|slice| if pick.is_some() { slice.words() } else { summed(slice) });
+        let x = match self.overlap {
+            Overlap::None => Some(x),
+            Overlap::Exact => None,
+            // One workgroup would overwrite what another has yet to read, so the input moves first. It can move to `out`
+            // only if all of that is to be overwritten.
+            Overlap::Shifted => {
+                let moved = count.is_given().then(|| context.empty(x.dtype, x.length)).transpose()?;
+                context.copy(&x, &moved.unwrap_or(out))?;
+                moved
+            }
         };
-        let sum_blocks = Pass { segments: 1, segment: length, part: block, per_thread: 1, threads: tiling.threads };
-        let totals = context.empty(x.dtype, sum_blocks.parts())?;
-        if totals.length > 1 {
-            sum_blocks.launch(context, None, separate_input.unwrap_or(out), totals)?;
-        }
-        ScanBlocks { x: separate_input, out, totals, block, is_exclusive: self.is_exclusive }.launch(context, tiling)
+        ScanBlocks { x, out, segment, count, pick, is_exclusive }.launch(context, tiling)
     }
 }
 
 #[test]
 fn keys_and_descriptions_are_as_stored_tuning_has_them() {
     let x = Slice { handle: crate::data::HandleId(0), dtype: crate::data::DType::F32, offset: 0, length: 3000 };
-    assert_eq!(Problem { x, out: x, overlap: Overlap::Exact, is_exclusive: true }.key(), "f32 4096");
+    let (overlap, count) = (Overlap::Exact, Count::default());
+    assert_eq!(Problem { x, out: x, overlap, segment: 3000, count, pick: None, is_exclusive: true }.key(), "f32 4096");
     assert_eq!(
         Scan::configs()[3..],
         [r#"{"items":9,"blocks":1024}"#, r#"{"items":13,"blocks":1024,"subgroups":true}"#]

@@ -4,7 +4,7 @@ use crate::data::Slice;
 use crate::error::Result;
 use crate::ops::Context;
 use crate::ops::context::{Argument, uniform, view};
-use crate::ops::primitive::{Order, Threads, Tiling};
+use crate::ops::primitive::{Count, Order, Threads, Tiling};
 use bytemuck::{Pod, Zeroable};
 
 /// The most that `offsets.wgsl` adds up.
@@ -23,6 +23,7 @@ pub enum Step {
     Count,
     Offsets,
     Scatter,
+    Copy,
 }
 
 /// One pass over the keys. Its kernels all get the same arguments, and each uses those that it needs.
@@ -31,16 +32,28 @@ pub struct Pass<'a> {
     /// The values that a pass's digit can have. A workgroup has a thread for each.
     pub digits: u64,
     pub order: Order,
+    pub segment: u64,
+    pub count: Count,
+    /// The bits of a rank that the sort goes by.
+    pub mask: u32,
     pub shift: u32,
+    /// If `to` has values and this has none, they are the keys' places.
     pub from: Pairs,
+    /// Nothing will read `to.keys`.
+    pub drops_keys: bool,
     pub to: Pairs,
     pub counts: Option<Slice>,
     pub offsets: Option<Slice>,
 }
 
 impl Pass<'_> {
+    pub fn segments(&self) -> u64 {
+        self.from.keys.length / self.segment
+    }
+
+    /// In a segment.
     pub fn tiles(&self) -> u64 {
-        self.from.keys.length.div_ceil(self.tiling.tile(self.digits))
+        self.segment.div_ceil(self.tiling.tile(self.digits))
     }
 
     fn block_tiles(&self) -> u64 {
@@ -52,15 +65,18 @@ impl Pass<'_> {
     }
 
     pub fn launch(&self, context: &Context, step: Step) -> Result<()> {
-        let Pass { tiling: &Tiling { items, threads, .. }, digits, order, shift, from, to, counts, offsets } = *self;
+        let Pass { tiling, digits, order, segment, count, mask, shift, from, drops_keys, to, counts, offsets } = *self;
+        let (&Tiling { items, threads, .. }, segments) = (tiling, self.segments());
         let (label, workgroups) = match step {
-            Step::OneTile => ("sort", 1),
-            Step::Count => ("sort count", self.blocks()),
-            Step::Offsets => ("sort offsets", digits),
-            Step::Scatter => ("sort scatter", self.tiles()),
+            Step::OneTile => ("sort", [segments.div_ceil(tiling.tile(digits) / segment), 1, 1]),
+            Step::Count => ("sort count", [self.blocks(), segments, 1]),
+            Step::Offsets => ("sort offsets", [digits, segments, 1]),
+            Step::Scatter => ("sort scatter", [self.tiles(), segments, 1]),
+            Step::Copy => ("sort copy", [self.tiles(), segments, 1]),
         };
-        let has_values = from.values.is_some() && matches!(step, Step::OneTile | Step::Scatter);
-        let variant = Variant { step, items, threads, digits, has_values };
+        let has_values = to.values.is_some() && !matches!(step, Step::Count | Step::Offsets);
+        let is_in_place = step == Step::OneTile && !drops_keys;
+        let variant = Variant { step, items, threads, digits, has_values, is_in_place, has_count: count.is_given() };
         let kernel = context.kernel(label, &variant, || variant.wgsl())?;
         let parameters = Parameters {
             order,
@@ -68,25 +84,29 @@ impl Pass<'_> {
             values_start: from.values.map_or(0, |values| context.start_of(&values)),
             sorted_keys_start: context.start_of(&to.keys),
             sorted_values_start: to.values.map_or(0, |values| context.start_of(&values)),
+            count_start: count.start(context),
+            segment: segment as u32,
             length: from.keys.length as u32,
+            mask,
             shift,
-            tiles: self.tiles() as u32,
             block_tiles: self.block_tiles() as u32,
-            blocks: self.blocks() as u32,
             has_offsets: offsets.is_some().into(),
+            numbers_values: from.values.is_none().into(),
+            drops_keys: drops_keys.into(),
         };
         let optional = |slice: Option<Slice>| slice.map_or(Argument::Unused, view);
         let arguments = [
             uniform(&parameters),
             view(from.keys),
-            optional(from.values),
+            // The scatter has this binding, and that of the offsets, even where it does not read them.
+            view(from.values.unwrap_or(from.keys)),
             optional(counts),
-            // The scatter has this binding even where it does not read it.
             optional(offsets.or(counts)),
             view(to.keys),
             optional(to.values),
+            count.argument(),
         ];
-        context.launch(&kernel, &arguments, [workgroups, 1, 1])
+        context.launch(&kernel, &arguments, workgroups)
     }
 }
 
@@ -98,6 +118,8 @@ struct Variant {
     threads: Threads,
     digits: u64,
     has_values: bool,
+    is_in_place: bool,
+    has_count: bool,
 }
 
 impl Variant {
@@ -108,6 +130,8 @@ impl Variant {
             .with("counter_shuffle", self.digits / 32 - 1)
             .with("items", self.items)
             .with("has_values", self.has_values)
+            .with("is_in_place", self.is_in_place)
+            .with("has_count", self.has_count)
             .with_file("common.wgsl", include_str!("common.wgsl"))
             .with_file("tags.wgsl", include_str!("tags.wgsl"));
         definitions.expand(match self.step {
@@ -115,6 +139,7 @@ impl Variant {
             Step::Count => include_str!("count.wgsl"),
             Step::Offsets => include_str!("offsets.wgsl"),
             Step::Scatter => include_str!("scatter.wgsl"),
+            Step::Copy => include_str!("copy.wgsl"),
         })
     }
 }
@@ -128,17 +153,19 @@ struct Parameters {
     values_start: u32,
     sorted_keys_start: u32,
     sorted_values_start: u32,
+    count_start: u32,
+    segment: u32,
     length: u32,
+    mask: u32,
     shift: u32,
-    tiles: u32,
     block_tiles: u32,
-    blocks: u32,
     has_offsets: u32,
+    numbers_values: u32,
+    drops_keys: u32,
 }
 
 #[cfg(not(target_arch = "wasm32"))]
 #[test]
 fn parameters_match_the_wgsl() {
-    let variant = Variant { step: Step::Count, items: 8, threads: Threads::Portable, digits: 256, has_values: false };
-    crate::ops::layout_test::assert_matches::<Parameters>(&variant.wgsl().unwrap());
+    crate::ops::layout_test::assert_declared::<Parameters>(include_str!("common.wgsl"));
 }

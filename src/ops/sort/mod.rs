@@ -1,26 +1,18 @@
-//! A stable radix sort: four passes of eight bits, each of which counts, adds up the counts, and scatters.
-//! No workgroup waits for another. The dtype and the direction are uniforms.
-//!
-//! Each thread looks after one value of a digit, so with 128 threads a workgroup there are five passes of seven bits.
+//! The calls `sort` and `argsort`, and their checks. `radix.rs` does the sorting.
 
 mod host;
 mod kernels;
+mod radix;
 
-use super::primitive::Threads::{InSubgroups, Portable};
-use super::primitive::{Order, Tiling, word_buffer, workgroup_size};
-use super::tuned::KeyPart::{Name, Size};
-use super::tuned::{Tuned, key};
+use super::primitive::{Count, Order, check_apart, segment_of, word_buffer};
+use super::tuned::Tuned;
 use super::{Builtin, Context, Results};
 use crate::data::{DType, Slice};
-use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
-use kernels::{MOST_BLOCKS, Pairs, Pass, Step};
+use radix::{Goal, Problem};
 use serde::Deserialize;
 use smallvec::{SmallVec, smallvec};
-
-/// Up to this many tiles, each adds up the counts for itself, which saves a launch in every pass.
-const FEW_TILES: u64 = 32;
 
 #[derive(Clone, Deserialize)]
 pub struct Sort {
@@ -28,12 +20,35 @@ pub struct Sort {
     pub options: Options,
 }
 
+#[derive(Clone, Deserialize)]
+pub struct Argsort {
+    pub keys: Slice,
+    pub options: Options,
+}
+
 #[derive(Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[serde(default, deny_unknown_fields)]
 pub struct Options {
     pub label: Option<String>,
     pub values: Option<Slice>,
     pub descending: bool,
+    pub segment: Option<u64>,
+    pub bits: Option<u64>,
+    pub count: Count,
+}
+
+impl Options {
+    fn check(&self, context: &Context, keys: Slice, goal: Goal) -> Result<Problem> {
+        let count = self.count.checked(context)?;
+        let segment = count.excludes("segment", self.segment).and(segment_of(&keys, self.segment))?;
+        let bits = match self.bits {
+            None => u32::BITS,
+            Some(_) if keys.dtype != DType::U32 => fail!(InvalidArgument, "bits: it needs keys of u32, got {keys}"),
+            Some(bits @ ..=32) => bits as u32,
+            Some(bits) => fail!(InvalidArgument, "bits: expected at most 32, got {bits}"),
+        };
+        Ok(Problem { keys: keys.words(), goal, order: Order::new(keys.dtype, self.descending), segment, bits, count })
+    }
 }
 
 impl Builtin for Sort {
@@ -44,23 +59,27 @@ impl Builtin for Sort {
     }
 
     fn run(self, context: &Context) -> Result<Results> {
-        let Sort { keys, options: Options { values, descending, .. } } = self;
-        let keys_region = word_buffer(context, "keys", &keys)?;
-        if let Some(values) = values {
-            let values_region = word_buffer(context, "values", &values)?;
+        let Sort { keys, options: options @ Options { values, .. } } = self;
+        word_buffer(context, "keys", &keys)?;
+        let problem = options.check(context, keys, Goal::InPlace { values: values.map(|it| it.words()) })?;
+        problem.count.check_apart(context, "keys", &keys)?;
+        if let Some(values) = &values {
+            word_buffer(context, "values", values)?;
             if values.length != keys.length {
                 fail!(InvalidArgument, "values: expected one for each of {} keys, got {values}", keys.length);
             }
-            if keys_region.overlaps(&values_region) {
-                fail!(Aliasing, "\"keys\" and \"values\" overlap");
-            }
+            check_apart(context, ("keys", &keys), ("values", values))?;
+            problem.count.check_apart(context, "values", values)?;
         }
-        if keys.length > 1 {
-            let order = Order::new(keys.dtype, descending);
-            let problem = Problem { pairs: Pairs { keys: keys.words(), values: values.map(|it| it.words()) }, order };
+        if problem.is_sorted_already() {
+            return Ok(smallvec![keys]);
+        }
+        if problem.segment == keys.length && problem.bits == u32::BITS && !problem.count.is_given() {
             let moved: SmallVec<[Slice; 2]> = [keys].into_iter().chain(values).collect();
-            let on_host = move |buffers| host::sort(order, buffers);
-            context.with_host_version(&moved, &moved, on_host, || context.run_tuned(&problem))?;
+            let on_host = move |buffers| host::sort(problem.order, buffers);
+            context.with_host_version(&moved, &moved, on_host, || problem.run(context))?;
+        } else {
+            problem.run(context)?;
         }
         Ok(smallvec![keys])
     }
@@ -70,75 +89,24 @@ impl Builtin for Sort {
     }
 }
 
-/// A call that has passed its checks.
-struct Problem {
-    pairs: Pairs,
-    order: Order,
-}
+impl Builtin for Argsort {
+    const NAME: &'static str = "argsort";
 
-impl Tuned for Problem {
-    const NAME: &'static str = Sort::NAME;
-    type Config = Tiling;
-    /// 16 items fill WebGPU's default workgroup memory.
-    const CONFIGS: &'static [Tiling] = &[
-        Tiling::new(16, MOST_BLOCKS, Portable),
-        Tiling::new(8, MOST_BLOCKS, Portable),
-        Tiling::new(8, 64, Portable),
-        Tiling::new(16, MOST_BLOCKS, InSubgroups),
-    ];
-
-    fn describe(tiling: &Tiling) -> String {
-        tiling.describe()
+    fn label(&self) -> Option<&str> {
+        self.options.label.as_deref()
     }
 
-    fn key(&self) -> String {
-        key(&[Name(if self.pairs.values.is_some() { "pairs" } else { "keys" }), Size(self.pairs.keys.length)])
-    }
-
-    fn preferred(&self, _: &Properties) -> usize {
-        (self.pairs.values.is_some() && self.pairs.keys.length > 1 << 23).into()
-    }
-
-    fn is_promising(&self, tiling: &Tiling, device: &Properties) -> bool {
-        tiling.threads.suit(device)
-    }
-
-    fn launch(&self, context: &Context, tiling: &Tiling) -> Result<()> {
-        let Problem { pairs, order } = *self;
-        let digits = workgroup_size(context.device());
-        let mut pass = Pass { tiling, digits, order, shift: 0, from: pairs, to: pairs, counts: None, offsets: None };
-        if pass.tiles() == 1 {
-            return pass.launch(context, Step::OneTile);
+    fn run(self, context: &Context) -> Result<Results> {
+        let Argsort { keys, options } = self;
+        word_buffer(context, "keys", &keys)?;
+        if options.values.is_some() {
+            fail!(InvalidArgument, "values: only sort takes them");
         }
-        let scratch = |length| context.empty(DType::U32, length);
-        let length = pairs.keys.length;
-        pass.to = Pairs { keys: scratch(length)?, values: pairs.values.map(|_| scratch(length)).transpose()? };
-        pass.counts = Some(scratch(pass.tiles() * digits)?);
-        if pass.tiles() > FEW_TILES {
-            pass.offsets = Some(scratch((pass.blocks() + 1) * digits)?);
+        let places = options.count.result(context, DType::U32, keys.length)?;
+        let problem = options.check(context, keys, Goal::Places(places))?;
+        if keys.length > 0 {
+            problem.run(context)?;
         }
-        for shift in (0..u32::BITS).step_by(digits.ilog2() as usize) {
-            pass.shift = shift;
-            pass.launch(context, Step::Count)?;
-            if pass.offsets.is_some() {
-                pass.launch(context, Step::Offsets)?;
-            }
-            pass.launch(context, Step::Scatter)?;
-            (pass.from, pass.to) = (pass.to, pass.from);
-        }
-        // An odd number of passes leaves the result in the scratch buffers.
-        if pass.from.keys.handle != pairs.keys.handle {
-            context.copy(&pass.from.keys, &pairs.keys)?;
-            pass.from.values.zip(pairs.values).map_or(Ok(()), |(from, to)| context.copy(&from, &to))?;
-        }
-        Ok(())
+        Ok(smallvec![places])
     }
-}
-
-#[test]
-fn keys_and_descriptions_are_as_stored_tuning_has_them() {
-    let keys = Slice { handle: crate::data::HandleId(0), dtype: DType::U32, offset: 0, length: 3000 };
-    let key = |values| Problem { pairs: Pairs { keys, values }, order: Order::default() }.key();
-    assert_eq!([key(None), key(Some(keys))], ["keys 4096", "pairs 4096"]);
-    assert_eq!(Sort::configs()[0], r#"{"items":16,"blocks":1024}"#);
 }

@@ -17,19 +17,22 @@ fn main(
 ) {
 #endif
   // 1. Add up the thread's blocks. A block's count is that of its last tile.
-  let digit = group.x;
+  let extent = extent_of_segment();
+  if (extent.tiles == 0u) { return; }
+  let first_count = group.y * extent.tiles * {{threads}}u + group.x;
+  let first_offset = group.y * (extent.blocks + 1u) * {{threads}}u + group.x;
   var sum = 0u;
   #for n in thread_blocks
     let block{{n}} = local * {{thread_blocks}}u + {{n}}u;
-    let last_tile{{n}} = min((block{{n}} + 1u) * p.block_tiles, p.tiles) - 1u;
+    let last_tile{{n}} = min((block{{n}} + 1u) * p.block_tiles, extent.tiles) - 1u;
     let before{{n}} = sum;
-    sum += select(0u, counts[last_tile{{n}} * {{threads}}u + digit], block{{n}} < p.blocks);
+    sum += select(0u, counts[first_count + last_tile{{n}} * {{threads}}u], block{{n}} < extent.blocks);
   #endfor
 
   // 2. Add the blocks of the threads before this one, and store.
   let sums = scan_threads(local, sum);
   #for n in thread_blocks
-    if (block{{n}} < p.blocks) { offsets[block{{n}} * {{threads}}u + digit] = sums.before + before{{n}}; }
+    if (block{{n}} < extent.blocks) { offsets[first_offset + block{{n}} * {{threads}}u] = sums.before + before{{n}}; }
   #endfor
-  if (local == 0u) { offsets[p.blocks * {{threads}}u + digit] = sums.all; }
+  if (local == 0u) { offsets[first_offset + extent.blocks * {{threads}}u] = sums.all; }
 }

@@ -12,19 +12,21 @@
 
 // How far the keys with one digit move, from their places in the sorted tile to their places in the output. They go
 // after their digit's keys in earlier tiles, and after the lower digits of all other tiles. Each thread takes a digit.
-fn displacement(digit: u32, tile: u32) -> u32 {
-  let at = tile * {{threads}}u + digit;
+fn displacement(digit: u32, tile: u32, segment: u32, extent: Extent) -> u32 {
+  let first_count = segment * extent.tiles * {{threads}}u + digit;
+  let first_offset = segment * (extent.blocks + 1u) * {{threads}}u + digit;
+  let at = first_count + tile * {{threads}}u;
   var before = 0u;
   if (tile % p.block_tiles > 0u) { before = counts[at - {{threads}}u]; }
   let here = counts[at] - before;
   var all = 0u;
   if (p.has_offsets == 1u) {
-    before += offsets[tile / p.block_tiles * {{threads}}u + digit];
-    all = offsets[p.blocks * {{threads}}u + digit];
+    before += offsets[first_offset + tile / p.block_tiles * {{threads}}u];
+    all = offsets[first_offset + extent.blocks * {{threads}}u];
   } else {
-    for (var other = 0u; other < p.tiles; other++) {
+    for (var other = 0u; other < extent.tiles; other++) {
       before = select(before, all, other == tile);
-      all += counts[other * {{threads}}u + digit];
+      all += counts[first_count + other * {{threads}}u];
     }
   }
   return before + scan_threads(digit, all - here).before;
@@ -43,15 +45,18 @@ fn main(
 #endif
   // 1. Fetch the tile, and meanwhile find where each digit goes. The last tiles go first, since the count has just
   // left them in the cache.
-  let tile = p.tiles - 1u - group.x;
+  let extent = extent_of_segment();
+  if (group.x >= extent.tiles) { return; }
+  let tile = extent.tiles - 1u - group.x;
   let start = tile * TILE;
-  let count = min(p.length - start, TILE);
-  let first_key = p.keys_start + start;
+  let count = min(extent.length - start, TILE);
+  let segment_start = group.y * p.segment;
+  let first_key = p.keys_start + segment_start + start;
   #for n in items
     let at{{n}} = {{n}}u * {{threads}}u + local;
     let key{{n}} = keys[first_key + min(at{{n}}, count - 1u)];
   #endfor
-  let moved_by = displacement(local, tile);
+  let moved_by = segment_start + displacement(local, tile, group.y, extent);
   workgroupBarrier();
 
   // 2. Rank: sort the tile's tags by the digit, four bits at a time, and take the result into registers. From here on
@@ -74,22 +79,30 @@ fn main(
   #endfor
 
   // 4. Scatter the keys. They pass through the cells, so that both the reads and the writes are of neighbouring words.
-  workgroupBarrier();
-  #for n in items
-    cells[at{{n}}] = keys[first_key + min(at{{n}}, count - 1u)];
-  #endfor
-  workgroupBarrier();
-  #for n in items
-    if (at{{n}} < count) { sorted_keys[p.sorted_keys_start + to{{n}}] = cells[tag{{n}} & (TILE - 1u)]; }
-  #endfor
+  if (p.drops_keys == 0u) {
+    workgroupBarrier();
+    #for n in items
+      cells[at{{n}}] = keys[first_key + min(at{{n}}, count - 1u)];
+    #endfor
+    workgroupBarrier();
+    #for n in items
+      if (at{{n}} < count) { sorted_keys[p.sorted_keys_start + to{{n}}] = cells[tag{{n}} & (TILE - 1u)]; }
+    #endfor
+  }
 
   #if has_values
     // 5. Scatter the values in the same way.
     workgroupBarrier();
-    let first_value = p.values_start + start;
-    #for n in items
-      cells[at{{n}}] = values[first_value + min(at{{n}}, count - 1u)];
-    #endfor
+    if (p.numbers_values == 1u) {
+      #for n in items
+        cells[at{{n}}] = start + at{{n}};
+      #endfor
+    } else {
+      let first_value = p.values_start + segment_start + start;
+      #for n in items
+        cells[at{{n}}] = values[first_value + min(at{{n}}, count - 1u)];
+      #endfor
+    }
     workgroupBarrier();
     #for n in items
       if (at{{n}} < count) { sorted_values[p.sorted_values_start + to{{n}}] = cells[tag{{n}} & (TILE - 1u)]; }

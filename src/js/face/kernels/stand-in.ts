@@ -28,7 +28,10 @@ export function standInFor(
   const standIn = session.standIns.get(label);
   if (!standIn) return undefined;
   const args = snapshot(given);
-  const fields = Object.entries(args ?? {});
+  const fields = Object.entries(args ?? {}).map(([name, value]): [string, unknown] => [
+    name,
+    wholeBuffer(value) ?? value,
+  ]);
   // In a tunable's `run` or in `capture` the stand-in is called later, and by then the app may have changed a value.
   const isDeferred = session.tunableRuns > 0 || session.captures > 0;
   const asOfNow = isDeferred ? fields.map(([name, value]) => [name, deepCopy(value)]) : fields;
@@ -48,6 +51,12 @@ export function standInFor(
       throw mismatch(`stand-in "${label}"`, "a synchronous function", standIn);
     },
   };
+}
+
+/** A snippet's `{ array: buffer }` or `{ atomic: buffer }` reaches the stand-in as any other buffer does. */
+function wholeBuffer(argument: unknown): unknown {
+  const wrapped = ["array", "atomic"].map((kind) => Object.getOwnPropertyDescriptor(Object(argument), kind)?.value);
+  return wrapped.find((value) => Handle.of(Object(value)));
 }
 
 /** Copies arrays, typed arrays and records, with their classes. `structuredClone` would refuse or strip too much. */

@@ -1,0 +1,119 @@
+// Each workgroup takes tiles in turn. Where the bins fit, it gathers them in workgroup memory before it adds to the result.
+#include "order.wgsl"
+#include "count.wgsl"
+#include "snippet.wgsl"
+
+const TILE = 8u * {{threads}}u;
+const NO_BIN = 0xffffffffu;
+
+struct Search {
+  // The ranks of the least and the greatest element in the range, and bits that count as those of zero.
+  first_rank: u32, last_rank: u32, same_as_zero: u32,
+  last_bin: u32,
+  // An element's bin is within `margin` of `element * scale + shift`.
+  scale: f32, shift: f32, margin: f32,
+  padding: u32,
+}
+
+struct Parameters {
+  order: Order, search: Search,
+  // Where the elements begin in their bindings.
+  weights_start: u32, count_start: u32,
+  length: u32, bins: u32,
+  // How many copies of the bins there are in workgroup memory. Neighbouring threads use different ones.
+  copies: u32,
+  workgroups: u32,
+  arguments: ArgumentWords,
+}
+
+@group(0) @binding(0) var<uniform> p: Parameters;
+const COUNT_BINDING = 1;
+@group(0) @binding(2) var<storage, read_write> totals: array<atomic<u32>>;
+@group(0) @binding(3) var<storage> weights: array<u32>;
+@group(0) @binding(4) var<storage> edge_ranks: array<u32>;
+#if has_cells
+  var<workgroup> cells: array<atomic<u32>, {{cells}}>;
+#endif
+
+// A bin's words lie `stride` apart, from `first` on.
+#if is_exact
+  #include "exact_sum.wgsl"
+#else
+  const BIN_WORDS = 1u;
+  #for space in spaces
+    fn add_weight_to_{{space}}(first: u32, stride: u32, weight: u32) { atomicAdd(&{{space}}[first], weight); }
+  #endfor
+#endif
+
+fn bin_of(element: {{result}}) -> u32 {
+  let bits = bitcast<u32>(element);
+  #if has_range
+    let rank = rank_of(select(bits, 0u, bits == p.search.same_as_zero));
+    if (rank < p.search.first_rank || rank > p.search.last_rank) { return NO_BIN; }
+    let guess = f32(element) * p.search.scale + p.search.shift;
+    var low = min(u32(max(guess - p.search.margin, 0.0)), p.search.last_bin);
+    var high = min(u32(max(guess + p.search.margin, 0.0)), p.search.last_bin);
+    while (low < high) {
+      let middle = (low + high + 1u) / 2u;
+      if (edge_ranks[middle] <= rank) { low = middle; } else { high = middle - 1u; }
+    }
+    return low;
+  #else
+    #if is_float
+      // Only the bits show for certain that it is zero, or from 1 up to 2³¹.
+      if (bits << 1u == 0u) { return 0u; }
+      if (bits < 0x3f800000u || bits >= 0x4f000000u || floor(element) != element) { return NO_BIN; }
+    #endif
+    return select(NO_BIN, u32(element), u32(element) < p.bins);
+  #endif
+}
+
+fn add_element(fetched: Fetched, local: u32) {
+  let bin = bin_of(evaluate(fetched));
+  if (bin == NO_BIN) { return; }
+  #if has_weights
+    let weight = weights[p.weights_start + fetched.index];
+  #else
+    let weight = 1u;
+  #endif
+  #if has_cells
+    add_weight_to_cells(bin * BIN_WORDS * p.copies + (local & (p.copies - 1u)), p.copies, weight);
+  #else
+    add_weight_to_totals(bin * BIN_WORDS, 1u, weight);
+  #endif
+}
+
+@compute @workgroup_size({{threads}})
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+  let end = taking_part(p.length);
+  let tiles = end / TILE + min(end % TILE, 1u);
+  if (group.x >= tiles) { return; }
+
+  // 1. Add the elements to their bins, with eight loads in flight.
+  for (var tile = group.x; tile < tiles; tile += p.workgroups) {
+    #for n in 8
+      let at{{n}} = tile * TILE + {{n}}u * {{threads}}u + local;
+      let fetched{{n}} = fetch(min(at{{n}}, end - 1u));
+    #endfor
+    #for n in 8
+      if (at{{n}} < end) { add_element(fetched{{n}}, local); }
+    #endfor
+  }
+
+  #if has_cells
+    // 2. Add the copies of each word to the result. The threads start at different copies, to avoid bank conflicts.
+    workgroupBarrier();
+    for (var word = local; word < p.bins * BIN_WORDS; word += {{threads}}u) {
+      var sum = 0u;
+      for (var copy = 0u; copy < p.copies; copy++) {
+        let part = atomicLoad(&cells[word * p.copies + ((copy + local) & (p.copies - 1u))]);
+        #if is_exact
+          merge_word(word, part);
+        #else
+          sum += part;
+        #endif
+      }
+      if (sum != 0u) { atomicAdd(&totals[word], sum); }
+    }
+  #endif
+}

@@ -1,0 +1,75 @@
+//! Checks the app's text against its arguments, and finds how it uses each.
+
+use super::source::PREFIX;
+use super::{Form, Given, Snippet};
+use crate::error::Result;
+use crate::fail;
+use crate::wgsl::{NameUse, Prelude, Surroundings, check_expression, check_statements, is_identifier, scan_statements};
+
+pub fn check<'a>(snippet: &Snippet<'a>, names: &[&str]) -> Result<(Prelude<'a>, Vec<NameUse>)> {
+    if let Some(name) = names.iter().find(|name| **name == "i" || !is_identifier(name)) {
+        fail!(InvalidArgument, "argument \"{name}\": a name must be a WGSL identifier other than the index \"i\"");
+    }
+    let prelude = Prelude::scan(snippet.prelude, names, PREFIX)?;
+    let mut uses = scan_statements(snippet.text, names)?;
+    for ((used, in_prelude), (name, given)) in uses.iter_mut().zip(&prelude.uses).zip(&snippet.args.0) {
+        *used = *in_prelude.max(used);
+        match given {
+            _ if *used != NameUse::Written => {}
+            Given::Numbers(_) | Given::Bool(_) => {
+                fail!(InvalidArgument, "argument \"{name}\": expected a DeviceBuffer, because it is assigned")
+            }
+            Given::Elements(_) if snippet.form != Form::Statements => {
+                fail!(InvalidArgument, "argument \"{name}\": an expression cannot assign an element")
+            }
+            _ => {}
+        }
+    }
+
+    let arguments = &names.iter().copied().collect();
+    let surroundings = Surroundings { arguments, declared: &prelude.declared, reserved_prefix: PREFIX };
+    if snippet.form != Form::Statements {
+        return check_expression(snippet.text, &surroundings).map(|()| (prelude, uses));
+    }
+    let buffers = || snippet.args.0.iter().zip(&prelude.uses).filter(|((_, given), _)| given.buffer().is_some());
+    let not_in_prelude: Vec<&str> =
+        buffers().filter(|(_, used)| **used == NameUse::Unused).map(|((name, _), _)| *name).collect();
+    if check_statements(snippet.text, &not_in_prelude, &surroundings)? && !uses.contains(&NameUse::Written) {
+        let buffers: Vec<&str> = buffers().map(|((name, _), _)| *name).take(16).collect();
+        fail!(InvalidArgument, "the statements do nothing, as they assign none of the buffers: {}", buffers.join(", "));
+    }
+    Ok((prelude, uses))
+}
+
+/// On the CPU backend, `// @assert(...)` and `// @print(...)` may read arguments that the code never mentions.
+#[cfg(feature = "cpu")]
+pub fn with_live_uses(mut uses: Vec<NameUse>, snippet: &Snippet, names: &[&str]) -> Vec<NameUse> {
+    let expressions = [snippet.text, snippet.prelude].into_iter().flat_map(crate::executor::live_expressions);
+    let words: rustc_hash::FxHashSet<&str> =
+        expressions.flat_map(|expression| expression.split(|c| !crate::wgsl::is_word_char(c))).collect();
+    for (_, used) in names.iter().zip(&mut uses).filter(|(name, _)| words.contains(*name)) {
+        *used = NameUse::Read.max(*used);
+    }
+    uses
+}
+
+/// For each argument, the place of the one whose binding holds its memory. The names of one buffer share a binding:
+/// that of the name which is assigned, or else of the first that is read.
+pub fn bindings(names: &[&str], uses: &[NameUse], first_names: &[usize]) -> Result<Vec<usize>> {
+    let mut by_first_name: Vec<usize> = (0..names.len()).collect();
+    for (place, &first) in first_names.iter().enumerate().filter(|(place, first)| place != *first) {
+        let holder = &mut by_first_name[first];
+        if (uses[*holder], uses[place]) == (NameUse::Written, NameUse::Written) {
+            fail!(
+                Aliasing,
+                "\"{}\" and \"{}\" are the same buffer, and both are assigned",
+                names[*holder],
+                names[place]
+            );
+        }
+        if uses[place] > uses[*holder] {
+            *holder = place;
+        }
+    }
+    Ok(first_names.iter().map(|&first| by_first_name[first]).collect())
+}

@@ -1,0 +1,95 @@
+// A workgroup finds the first k of one tile, in order. The grid has a row of workgroups for each segment.
+//
+// The threads form teams, and each team finds its best element. The kth best of those is a threshold that at least k
+// elements reach, and mostly few more. Only those survivors are put in order.
+#include "order.wgsl"
+
+const TILE = {{items}}u * {{threads}}u;
+
+struct Parameters {
+  order: Order,
+  x_start: u32, segment: u32, k: u32,
+  // The results for a segment: k for each tile, or fewer for a last one that has fewer elements.
+  kept: u32,
+  // A power of two.
+  teams: u32,
+  // 1 if the elements are an earlier round's results, whose indices come with them.
+  has_indices: u32,
+}
+
+@group(0) @binding(0) var<uniform> p: Parameters;
+@group(0) @binding(1) var<storage> x: array<u32>;
+@group(0) @binding(2) var<storage> given_indices: array<u32>;
+@group(0) @binding(3) var<storage, read_write> values: array<u32>;
+@group(0) @binding(4) var<storage, read_write> indices: array<u32>;
+
+// A rank, and a place in the tile. No two are equal. A round keeps ties in their order, so places go as indices do.
+alias Entry = vec2u;
+
+fn precedes(a: Entry, b: Entry) -> bool {
+  return (a.x < b.x) | ((a.x == b.x) & (a.y < b.y));
+}
+
+var<workgroup> bests: array<Entry, {{threads}}>;
+var<workgroup> threshold: Entry;
+// All survivors are in the k best teams, which hold at most this share of the tile.
+var<workgroup> survivors: array<Entry, TILE / {{teams_per_result}}u>;
+var<workgroup> survivor_count: atomic<u32>;
+
+@compute @workgroup_size({{threads}})
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+  // 1. Each thread fetches its elements, and finds its best. Entries past the end come after all others.
+  let start = group.y * p.segment + group.x * TILE;
+  let count = min(p.segment - group.x * TILE, TILE);
+  #for n in items
+    let at{{n}} = {{n}}u * {{threads}}u + local;
+    let key{{n}} = x[p.x_start + start + min(at{{n}}, count - 1u)];
+  #endfor
+  var best = Entry(0xffffffffu, local);
+  #for n in items
+    let entry{{n}} = Entry(select(0xffffffffu, rank_of(key{{n}}), at{{n}} < count), at{{n}});
+    best = select(best, entry{{n}}, entry{{n}}.x < best.x);
+  #endfor
+  bests[local] = best;
+  workgroupBarrier();
+
+  // 2. Each team's first thread finds the team's best. A team's threads lie apart, so that sorted input has no more
+  // survivors than any other.
+  if (local < p.teams) {
+    for (var other = local + p.teams; other < {{threads}}u; other += p.teams) {
+      best = select(best, bests[other], precedes(bests[other], best));
+    }
+    bests[local] = best;
+  }
+  workgroupBarrier();
+
+  // 3. The team that k - 1 others precede sets the threshold.
+  if (local < p.teams) {
+    var place = 0u;
+    for (var other = 0u; other < p.teams; other++) { place += u32(precedes(bests[other], best)); }
+    if (place == p.k - 1u) { threshold = best; }
+  }
+  workgroupBarrier();
+
+  // 4. Collect the survivors, in any order.
+  let worst = threshold;
+  #for n in items
+    if (at{{n}} < count && !precedes(worst, entry{{n}})) { survivors[atomicAdd(&survivor_count, 1u)] = entry{{n}}; }
+  #endfor
+  workgroupBarrier();
+
+  // 5. A survivor's place is the number of those that precede it.
+  let total = atomicLoad(&survivor_count);
+  for (var own = local; own < total; own += {{threads}}u) {
+    let entry = survivors[own];
+    var place = 0u;
+    for (var other = 0u; other < total && place < p.k; other++) { place += u32(precedes(survivors[other], entry)); }
+    if (place < p.k) {
+      let to = group.y * p.kept + group.x * p.k + place;
+      var index = group.x * TILE + entry.y;
+      if (p.has_indices == 1u) { index = given_indices[start + entry.y]; }
+      values[to] = x[p.x_start + start + entry.y];
+      indices[to] = index;
+    }
+  }
+}

@@ -1,0 +1,11 @@
+// Each suite takes `({ describe, it }, options)`, and runs on any backend that executes kernels.
+export { compactSuite } from "./compact.js";
+export { histogramSuite } from "./histogram.js";
+export { randomSuite } from "./random.js";
+export { reduceSuite } from "./reduce.js";
+export { runtimeSuite } from "./runtime.js";
+export { scanSuite } from "./scan.js";
+export { snippetsSuite } from "./snippets.js";
+export { sortSuite } from "./sort.js";
+export { topKSuite } from "./top-k.js";
+export { transposeSuite } from "./transpose.js";
