@@ -1,40 +1,68 @@
 // References, in f64 on the host. Each check throws at the first wrong element.
-import { elementsOf, outputShape } from "./inputs.js";
+import { checkSorted, checkStableOrder, checkTopK } from "./check-order.js";
+import { elementsOf, isChained, LOWEST_KEPT, outputShape } from "./inputs.js";
 import { seededRandom } from "./random.js";
+import { spectrumOf } from "./spectrum.js";
 
 const GEMM_SAMPLES = 256;
 /** Relative to the root of the sum of squared products. Peers keep f16 sums in f16. */
 const GEMM_TOLERANCE = { f32: 2e-4, f16: 0.1 };
 const SUM_TOLERANCE = 1e-4;
+/** Relative to a typical number of the spectrum. Peers use WGSL's sine, which may be off by 2⁻¹¹ in each stage. */
+const FFT_TOLERANCE = 1e-2;
+const GRID_SIDE = 16;
+const MAX_DEVIATIONS = 6;
 
 /**
  * Checks what the last timed chain left behind.
  * @param {import("./inputs.js").Work} work
  * @param {import("./inputs.js").Input[]} inputs
- * @param {{ output: ArrayLike<number>, lastInput?: ArrayLike<number>, count: number }} result
+ * @param {import("../contenders/job.js").Result & { count: number }} result
  */
-export function checkResult(work, inputs, { output, lastInput, count }) {
+export function checkResult(work, inputs, { output, second, lastInput, count }) {
   const [x, b] = inputs.map(({ data }) => data);
   const length = elementsOf(outputShape(work));
   if (output.length !== length) throw new Error(`wrong result: ${output.length} elements, not ${length}`);
   switch (work.op) {
     case "launch":
     case "elementwise":
-      return checkEach(output, (i) => x[i] + count * b[i]);
+      if (isChained(work)) return checkEach(output, (i) => x[i] + count * b[i]);
+      return checkNear(
+        output,
+        x.map((value, i) => value + b[i]),
+        0,
+      );
     case "copy":
       return checkEach(output, (i) => x[i]);
     case "sum":
       return checkEach(output, (i) => sumOf(x, i * work.segment, work.segment), SUM_TOLERANCE);
     case "scan": {
       let total = 0;
-      return checkEach(output, (i) => (total += x[i]), SUM_TOLERANCE);
+      return checkEach(output, (i) => (total += x[i]), work.dtype === "u32" ? 0 : SUM_TOLERANCE);
     }
     case "sort":
-      return checkSorted(x, output);
+      return checkSorted(x, output, work.segment);
     case "sortPairs":
+    case "argsort":
       return checkStableOrder(x, output);
+    case "topK":
+      return checkTopK(work, x, output, second);
+    case "compact":
+      return checkCompacted(x, output, second[0]);
+    case "histogram":
+      return checkNear(output, histogramOf(x, work.bins), 0);
+    case "random":
+      return checkUniform(output);
+    case "transpose": {
+      const [rows, columns] = work.shape;
+      return checkEach(output, (i) => x[(i % rows) * columns + Math.floor(i / rows)]);
+    }
+    case "fft":
+      return checkSpectrum(work, x, output);
     case "gemm":
       return checkGemm(work, lastInput ?? x, b, output);
+    default:
+      throw new Error(`there is no check for ${work.op}`);
   }
 }
 
@@ -65,33 +93,34 @@ function sumOf(values, start, length) {
   return total;
 }
 
-function checkSorted(keys, output) {
-  for (let i = 1; i < output.length; i++) {
-    if (!(output[i - 1] <= output[i])) throw new Error(`wrong result: element ${i} is out of order`);
-  }
-  if (orderlessHash(keys) !== orderlessHash(output)) throw new Error("wrong result: the keys have changed");
+function checkCompacted(x, output, keptCount) {
+  const kept = x.filter((value) => value >= LOWEST_KEPT);
+  if (keptCount !== kept.length) throw new Error(`wrong result: ${keptCount} elements are kept, not ${kept.length}`);
+  checkNear(output.subarray(0, keptCount), kept, 0);
 }
 
-/** Takes a small part of the time that sorting a reference would. @param {Float32Array} keys */
-function orderlessHash(keys) {
-  const bits = new Int32Array(keys.buffer, keys.byteOffset, keys.length);
-  let hash = 0;
-  for (let i = 0; i < bits.length; i++) {
-    const mixed = Math.imul(bits[i] ^ (bits[i] >>> 15), 0x2c1b3c6d);
-    hash = (hash + (mixed ^ (mixed >>> 13))) | 0;
-  }
-  return hash;
+function histogramOf(x, bins) {
+  const counts = new Uint32Array(bins);
+  for (let i = 0; i < x.length; i++) counts[Math.floor(x[i] * bins)]++;
+  return counts;
 }
 
-/** (key, index) must rise strictly, which also shows that no index repeats. */
-function checkStableOrder(keys, indices) {
-  for (let i = 1; i < indices.length; i++) {
-    const before = keys[indices[i - 1]];
-    const after = keys[indices[i]];
-    if (!(before < after || (before === after && indices[i - 1] < indices[i]))) {
-      throw new Error(`wrong result: pair ${i} is out of order`);
-    }
-  }
+/** Each library has its own generator, so the test is that pairs of neighbours fill a grid evenly. */
+function checkUniform(output) {
+  const outside = output.findIndex((value) => !(value >= 0 && value < 1));
+  if (outside >= 0) throw new Error(`wrong result: element ${outside} is ${output[outside]}`);
+  const cells = new Uint32Array(GRID_SIDE ** 2);
+  const step = (value) => Math.floor(value * GRID_SIDE);
+  for (let i = 0; i < output.length; i += 2) cells[step(output[i]) * GRID_SIDE + step(output[i + 1])]++;
+  const expected = output.length / 2 / cells.length;
+  const chiSquared = cells.reduce((sum, count) => sum + (count - expected) ** 2 / expected, 0);
+  const deviations = (chiSquared - (cells.length - 1)) / Math.sqrt(2 * (cells.length - 1));
+  if (Math.abs(deviations) > MAX_DEVIATIONS) throw new Error(`wrong result: not uniform, with χ² = ${chiSquared}`);
+}
+
+function checkSpectrum({ shape }, x, output) {
+  // Each part of a signal's numbers has a variance of 1/3, which the transform multiplies by their count.
+  checkNear(output, spectrumOf(x, shape), FFT_TOLERANCE * Math.sqrt(elementsOf(shape) / 3));
 }
 
 /** Both corners and random elements. In a chain, `a` is what the last product was given. */

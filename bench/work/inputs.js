@@ -4,31 +4,70 @@ import { randomArray } from "./random.js";
  * One row of a table, as plain data. The operation's first input is `x`; its second, if any, is `b`.
  * @typedef {object} Work
  * @property {string} label
- * @property {"launch" | "copy" | "elementwise" | "sum" | "scan" | "sort" | "sortPairs" | "gemm"} op
- * @property {number} [length] elements of `x`, for all but gemm
- * @property {number} [segment] sum: elements per result
+ * @property {Op} op
+ * @property {number} [length] numbers in `x`, for all but gemm; random: in the result
+ * @property {keyof typeof ARRAY_TYPES} [dtype] instead of f32
+ * @property {number} [segment] sum, sort and topK: each run of this length is taken apart
+ * @property {number} [leading] sort: a count on the GPU says that only this many elements take part
+ * @property {number} [k] topK
+ * @property {number} [bins] histogram: they divide the range from 0 to 1
+ * @property {boolean} [allEqual] histogram: every value falls into one bin
+ * @property {number[]} [shape] transpose: of the matrix; fft: of one complex signal
  * @property {boolean} [withNumber] launch: the kernel also takes a plain number
  * @property {Gemm} [gemm]
- * @property {"f16"} [dtype] gemm: instead of f32
  *
+ * @typedef {"launch" | "copy" | "elementwise" | "sum" | "scan" | "sort" | "sortPairs" | "argsort" | "topK" | "compact"
+ *   | "histogram" | "random" | "transpose" | "fft" | "gemm"} Op
  * @typedef {{ m: number, n: number, k: number, batch?: number, transposeA?: boolean, transposeB?: boolean }} Gemm
- * @typedef {{ data: Float32Array | Float16Array, shape: number[] }} Input
+ * @typedef {{ data: ArrayBufferView & ArrayLike<number>, shape: number[] }} Input
  */
 
 /** Peers reduce a long segment far faster in two steps, so its shape gets an axis of this length. */
 const FIRST_STEP = 1024;
+/** A compaction keeps the u32 values from this one up, which are half of them. */
+export const LOWEST_KEPT = 2 ** 31;
+
+const ARRAY_TYPES = {
+  f32: Float32Array,
+  f16: globalThis.Float16Array,
+  u32: Uint32Array,
+  i16: Int16Array,
+  u8: Uint8Array,
+};
+
+/** @param {Work} work */
+export const arrayTypeOf = ({ dtype = "f32" }) => ARRAY_TYPES[dtype];
+
+/** The size of `x`. @param {Work} work */
+export const bytesOf = (work) => work.length * (work.dtype === "f16" ? 2 : arrayTypeOf(work).BYTES_PER_ELEMENT);
 
 /** Whether each output is the next operation's `x`. Otherwise the operation repeats on the same `x`. */
-export function isChained(/** @type {Work} */ { op, gemm }) {
+export function isChained(/** @type {Work} */ { op, gemm, dtype }) {
   // A long chain of small products drifts out of range, so batches repeat instead.
   if (op === "gemm") return gemm.n === gemm.k && !gemm.transposeA && !gemm.batch;
-  return op === "launch" || op === "copy" || op === "elementwise";
+  // A chain of additions would leave the range in which a narrow dtype is exact.
+  if (op === "elementwise") return !dtype;
+  return op === "launch" || op === "copy";
 }
 
 /** @param {Work} work */
-export function outputShape({ op, length, segment, gemm }) {
-  if (op === "gemm") return batched(gemm, [gemm.m, gemm.n]);
-  return [op === "sum" ? length / segment : length];
+export function outputShape({ op, length, segment, leading, k, bins, shape, gemm }) {
+  switch (op) {
+    case "gemm":
+      return batched(gemm, [gemm.m, gemm.n]);
+    case "sum":
+      return [length / segment];
+    case "topK":
+      return [length / segment, k];
+    case "histogram":
+      return [bins];
+    case "transpose":
+      return shape.toReversed();
+    case "fft":
+      return [length / 2 / elementsOf(shape), ...shape, 2];
+    default:
+      return segment ? [length / segment, segment] : [leading ?? length];
+  }
 }
 
 /** @param {number[]} shape */
@@ -39,9 +78,10 @@ export function makeInputs(work) {
   const { op, length, segment } = work;
   const input = (shape, seed, value) => ({
     shape,
-    data: randomArray(elementsOf(shape), seed, value, work.dtype === "f16" ? Float16Array : Float32Array),
+    data: randomArray(elementsOf(shape), seed, value, arrayTypeOf(work)),
   });
   const signed = (unit) => 2 * unit - 1;
+  const anyWord = (unit) => unit * 2 ** 32;
   // Small integers add exactly, so the end of a long chain can be checked exactly.
   const upTo = (most) => (unit) => Math.ceil(unit * most);
 
@@ -54,7 +94,19 @@ export function makeInputs(work) {
       return [input([length / segment, ...axes], 1, (unit) => unit)];
     }
     case "scan":
-      return [input([length], 1, (unit) => unit)];
+      // three.js adds groups of four integers as floats, which is exact only while they are small.
+      return [input([length], 1, work.dtype === "u32" ? upTo(255) : (unit) => unit)];
+    case "histogram": {
+      // The middle of one of 2¹⁶ steps is never on a bin's edge, where libraries may round differently.
+      const offEdges = (unit) => (Math.floor(unit * 2 ** 16) + 0.5) / 2 ** 16;
+      return [input([length], 1, (unit) => offEdges(work.allEqual ? 0.3 : unit))];
+    }
+    case "random":
+      return [];
+    case "transpose":
+      return [input(work.shape, 1, signed)];
+    case "fft":
+      return [input(outputShape(work), 1, signed)];
     case "gemm": {
       const { m, n, k, transposeA, transposeB } = work.gemm;
       // A variance of 1/k keeps the values of a chain near 1.
@@ -65,9 +117,12 @@ export function makeInputs(work) {
       ];
     }
     default:
-      return [input([length], 1, signed)];
+      return [input(segment ? [length / segment, segment] : [length], 1, work.dtype === "u32" ? anyWord : signed)];
   }
 }
+
+/** The values that go with the keys in a sort of pairs. @param {number} length */
+export const indicesUpTo = (length) => new Uint32Array(length).map((_, index) => index);
 
 /** @param {Gemm} gemm @param {number[]} shape */
 const batched = ({ batch }, shape) => (batch ? [batch, ...shape] : shape);
