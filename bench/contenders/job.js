@@ -11,18 +11,33 @@ import { elementsOf, isChained, outputShape } from "../work/inputs.js";
  *
  * @typedef {object} Job inputs on the GPU, ready to be timed
  * @property {(count: number) => Promise<number | void>} run `count` operations and one wait; gives the caller's ms
- * @property {() => Promise<{ output: ArrayLike<number>, lastInput?: ArrayLike<number> }>} read after the last run
+ * @property {() => Promise<Result>} read after the last run
  * @property {() => unknown} dispose
  * @property {() => Promise<void>} [clearOutputs] so that the warm-up's result cannot pass for a timed one
  * @property {number} [maxCount]
  * @property {() => Record<string, number>} [counters] totals that should stay level in steady state
  * @property {object} [tuning]
+ *
+ * @typedef {object} Result
+ * @property {ArrayLike<number>} output
+ * @property {ArrayLike<number>} [second] the indices of a top k, or the count of a compaction
+ * @property {ArrayLike<number>} [lastInput]
  */
 
 const HELD_BYTES_LIMIT = 2 ** 32;
 
 /** The longest chain for a library that holds every output until the wait. */
-export const countThatFits = (work) => Math.floor(HELD_BYTES_LIMIT / (4 * elementsOf(outputShape(work))));
+export function countThatFits(work) {
+  // Peers take a top k from a sort of keys and indices, which they hold as well.
+  const elements = work.op === "topK" ? 2 * work.length : elementsOf(outputShape(work));
+  return Math.floor(HELD_BYTES_LIMIT / (4 * elements));
+}
+
+/**
+ * The variants for work that would hold the GPU for minutes, which nothing can cancel. The report gives the reason.
+ * @param {string} reason @returns {Variant[]}
+ */
+export const notRun = (reason) => [{ prepare: () => Promise.reject(new Error(`not run: ${reason}`)) }];
 
 /** A product is checked against the input that it was given, which in a chain only the contender has. */
 export const needsLastInput = (work) => work.op === "gemm" && isChained(work);
@@ -33,9 +48,9 @@ export const needsLastInput = (work) => work.op === "gemm" && isChained(work);
  * @param {import("../work/inputs.js").Work} work
  * @param {object} library
  * @param {T[]} library.inputs
- * @param {(x: T) => T} library.step
+ * @param {(x: T) => T | T[]} library.step it may give a second result
  * @param {(tensor: T) => void} library.release
- * @param {(last: T) => Promise<unknown>} library.wait
+ * @param {(last: T | T[]) => Promise<unknown>} library.wait
  * @param {(tensor: T) => Promise<ArrayLike<number>>} library.download
  * @returns {Job}
  */
@@ -44,10 +59,11 @@ export function eagerJob(work, { inputs, step, release, wait, download }) {
   const [first] = inputs;
   let input = first;
   let output;
+  const releaseOutput = () => (Array.isArray(output) ? output.forEach((part) => release(part)) : release(output));
 
   function reset() {
     if (input !== first) release(input);
-    if (output) release(output);
+    if (output) releaseOutput();
     [input, output] = [first, undefined];
   }
 
@@ -61,7 +77,7 @@ export function eagerJob(work, { inputs, step, release, wait, download }) {
           if (input !== first) release(input);
           input = output;
         } else {
-          release(output);
+          releaseOutput();
         }
         output = step(input);
       }
@@ -69,13 +85,31 @@ export function eagerJob(work, { inputs, step, release, wait, download }) {
       await wait(output);
       return callerMs;
     },
-    read: async () => ({
-      output: await download(output),
-      lastInput: needsLastInput(work) ? await download(input) : undefined,
-    }),
+    async read() {
+      const [main, second] = Array.isArray(output) ? output : [output];
+      return {
+        output: await download(main),
+        second: second && (await download(second)),
+        lastInput: needsLastInput(work) ? await download(input) : undefined,
+      };
+    },
     dispose() {
       reset();
       for (const tensor of inputs) release(tensor);
     },
   };
 }
+
+/**
+ * The `run` of a library that writes into outputs made beforehand, and leaves it to the caller when to submit.
+ * @param {number} batchSize @param {() => Promise<unknown>} wait
+ * @param {(count: number) => void} submit records so many operations, and submits them
+ * @returns {Job["run"]}
+ */
+export const batchedRun = (batchSize, wait, submit) => async (count) => {
+  const start = performance.now();
+  for (let done = 0; done < count; done += batchSize) submit(Math.min(batchSize, count - done));
+  const callerMs = performance.now() - start;
+  await wait();
+  return callerMs;
+};

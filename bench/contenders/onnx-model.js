@@ -36,20 +36,30 @@ function node({ op, inputs, output, attributes = {}, domain = "" }) {
 }
 
 const int32Scalar = ([name, value]) => message(5, integer(2, ELEMENT_TYPES.int32), integer(5, value), text(8, name));
+const int64List = ([name, values]) =>
+  message(
+    5,
+    integer(1, values.length),
+    integer(2, ELEMENT_TYPES.int64),
+    values.map((value) => integer(7, value)),
+    text(8, name),
+  );
+const constant = (entry) => (Array.isArray(entry[1]) ? int64List(entry) : int32Scalar(entry));
 
 /**
  * An output with no type has it inferred.
  * @typedef {{ name: string, type?: keyof typeof ELEMENT_TYPES, shape?: number[] }} Value
  * @typedef {Record<string, number | number[] | string>} Attributes
  * @typedef {{ op: string, inputs: string[], output: string | string[], attributes?: Attributes, domain?: string }} Node
- * @param {{ nodes: Node[], inputs: Value[], outputs: Value[], scalars?: Record<string, number>, opset?: number }} graph
+ * @param {{ nodes: Node[], inputs: Value[], outputs: Value[], scalars?: Record<string, number | number[]>,
+ *   opset?: number }} graph among the scalars, a number is an int32, and a list has int64s
  */
 export function encodeModel({ nodes, inputs, outputs, scalars = {}, opset = OPSET }) {
   const graph = message(
     7,
     nodes.map(node),
     text(2, "chain"),
-    Object.entries(scalars).map(int32Scalar),
+    Object.entries(scalars).map(constant),
     inputs.map((value) => valueInfo(11, value)),
     outputs.map((value) => valueInfo(12, value)),
   );

@@ -1,8 +1,8 @@
 // onnxruntime-web waits for the GPU in every `run`, so a chain is one graph of that many nodes, with its inputs and
 // outputs on the GPU. The JSPI build is its native WebGPU provider with the smallest wasm.
 import * as ort from "onnxruntime-web/jspi";
-import { elementsOf, isChained, outputShape } from "../work/inputs.js";
-import { countThatFits, needsLastInput } from "./job.js";
+import { arrayTypeOf, elementsOf, isChained, outputShape } from "../work/inputs.js";
+import { countThatFits, needsLastInput, notRun } from "./job.js";
 import { encodeModel } from "./onnx-model.js";
 import { clear, readFresh, storageBuffer, uploaded } from "./webgpu-device.js";
 
@@ -10,6 +10,11 @@ import { clear, readFresh, storageBuffer, uploaded } from "./webgpu-device.js";
 const MAX_NODES = 1024;
 /** Its CumSum is quadratic. Past this, one dispatch would hold the GPU for minutes, and nothing can cancel it. */
 const MAX_SCAN_LENGTH = 2 ** 20;
+/** Its DFT is quadratic too, for a signal that does not fit into workgroup memory. */
+const MAX_FFT_LENGTH = 2 ** 14;
+/** The first that has DFT. */
+const DFT_OPSET = 17;
+const TYPES = { f32: "float32", f16: "float16" };
 
 const binary = (op) => (x, output) => [{ op, inputs: [x, "b"], output }];
 const sumOver = (axis, x, output) => ({
@@ -19,6 +24,13 @@ const sumOver = (axis, x, output) => ({
   attributes: { axes: [axis], keepdims: 0 },
 });
 
+const topK = (largest) => (x, output) => [
+  { op: "TopK", inputs: [x, "k"], output: [output, indicesOf(output)], attributes: { largest } },
+];
+const indicesOf = (output) => `${output}_indices`;
+const dft = (axis, x, output) => ({ op: "DFT", inputs: [x], output, attributes: { axis } });
+
+/** Its RandomUniform and Compress run on the host. */
 const NODES = {
   launch: binary("Add"),
   elementwise: binary("Add"),
@@ -26,7 +38,34 @@ const NODES = {
   scan: (x, output) => [{ op: "CumSum", inputs: [x, "axis"], output }],
   sum: (x, output, rank) =>
     rank === 3 ? [sumOver(2, x, `${output}_part`), sumOver(1, `${output}_part`, output)] : [sumOver(1, x, output)],
+  // ONNX sorts by a TopK of all the elements.
+  sort: topK(0),
+  argsort: topK(0),
+  topK: topK(1),
+  transpose: (x, output) => [{ op: "Transpose", inputs: [x], output }],
+  fft: (x, output, rank) =>
+    rank === 4 ? [dft(2, x, `${output}_part`), dft(1, `${output}_part`, output)] : [dft(1, x, output)],
 };
+
+/** The constants that an operation's nodes name. */
+function constantsOf({ op, k, segment, length }) {
+  if (op === "scan") return { axis: 0 };
+  return ["sort", "argsort", "topK"].includes(op) ? { k: [k ?? segment ?? length] } : {};
+}
+
+/** The graph's outputs for the operation whose nodes were given this name. */
+function outputsOf(work, name) {
+  const shape = outputShape(work);
+  const elements = elementsOf(shape);
+  const values = {
+    name,
+    type: TYPES[work.dtype ?? "f32"],
+    shape,
+    bytes: elements * arrayTypeOf(work).BYTES_PER_ELEMENT,
+  };
+  const indices = { name: indicesOf(name), type: "int64", shape, bytes: elements * 8 };
+  return { argsort: [indices], topK: [values, indices] }[work.op] ?? [values];
+}
 
 /** @returns {Promise<import("./job.js").Contender>} */
 export async function open() {
@@ -39,7 +78,9 @@ export async function open() {
   const device = await ort.env.webgpu.device;
 
   return (work) => {
-    if (!NODES[work.op] || (work.op === "scan" && work.length > MAX_SCAN_LENGTH)) return [];
+    if (!NODES[work.op] || !TYPES[work.dtype ?? "f32"]) return [];
+    if (work.op === "scan" && work.length > MAX_SCAN_LENGTH) return notRun("its CumSum takes quadratic time");
+    if (work.op === "fft" && work.shape.at(-1) > MAX_FFT_LENGTH) return notRun("its DFT takes quadratic time");
     return [false, true].map((capture) => ({
       name: capture ? "graph capture" : "plain",
       hostOnly: capture,
@@ -55,23 +96,22 @@ const createSession = (graph, enableGraphCapture = false) =>
     // The optimiser would merge repeats of one operation into one.
     graphOptimizationLevel: "disabled",
     enableGraphCapture,
+    // An operation that it lacks on the GPU must fail, and not be timed on the host.
+    extra: { session: { disable_cpu_ep_fallback: "1" } },
     logSeverityLevel: 3,
   });
 
 /** @returns {import("./job.js").Job} */
 function prepare(device, work, hostInputs, capture) {
-  const type = work.dtype === "f16" ? "float16" : "float32";
-  const ArrayType = hostInputs[0].data.constructor;
-  const shape = outputShape(work);
-  const bytes = elementsOf(shape) * ArrayType.BYTES_PER_ELEMENT;
+  const type = TYPES[work.dtype ?? "f32"];
   const inputs = hostInputs.map(({ data, shape }, i) => ({
     name: "xb"[i],
     type,
     shape,
     buffer: uploaded(device, data),
   }));
-  const tensorOn = (buffer, dims) => ort.Tensor.fromGpuBuffer(buffer, { dataType: type, dims });
-  const feeds = Object.fromEntries(inputs.map(({ name, shape, buffer }) => [name, tensorOn(buffer, shape)]));
+  const tensorOn = (buffer, { type, shape }) => ort.Tensor.fromGpuBuffer(buffer, { dataType: type, dims: shape });
+  const feeds = Object.fromEntries(inputs.map((input) => [input.name, tensorOn(input.buffer, input)]));
   let loaded;
 
   async function load(count) {
@@ -80,13 +120,15 @@ function prepare(device, work, hostInputs, capture) {
     const source = (i) => (isChained(work) && i > 0 ? names[i - 1] : "x");
     const nodes = names.flatMap((name, i) => NODES[work.op](source(i), name, inputs[0].shape.length));
     const kept = isChained(work) ? names.slice(needsLastInput(work) ? -2 : -1) : names;
-    const outputs = kept.map((name) => ({ name, type, shape }));
-    const scalars = work.op === "scan" ? { axis: 0 } : {};
-    const session = await createSession({ nodes, inputs, outputs, scalars }, capture);
+    const outputs = kept.flatMap((name) => outputsOf(work, name));
+    const opset = work.op === "fft" ? DFT_OPSET : undefined;
+    const session = await createSession({ nodes, inputs, outputs, scalars: constantsOf(work), opset }, capture);
     // A captured graph owns its outputs: given ours, its second run throws.
-    const ours = capture ? [] : kept.map(() => storageBuffer(device, bytes));
-    const fetches = capture ? kept : Object.fromEntries(kept.map((name, i) => [name, tensorOn(ours[i], shape)]));
-    loaded = { count, session, kept, ours, fetches };
+    const ours = capture ? [] : outputs.map(({ bytes }) => storageBuffer(device, bytes));
+    const fetches = capture
+      ? outputs.map(({ name }) => name)
+      : Object.fromEntries(outputs.map((output, i) => [output.name, tensorOn(ours[i], output)]));
+    loaded = { count, session, kept, outputs, ours, fetches };
   }
 
   async function unload() {
@@ -95,8 +137,15 @@ function prepare(device, work, hostInputs, capture) {
     loaded = undefined;
   }
 
-  const outputBuffers = () => loaded.kept.map((name) => loaded.results[name].gpuBuffer);
-  const download = async (buffer) => buffer && new ArrayType(await readFresh(device, buffer, bytes));
+  const bufferOf = ({ name }) => loaded.results[name].gpuBuffer;
+
+  async function download(output) {
+    const bytes = await readFresh(device, bufferOf(output), output.bytes);
+    if (output.type === "int64") return new Uint32Array(bytes).filter((_, word) => word % 2 === 0);
+    return new (arrayTypeOf(work))(bytes);
+  }
+
+  const downloadAll = (name) => Promise.all(outputsOf(work, name).map(download));
   return {
     maxCount: isChained(work) ? MAX_NODES : Math.min(MAX_NODES, countThatFits(work)),
     async run(count) {
@@ -105,11 +154,13 @@ function prepare(device, work, hostInputs, capture) {
       loaded.results = await loaded.session.run(feeds, loaded.fetches);
       await device.queue.onSubmittedWorkDone();
     },
-    clearOutputs: () => clear(device, outputBuffers()),
-    read: async () => ({
-      output: await download(outputBuffers().at(-1)),
-      lastInput: needsLastInput(work) ? await download(outputBuffers().at(-2)) : undefined,
-    }),
+    clearOutputs: () => clear(device, loaded.outputs.map(bufferOf)),
+    async read() {
+      const [output, second] = await downloadAll(loaded.kept.at(-1));
+      const hasLastInput = needsLastInput(work) && loaded.kept.length > 1;
+      const [lastInput] = hasLastInput ? await downloadAll(loaded.kept.at(-2)) : [];
+      return { output, second, lastInput };
+    },
     async dispose() {
       await unload();
       for (const { buffer } of inputs) buffer.destroy();

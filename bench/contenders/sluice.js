@@ -1,4 +1,5 @@
 import { loadBuild } from "../tasks/runtime.js";
+import { indicesUpTo, LOWEST_KEPT } from "../work/inputs.js";
 import { addWgsl, COPY_WGSL } from "../work/kernels.js";
 import { eagerJob } from "./job.js";
 
@@ -9,6 +10,13 @@ const BUILTINS = {
   scan: "scan",
   sort: "sort",
   sortPairs: "sort",
+  argsort: "sort",
+  topK: "topK",
+  compact: "compact",
+  histogram: "histogram",
+  random: "random",
+  transpose: "transpose",
+  fft: "fft",
 };
 
 /**
@@ -41,8 +49,9 @@ async function prepare(gpu, work, hostInputs, { tune = false } = {}) {
   // A pooled buffer could still hold the right answer from the previous configuration.
   gpu.trim();
   const inputs = hostInputs.map(({ data }) => gpu.from(data));
-  if (work.op === "sortPairs") inputs.push(gpu.from(new Uint32Array(work.length).map((_, index) => index)));
-  const step = stepFor(gpu, work, inputs[1]);
+  if (work.op === "sortPairs") inputs.push(gpu.from(indicesUpTo(work.length)));
+  if (work.leading) inputs.push(gpu.from([work.leading], "u32"), gpu.from(hostInputs[0].data));
+  const step = work.leading ? leadingSortStep(gpu, work, inputs) : stepFor(gpu, work, inputs[1]);
   const job = eagerJob(work, {
     inputs,
     step,
@@ -68,8 +77,18 @@ async function tuneStep(gpu, body) {
   return { ms: performance.now() - start, reports: JSON.parse(JSON.stringify(tuned)) };
 }
 
+/** Only the keys that take part are copied back before each sort, as a copy of them all would hide its time. */
+function leadingSortStep(gpu, { leading }, [unsorted, count, keys]) {
+  const [source, target] = [unsorted, keys].map((buffer) => buffer.view(0, leading));
+  return () => {
+    target.copyFrom(source);
+    gpu.sort(keys, { count });
+    return keys.view(0, leading);
+  };
+}
+
 /** @param {import("../work/inputs.js").Work} work */
-function stepFor(gpu, { op, length, segment, withNumber, gemm, dtype }, b) {
+function stepFor(gpu, { op, length, segment, k, bins, shape, withNumber, gemm, dtype }, b) {
   const into = (fill) => (x) => {
     const y = gpu.empty(x.dtype, length);
     fill(x, y);
@@ -96,7 +115,7 @@ function stepFor(gpu, { op, length, segment, withNumber, gemm, dtype }, b) {
     case "sort":
       return (x) => {
         const keys = copyOf(x);
-        gpu.sort(keys);
+        gpu.sort(keys, segment && { segment });
         return keys;
       };
     case "sortPairs":
@@ -106,6 +125,28 @@ function stepFor(gpu, { op, length, segment, withNumber, gemm, dtype }, b) {
         keys.dispose();
         return values;
       };
+    case "argsort":
+      return (x) => gpu.argsort(x);
+    case "topK":
+      return (x) => {
+        const { values, indices } = gpu.topK(x, k, { segment });
+        return [values, indices];
+      };
+    case "compact": {
+      const keep = `x >= ${LOWEST_KEPT}u`;
+      return (x) => {
+        const { values, count } = gpu.compact(x, keep);
+        return [values, count];
+      };
+    }
+    case "histogram":
+      return (x) => gpu.histogram(x, { bins, range: [0, 1] });
+    case "random":
+      return () => gpu.random(length, { seed: 1 });
+    case "transpose":
+      return (x) => gpu.transpose(x, { rows: shape[0], columns: shape[1] });
+    case "fft":
+      return (x) => gpu.fft(x, { shape });
     case "gemm": {
       const { m, n, k, batch } = gemm;
       const options = { ...gemm, dtype, ...(batch && { strideA: m * k, strideB: k * n, strideC: m * n }) };

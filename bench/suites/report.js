@@ -37,8 +37,11 @@ export function size(bytes) {
 /** The values of a request's `isBaseline` to run it with. @param {Run} run */
 export const buildsOf = (run) => (run.hasBaseline ? [false, true] : [false]);
 
+const wasNotRun = (result) => result?.error?.startsWith("not run");
+
 /** A table cell for a task's result, which may be a failure or missing. */
 export function cell(result, describe = ({ ms }) => figure(ms)) {
+  if (wasNotRun(result)) return "not run";
   if (result?.error) return result.timedOut ? "timed out" : "failed";
   return result && Object.keys(result).length > 0 ? describe(result) : NONE;
 }
@@ -58,7 +61,9 @@ export class Report {
   track(what, result, { isSluice = true } = {}) {
     if (result.error) {
       this.sluiceFailed ||= isSluice;
-      this.#failures.push(`- ${what} failed: ${result.error.replace(/\s+/g, " ").slice(0, 300)}`);
+      this.#failures.push(
+        `- ${what}${wasNotRun(result) ? "," : " failed:"} ${result.error.replace(/\s+/g, " ").slice(0, 300)}`,
+      );
     }
     return result;
   }

@@ -11,6 +11,9 @@ const LIBRARIES = {
   tfjs: () => import("../contenders/tfjs.js"),
   ort: () => import("../contenders/ort.js"),
   jax: () => import("../contenders/jax.js"),
+  playcanvas: () => import("../contenders/playcanvas.js"),
+  three: () => import("../contenders/three.js"),
+  luma: () => import("../contenders/luma.js"),
 };
 
 const GROWTH = 8;
