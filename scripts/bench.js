@@ -7,10 +7,10 @@ import { installNodeModules } from "./setup/node-modules.js";
 
 const USAGE = `npm run bench -- [options]
 
-  --suites a,b   launch, patterns, frames, graphs, gemm, gemm-f16, primitives, transfer, latency, memory (the default),
-                 growth and thresholds
-  --peers a,b    webgpu, tfjs, ort, jax (the default), or none
-  --rows PATTERN only the matching rows of patterns, graphs, gemm, primitives, transfer and latency
+  --suites a,b   launch, patterns, frames, graphs, gemm, gemm-f16, primitives, sorting, selection, transforms, transfer,
+                 latency, memory (the default), growth and thresholds
+  --peers a,b    webgpu, tfjs, ort, jax, playcanvas, three, luma (the default), or none
+  --rows PATTERN only the matching rows, in every suite but launch, memory, growth and thresholds
   --baseline DIR also measure the build in another checkout, in turns with this one and with hand-written WebGPU
   --untuned      leave tuning out
   --exhaustive   also time every configuration of each built-in

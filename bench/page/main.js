@@ -11,7 +11,7 @@ import { latency } from "../suites/latency.js";
 import { launch } from "../suites/launch.js";
 import { memory } from "../suites/memory.js";
 import { patterns } from "../suites/patterns.js";
-import { primitives } from "../suites/primitives.js";
+import { primitives, selection, sorting, transforms } from "../suites/primitives.js";
 import { Report } from "../suites/report.js";
 import { thresholds } from "../suites/thresholds.js";
 import { transfer } from "../suites/transfer.js";
@@ -25,6 +25,9 @@ const DEFAULT_SUITES = {
   gemm,
   "gemm-f16": gemmF16,
   primitives,
+  sorting,
+  selection,
+  transforms,
   transfer,
   latency,
   memory,

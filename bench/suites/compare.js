@@ -2,10 +2,20 @@
 import { takeTurns } from "../page/task-worker.js";
 import { cell, figure, percent, ratio } from "./report.js";
 
-export const PEERS = { webgpu: "by hand", tfjs: "tfjs", ort: "ORT", jax: "jax-js" };
+export const PEERS = {
+  webgpu: "by hand",
+  tfjs: "tfjs",
+  ort: "ORT",
+  jax: "jax-js",
+  playcanvas: "PlayCanvas",
+  three: "three.js",
+  luma: "luma.gl",
+};
 
 /** Hand-written WebGPU is the floor, not a library that one could choose. */
-const LIBRARY_PEERS = ["tfjs", "ort", "jax"];
+const LIBRARY_PEERS = Object.keys(PEERS).filter((name) => name !== "webgpu");
+/** These have only primitives, so they are not loaded for launches or products. */
+const SPECIALISTS = ["playcanvas", "three", "luma"];
 const LIMITS_MS = { untuned: 60_000, tuned: 120_000, exhaustive: 300_000, peer: 30_000 };
 
 /**
@@ -60,7 +70,7 @@ export async function compare(run, works, effort, modes = modesOf(run)) {
     const members = group.map((contender) => ({ ...contender, worker: run.newWorker() }));
     const limitMs = LIMITS_MS[group[0].name] ?? LIMITS_MS.peer;
     for (const { work, results } of rows) {
-      const entered = members.filter(({ library }) => library === "sluice" || !work.sluiceOnly);
+      const entered = members.filter(({ library }) => takesPart(library, work));
       const entrants = entered.map(({ worker, library, options }) => [worker, { library, options, work, effort }]);
       for (const [index, result] of (await takeTurns("measure.measure", entrants, limitMs)).entries()) {
         const { name, library } = entered[index];
@@ -73,6 +83,15 @@ export async function compare(run, works, effort, modes = modesOf(run)) {
   return rows;
 }
 
+/** @param {string} library @param {Work} work */
+function takesPart(library, { op, sluiceOnly }) {
+  if (sluiceOnly) return library === "sluice";
+  return !SPECIALISTS.includes(library) || !["launch", "gemm"].includes(op);
+}
+
+/** The peers that took part in any of the rows. @param {import("./report.js").Run} run @param {Row[]} rows */
+export const peersIn = (run, rows) => run.peers.filter((peer) => rows.some(({ results }) => peer in results));
+
 function trackFailures({ report }, what, result, blame) {
   report.track(what, result, blame);
   // A configuration may refuse a shape, but none may be wrong, even if another one won.
@@ -80,16 +99,19 @@ function trackFailures({ report }, what, result, blame) {
   for (const variant of wrong) report.track(`${what}, ${variant.name}`, variant, blame);
 }
 
-/** NaN where no library has a figure. @param {Row} row */
-export function bestPeerMs({ results }) {
-  const times = LIBRARY_PEERS.map((peer) => results[peer]?.ms).filter(Number.isFinite);
-  return times.length > 0 ? Math.min(...times) : NaN;
+/** The fastest library, if any has a figure. @param {Row} row @returns {string | undefined} */
+export function bestPeer({ results }) {
+  const timed = LIBRARY_PEERS.filter((peer) => Number.isFinite(results[peer]?.ms));
+  return timed.toSorted((a, b) => results[a].ms - results[b].ms)[0];
 }
+
+/** NaN where no library has a figure. @param {Row} row */
+export const bestPeerMs = (row) => row.results[bestPeer(row)]?.ms ?? NaN;
 
 /** @param {import("./report.js").Run} run @param {Row[]} rows */
 export function printTimes(run, rows, caption) {
   const compared = comparedModes(run, modesOf(run));
-  const contenders = [...modesOf(run), ...compared.map(baselineOf), ...run.peers];
+  const contenders = [...modesOf(run), ...compared.map(baselineOf), ...peersIn(run, rows)];
   const times = rows.map(({ work, results }) => [
     work.label,
     ...contenders.map((name) => cell(results[name])),

@@ -1,5 +1,5 @@
 // A chain of small launches, y = x + b, each into a newly allocated output while the old one is disposed.
-import { baselineOf, compare, effortOf, PEERS, printDetails } from "./compare.js";
+import { baselineOf, compare, effortOf, PEERS, peersIn, printDetails } from "./compare.js";
 import { cell, figure, ratio } from "./report.js";
 
 export const SMALL_LAUNCH = { label: "buffers only", op: "launch", length: 1024 };
@@ -40,7 +40,7 @@ export async function launch(run) {
     [
       ...linesOfBuilds("", plain),
       ...linesOfBuilds(`, ${WITH_NUMBER.label}`, withNumber),
-      ...run.peers.map((peer) => line(PEERS[peer], plain[peer])),
+      ...peersIn(run, rows).map((peer) => line(PEERS[peer], plain[peer])),
     ],
   );
   if (run.verbose) printDetails(run, rows);
