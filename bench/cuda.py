@@ -8,6 +8,8 @@ import time
 import torch
 
 SAMPLE_SECONDS = 0.03
+LARGE = 2**24
+ROWS = (8192, 1024)
 GEMMS = [(1, side, side, side) for side in (4096, 2048, 1024, 512)] + [
     (1, 1023, 1025, 1025),
     (1, 128, 2048, 2048),
@@ -58,6 +60,59 @@ def primitives(power):
         report(f"{name} 2^{power}", operation)
 
 
+def uniform(*shape):
+    return torch.rand(*shape, device="cuda")
+
+
+def signed(*shape):
+    return uniform(*shape) * 2 - 1
+
+
+def integers(low, high, dtype=torch.int32):
+    return torch.randint(low, high, (LARGE,), device="cuda", dtype=dtype)
+
+
+def other_dtypes():
+    # PyTorch has few operations on u32, so i32 stands in for it here and below.
+    counts = integers(1, 128)
+    report("scan i32 2^24", lambda: counts.cumsum(0, dtype=torch.int32))
+    for name, dtype in (("f16", torch.float16), ("i16", torch.int16), ("u8", torch.uint8)):
+        x, b = (integers(1, 128).to(dtype) for _ in range(2))
+        report(f"elementwise {name} 2^24", lambda: x + b)
+
+
+def sorting():
+    # Each of its sorts gives both the keys and int64 indices.
+    x, words, rows = signed(LARGE), integers(-(2**31), 2**31 - 1), signed(*ROWS)
+    count = torch.tensor(1000, device="cuda")
+    report("argsort 2^24", lambda: x.argsort(stable=True))
+    report("argsort i32 2^24", lambda: words.argsort(stable=True))
+    report("sort a count of 1000 in i32 2^24, with a read of the count", lambda: words[: count.item()].sort())
+    report("sort rows 8192×1024, with indices", rows.sort)
+
+
+def selection():
+    for name, x in (("2^20", signed(2**20)), ("2^24", signed(LARGE)), ("rows 8192×1024", signed(*ROWS))):
+        report(f"top 10 of {name}", lambda: x.topk(10))
+    words = integers(-(2**31), 2**31 - 1)
+    report("keep half i32 2^24, with a read of the count", lambda: words[words >= 0])
+    for name, x in (("random", uniform(LARGE)), ("equal", torch.full((LARGE,), 0.3, device="cuda"))):
+        report(f"histogram {name} 2^24", lambda: x.histc(256, 0, 1))
+
+
+def transforms():
+    matrix = signed(4096, 4096)
+    report("transpose 4096×4096", lambda: matrix.t().contiguous())
+    report("uniform 2^24", lambda: uniform(LARGE))
+    for name, shape, transform in (
+        ("rows 8192×1024", ROWS, torch.fft.fft),
+        ("2D 2048×2048", (2048, 2048), torch.fft.fft2),
+        ("long 2^22", (2**22,), torch.fft.fft),
+    ):
+        signal = torch.view_as_complex(signed(*shape, 2))
+        report(f"fft {name}", lambda: transform(signal))
+
+
 def main():
     # TF32 rounds the inputs, which an f32 GEMM in WGSL does not.
     torch.backends.cuda.matmul.allow_tf32 = False
@@ -67,6 +122,12 @@ def main():
     gemm(torch.float16, *GEMMS[0])
     for power in (12, 20, 24):
         primitives(power)
+    for power in (22, 23):
+        report(f"copy 2^{power}", uniform(2**power).clone)
+    other_dtypes()
+    sorting()
+    selection()
+    transforms()
 
 
 if __name__ == "__main__":
