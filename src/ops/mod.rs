@@ -10,6 +10,7 @@ mod tuned;
 
 pub mod compact;
 pub mod elementwise;
+pub mod fft;
 pub mod gemm;
 pub mod histogram;
 pub mod random;
@@ -49,7 +50,7 @@ pub trait Builtin {
     }
 }
 
-fn table<'de, D: Deserializer<'de, Error = Error>>() -> [Row<D>; 11] {
+fn table<'de, D: Deserializer<'de, Error = Error>>() -> [Row<D>; 12] {
     [
         Row::of::<elementwise::Elementwise>(),
         Row::of::<gemm::Gemm>(),
@@ -62,6 +63,7 @@ fn table<'de, D: Deserializer<'de, Error = Error>>() -> [Row<D>; 11] {
         Row::of::<histogram::Histogram>(),
         Row::of::<random::Random>(),
         Row::of::<transpose::Transpose>(),
+        Row::of::<fft::Fft>(),
     ]
 }
 
