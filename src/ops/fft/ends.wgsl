@@ -3,7 +3,7 @@
 
 // The length of the app's signal. It is less than SPAN in Bluestein's algorithm.
 const SIGNAL = {{signal}}u;
-// What the buffers have in place of SPAN.
+// What the buffers have in place of SPAN. One is called whole if it holds just the numbers that are transformed.
 const X_NUMBERS = {{x_numbers}}u;
 const OUT_NUMBERS = {{out_numbers}}u;
 
@@ -63,28 +63,32 @@ fn write(at: u32, value: vec2f) {
   #endif
 }
 
+// Which number of its column an index stands for.
+fn row_of(index: u32) -> u32 { return index / INNER % SPAN; }
+
 // Where number n of the column that `index` is in lies, in a buffer whose columns have this many numbers.
 fn place(index: u32, n: u32, numbers: u32) -> u32 {
   return (index / (SPAN * INNER) * numbers + n) * INNER + index % INNER;
 }
 
 fn load(index: u32) -> vec2f {
-  let n = index / INNER % SPAN;
   #if loads_chirp
     // The filter reaches both ways, and its negative side wraps around to the end.
-    let distance = min(n, SPAN - n);
+    let distance = min(index, SPAN - index);
     return select(vec2f(), conjugate(chirp(min(distance, SIGNAL - 1u), SIGNAL)), distance < SIGNAL);
   #else
-    #if chirps_x
-      if (n >= SIGNAL) { return vec2f(); }
-    #endif
-    #if is_x_half
-      // A number that is its own mirror image is real, whatever the buffer says.
-      let stored = read(place(index, min(n, SIGNAL - n), X_NUMBERS));
-      var value = select(stored, conjugate(stored), 2u * n > SIGNAL);
-      value.y = select(value.y, 0.0, n == 0u || 2u * n == SIGNAL);
+    #if is_x_whole
+      var value = read(index);
     #else
-      var value = read(select(place(index, n, X_NUMBERS), index, X_NUMBERS == SPAN));
+      let n = row_of(index);
+      if (n >= SIGNAL) { return vec2f(); }
+      #if is_x_half
+        var value = read(place(index, min(n, SIGNAL - n), X_NUMBERS));
+        // The second half mirrors the first. A number that is its own mirror image is real, whatever the buffer says.
+        value.y = select(select(value.y, -value.y, 2u * n > SIGNAL), 0.0, n == 0u || 2u * n == SIGNAL);
+      #else
+        var value = read(place(index, n, X_NUMBERS));
+      #endif
     #endif
     value.y *= p.x_sign;
     #if chirps_x
@@ -92,20 +96,24 @@ fn load(index: u32) -> vec2f {
     #endif
     #if filters_x
       // This conjugate and the one in `store` turn the transform between them into an inverse.
-      value = conjugate(times(value, filter_spectrum[n]));
+      value = conjugate(times(value, filter_spectrum[row_of(index)]));
     #endif
     return value;
   #endif
 }
 
 fn store(index: u32, result: vec2f) {
-  let n = index / INNER % SPAN;
-  if (OUT_NUMBERS < SPAN && n >= OUT_NUMBERS) { return; }
+  #if is_out_whole
+    let at = index;
+  #else
+    let n = row_of(index);
+    if (n >= OUT_NUMBERS) { return; }
+    let at = place(index, n, OUT_NUMBERS);
+  #endif
   #if chirps_out
     let value = times(conjugate(result), chirp(n, SIGNAL));
   #else
     let value = result;
   #endif
-  let at = select(place(index, n, OUT_NUMBERS), index, OUT_NUMBERS == SPAN);
   write(at, value * vec2(p.real_scale, p.imaginary_scale));
 }

@@ -114,11 +114,14 @@ impl Key {
         ] {
             definitions = definitions.with(name, number);
         }
+        let is_whole = |form: Option<Form>| form.is_none_or(|form| form != Form::Half && signal == span);
         for (name, flag) in [
             ("is_in_place", self.is_in_place),
+            ("is_x_whole", is_whole(x_form)),
             ("is_x_real", x_form == Some(Form::Real)),
             ("is_x_half", x_form == Some(Form::Half)),
             ("is_x_paired", self.is_x_paired),
+            ("is_out_whole", is_whole(out_form)),
             ("is_out_real", out_form == Some(Form::Real)),
             ("is_out_paired", self.is_out_paired),
             ("follows_a_pass", done > 1),
