@@ -24,3 +24,5 @@ test("particles are drawn where the physics puts them, with no read-back", () =>
 test("the blur is tuned, and the canvas shows what a CPU computes", () => assertPasses("blur/"));
 
 test("search finds the true neighbours, whole and in shards", () => assertPasses("search/?count=5000&defaultLimits"));
+
+test("the spectrogram shows what the transform's definition gives", () => assertPasses("spectrogram/"));
