@@ -9,7 +9,7 @@ import { installNodeModules } from "./setup/node-modules.js";
 /** GEMM's tiled kernels take long to compile and have the same text on every device, so they are not each tried again. */
 const BUILTIN_TESTS = [
   "--files",
-  "elementwise,reduce,scan,sort,primitives,gemm,gemm-configs",
+  "elementwise,reduce,scan,sort,primitives,fft,gemm,gemm-configs",
   "--grep",
   '^(?!.*"tiled")',
 ];
