@@ -83,5 +83,20 @@ describe("scan", () => {
     await checkScan(small, sample("f32", 20_000, "whole"));
   });
 
+  it("takes two passes in place, where the winner takes one", async () => {
+    using tuned = await createRuntime({ persistTuning: false });
+    await tuned.rehearse(() => tuned.scan(tuned.zeros("u32", 10_000)), { tune: true });
+    const tuning = JSON.parse(tuned.exportTuning());
+    tuning.entries[0].winner = '{"items":13,"onePass":true}';
+    using other = await createRuntime({ persistTuning: false, initialTuning: JSON.stringify(tuning) });
+    for (const inPlace of [false, true]) {
+      const { entries } = await other.trace(() => checkScan(other, sample("u32", 10_000), { inPlace }));
+      assert.lengthOf(
+        entries.filter(({ kind }) => kind === "launch"),
+        inPlace ? 2 : 1,
+      );
+    }
+  });
+
   it("can be tuned", () => assertTunes(gpu, () => gpu.scan(gpu.zeros("u32", 10_000))));
 });

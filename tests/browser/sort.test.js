@@ -1,7 +1,7 @@
 import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertContents } from "../support/index.js";
-import { assertSame, checkSort, footprint, sample } from "../support/primitives.js";
+import { assertSame, checkArgsort, checkSort, footprint, sample } from "../support/primitives.js";
 import { assertTunes, createModestRuntime, withEachConfig, workgroupSize } from "./each-config.js";
 
 describe("sort", () => {
@@ -83,6 +83,13 @@ describe("sort", () => {
     using small = await createRuntime({ persistTuning: false, profile });
     await checkSort(small, sample("f32", 9000, "special"), { withValues: false });
   });
+
+  it("sorts segments and low bits, and gives places, in every configuration", () =>
+    withEachConfig(gpu, "sort", async ({ items }) => {
+      const segment = items * workgroupSize(gpu) + 1;
+      await checkArgsort(gpu, sample("u32", 2 * segment), { segment, bits: 20 });
+      await checkSort(gpu, sample("f32", 3000, "special"), { segment: 100 });
+    }));
 
   it("can be tuned", () =>
     assertTunes(gpu, () => gpu.sort(gpu.zeros("f32", 3000), { values: gpu.zeros("u32", 3000) })));

@@ -3,8 +3,16 @@ import { sweep } from "./support/devices.js";
 
 const DTYPES = ["f32", "i32", "u32"];
 
-await sweep("scan", ({ items, blocks }, threads) => {
+await sweep("scan", ({ items, blocks, onePass }, threads) => {
   const tile = items * threads;
+  if (onePass) {
+    // Each device has a seed of its own, which stalls workgroups so that others must add up their tiles.
+    const lengths = [1, tile, tile + 1, 2 * tile, 9 * tile - 1, 20 * tile + 1, 30 * tile, (threads + 9) * tile];
+    return lengths.map(
+      (length, at) => (gpu) =>
+        checkScan(gpu, sample(DTYPES[1 + (at % 2)], length), { exclusive: at % 3 === 0, start: at }),
+    );
+  }
   // Past 8,192 elements a scan takes two launches.
   const lengths = [1, 2, 300, tile - 1, tile, tile + 1, 8192, 8193, 8 * tile, 9 * tile + 1];
   const cases = [

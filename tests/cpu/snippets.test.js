@@ -1,4 +1,4 @@
-// Faults in the statements of `elementwise`.
+// Faults in snippets.
 import { assert } from "chai";
 import { describe, it } from "node:test";
 import { assertContents, assertRejects } from "../support/index.js";
@@ -96,4 +96,46 @@ describe("elementwise", () => {
     const { diagnostics } = await assertRejects(applied(gpu, "y = x;\n  y = missing;").read(), "compile");
     assert.include(diagnostics[0], { line: 2, column: 7 });
   });
+});
+
+describe("a snippet with whole arrays", () => {
+  test("has its index out of bounds placed in the prelude, and quoted from there", async (gpu) => {
+    const prelude = "const N = 1;\nfn next(at: u32) -> f32 { return table[at + N]; }";
+    const [y, table] = [gpu.empty("f32", 3), gpu.from([1, 2, 3, 4]).view(1)];
+    gpu.elementwise("\n\ny = next(i);", { y, table: { array: table } }, { prelude });
+    const fault = { kind: "out-of-bounds", line: 2, column: 34, variable: "table", index: 3, length: 3 };
+    const { message } = await assertFault(y.read(), fault);
+    assert.match(message, /column 34 of the prelude: .*\n +2 \| fn next\(at: u32\)/);
+  });
+
+  test("races where two indices scatter to one place", async (gpu) => {
+    const to = gpu.zeros("u32", 2);
+    gpu.elementwise("to[i / 2] = i + 1;", { to: { array: to } }, { length: 4 });
+    await assertFault(to.read(), { kind: "race", line: 1, variable: "to" });
+  });
+
+  for (const [kind, map] of [
+    ["array", "all[i]"],
+    ["atomic", "atomicAdd(&all[i], 1)"],
+  ]) {
+    test(`may not load from an empty ${kind}`, async (gpu) => {
+      const sum = gpu.reduce(gpu.zeros("u32", 2), "sum", { map, args: { all: { [kind]: gpu.empty("u32", 2) } } });
+      await assertFault(sum.read(), { kind: "uninitialized", kernel: "reduce", line: 1, variable: "all" });
+    });
+  }
+});
+
+describe("unwritten elements", () => {
+  const calls = {
+    reduce: (gpu, x, count) => gpu.reduce(x, "max", { count }),
+    histogram: (gpu, x, count) => gpu.histogram(x, { bins: 4, count }),
+  };
+  for (const [name, call] of Object.entries(calls)) {
+    test(`fault ${name} only before its count, also within one word`, async (gpu) => {
+      const [x, one, two] = [gpu.empty("u8", 9), gpu.from([1], "u32"), gpu.from([2], "u32")];
+      gpu.elementwise("x = 3;", { x }, { count: one });
+      assert.include([...(await call(gpu, x, one).read())], name === "reduce" ? 3 : 1);
+      await assertFault(call(gpu, x, two).read(), { kind: "uninitialized", kernel: name, variable: "x", index: 1 });
+    });
+  }
 });

@@ -205,7 +205,7 @@ describe("the arguments of built-ins", () => {
       [() => gpu.elementwise(1, { x }), /statements: /],
       [() => gpu.elementwise("", { a: 1 }), /a DeviceBuffer among/],
       [() => gpu.elementwise("x = y;", { x, y: x.view(1) }), /"y": expected 4 elements, as in "x"/],
-      [() => gpu.elementwise("x = a;", { x, a: "1" }), /"a": expected a DeviceBuffer, a number/],
+      [() => gpu.elementwise("x = a;", { x, a: "1" }), /"a": expected a DeviceBuffer, .*a number/],
       [() => gpu.elementwise("x = a;", { x, a: undefined }), /"a": expected a DeviceBuffer, .*got nothing/],
       [() => gpu.elementwise("x = a;", { x, a: { f32: 1, u32: 1 } }), /"a": expected a DeviceBuffer, /],
       [() => gpu.elementwise("sum += x;", { x, sum: 0 }), /"sum": .*because it is assigned/],

@@ -72,7 +72,7 @@ describe("a built-in refuses the same before and after its first call:", () => {
     return assertRefused(gpu, () => gpu.reduce(x, "max"), {
       "invalid-argument": [
         [() => gpu.reduce([1], "max"), "DeviceBuffer"],
-        [() => gpu.reduce(x.as("f16"), "max"), "f16"],
+        [() => gpu.reduce(x, "max", { inner: 3 }), "inner"],
         [() => gpu.reduce(x.view(4), "max"), "empty"],
         [() => gpu.reduce(x, "mean"), "mean"],
         [() => gpu.reduce(x, "max", { segment: 3 }), "segment"],

@@ -30,6 +30,13 @@ impl Order {
         Order { nan_rank: 0, ..self }
     }
 
+    /// `order.wgsl` for a snippet, which has no uniform of its own to take the order from.
+    pub fn as_prelude(&self) -> String {
+        let Order { flip, flip_if_negative, infinity, nan_rank } = self;
+        let order = format!("Order({flip}, {flip_if_negative}, {infinity}, {nan_rank})");
+        format!("{}struct Parameters {{ order: Order }}\nconst p = Parameters({order});", include_str!("order.wgsl"))
+    }
+
     pub fn rank(&self, bits: u32) -> u32 {
         let rank = bits ^ self.flip ^ if bits >= SIGN { self.flip_if_negative } else { 0 };
         if bits & !SIGN > self.infinity { self.nan_rank } else { rank }

@@ -3,6 +3,7 @@
 use super::Threads;
 
 /// A workgroup holds one tile at a time, and a block is a run of tiles.
+#[derive(Clone, Copy)]
 pub struct Tiling {
     /// A tile's elements for each thread.
     pub items: u64,

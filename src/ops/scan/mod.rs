@@ -1,9 +1,9 @@
-//! Prefix sums, minima and maxima, as reduce-then-scan: two launches at any length. No workgroup waits for another, and floats are
-//! always added in the same order.
+//! Prefix sums, minima and maxima, as reduce-then-scan: two launches at any length, in which floats are always added in
+//! the same order. Sums of integers are right in any order, and so can also take one pass.
 
 mod kernel;
 
-use super::primitive::Threads::{InSubgroups, Portable};
+use super::primitive::Threads::{self, InSubgroups, Portable};
 use super::primitive::{Count, HostSum, Tiling, segment_of, summed, word_buffer};
 use super::reduce::Pick;
 use super::tuned::KeyPart::{Name, Size};
@@ -116,6 +116,11 @@ enum Overlap {
 }
 
 impl Problem {
+    /// A workgroup may have to read an earlier tile, which in place would be overwritten meanwhile.
+    fn suits_one_pass(&self) -> bool {
+        self.overlap == Overlap::None && !self.x.dtype.is_float()
+    }
+
     /// Turns the bytes of `x` into those of `out`.
     fn on_host(&self, mut buffers: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
         let mut sum = HostSum::default();
@@ -128,32 +133,55 @@ impl Problem {
     }
 }
 
+struct Config {
+    tiling: Tiling,
+    /// Only a plain sum of integers takes one pass, and it then has a block for each tile.
+    is_one_pass: bool,
+}
+
+impl Config {
+    const fn two_passes(items: u64, blocks: u64, threads: Threads) -> Config {
+        Config { tiling: Tiling::new(items, blocks, threads), is_one_pass: false }
+    }
+
+    const fn one_pass(items: u64, threads: Threads) -> Config {
+        Config { tiling: Tiling::new(items, 1024, threads), is_one_pass: true }
+    }
+}
+
 impl Tuned for Problem {
     const NAME: &'static str = Scan::NAME;
-    type Config = Tiling;
+    type Config = Config;
     /// `scan.wgsl` wants an odd number of items. Each workgroup adds up the totals of all the blocks before its own,
     /// so there must be few blocks.
-    const CONFIGS: &'static [Tiling] = &[
-        Tiling::new(13, 1024, Portable),
-        Tiling::new(13, 256, Portable),
-        Tiling::new(13, 2048, Portable),
-        Tiling::new(9, 1024, Portable),
-        Tiling::new(13, 1024, InSubgroups),
+    const CONFIGS: &'static [Config] = &[
+        Config::two_passes(13, 1024, Portable),
+        Config::two_passes(13, 256, Portable),
+        Config::two_passes(13, 2048, Portable),
+        Config::two_passes(9, 1024, Portable),
+        Config::two_passes(13, 1024, InSubgroups),
+        Config::one_pass(13, Portable),
+        Config::one_pass(13, InSubgroups),
     ];
 
-    fn describe(tiling: &Tiling) -> String {
-        tiling.describe()
+    fn describe(Config { tiling, is_one_pass }: &Config) -> String {
+        match is_one_pass {
+            true => format!(r#"{{"items":{},"onePass":true{}}}"#, tiling.items, tiling.threads.json_field()),
+            false => tiling.describe(),
+        }
     }
 
     fn key(&self) -> String {
         key(&[Name(summed(self.x).dtype.name()), Size(self.x.length)])
     }
 
-    fn is_promising(&self, tiling: &Tiling, device: &Properties) -> bool {
-        tiling.threads.suit(device)
+    fn is_promising(&self, config: &Config, device: &Properties) -> bool {
+        config.tiling.threads.suit(device) && (!config.is_one_pass || self.suits_one_pass())
     }
 
-    fn launch(&self, context: &Context, tiling: &Tiling) -> Result<()> {
+    fn launch(&self, context: &Context, config: &Config) -> Result<()> {
+        // Calls in place share their key with others, and a winner that failed on one would be dropped for all.
+        let config = &Config { is_one_pass: config.is_one_pass && self.suits_one_pass(), ..*config };
         let Problem { segment, count, pick, is_exclusive, .. } = *self;
         let [x, out] = [self.x, self.out].map(|slice| if pick.is_some() { slice.words() } else { summed(slice) });
         let x = match self.overlap {
@@ -167,7 +195,7 @@ impl Tuned for Problem {
                 moved
             }
         };
-        ScanBlocks { x, out, segment, count, pick, is_exclusive }.launch(context, tiling)
+        ScanBlocks { x, out, segment, count, pick, is_exclusive }.launch(context, config)
     }
 }
 
@@ -177,7 +205,11 @@ fn keys_and_descriptions_are_as_stored_tuning_has_them() {
     let (overlap, count) = (Overlap::Exact, Count::default());
     assert_eq!(Problem { x, out: x, overlap, segment: 3000, count, pick: None, is_exclusive: true }.key(), "f32 4096");
     assert_eq!(
-        Scan::configs()[3..],
-        [r#"{"items":9,"blocks":1024}"#, r#"{"items":13,"blocks":1024,"subgroups":true}"#]
+        Scan::configs()[3..6],
+        [
+            r#"{"items":9,"blocks":1024}"#,
+            r#"{"items":13,"blocks":1024,"subgroups":true}"#,
+            r#"{"items":13,"onePass":true}"#
+        ]
     );
 }

@@ -1,4 +1,7 @@
-//! The first k of each segment. A few are found by selection, which reads the input once, and many by a sort.
+//! The first k of each segment. A few are found by selection, which reads the input once. More are found by a sort,
+//! before which a sieve drops most of a long input.
+
+mod sieve;
 
 use super::context::{output, uniform, view};
 use super::primitive::{Order, Threads, segment_of, word_buffer, workgroup_size};
@@ -58,6 +61,7 @@ impl Builtin for TopK {
             _ if segment >= SHORTEST_SELECTED && k * TEAMS_PER_RESULT <= workgroup_size(context.device()) => {
                 problem.select(context)?;
             }
+            _ if segments == 1 && sieve::is_worthwhile(segment, k) => sieve::first_k(context, &problem)?,
             _ => problem.sort(context)?,
         }
         Ok(smallvec![values, indices])

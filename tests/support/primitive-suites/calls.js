@@ -23,3 +23,6 @@ export const CALLS = {
   random: (gpu, x, _, label) => gpu.random(x.length, { seed: 1, label }),
   transpose: (gpu, x, _, label) => gpu.transpose(x, { rows: 50, columns: x.length / 50, label }),
 };
+
+export const resultOfCall = (gpu, call, data, count) =>
+  gpu.scope(() => call(gpu, gpu.from(data), gpu.from([count], "u32")).read());

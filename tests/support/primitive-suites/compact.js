@@ -1,7 +1,7 @@
 import { assert } from "chai";
 import { assertContents } from "../index.js";
 import { assertSame, resultOf, sample, wordsOf } from "../primitives.js";
-import { onRuntime, range } from "../runtimes.js";
+import { range } from "../runtimes.js";
 import { WORDS, countsFor, onHardware, threadsOf } from "./support.js";
 
 /** Keeps the elements whose flag is 1. The results are read whole, which must be no fault. */
@@ -28,9 +28,7 @@ async function check(gpu, data, flags, count) {
 
 const half = (length) => sample("u32", length).map((word) => word & 1);
 
-export function compactSuite({ describe, it }, options) {
-  const test = onRuntime(it, options);
-
+export function compactSuite(describe, test) {
   describe("compact", () => {
     test("keeps none, some or all, in order and with their bits, around each boundary", async (gpu) => {
       const tile = 16 * threadsOf(gpu);

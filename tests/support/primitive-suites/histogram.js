@@ -1,6 +1,6 @@
 import { assertContents } from "../index.js";
 import { assertSame, floatsOfBits, resultOf, sample, wordsOf } from "../primitives.js";
-import { onRuntime, range } from "../runtimes.js";
+import { range } from "../runtimes.js";
 import { SMALL_DTYPES, WORDS, countsFor, onHardware, wholeNumbers } from "./support.js";
 
 /** NumPy's: those of `linspace`, rounded to the dtype of float elements. */
@@ -44,9 +44,7 @@ async function check(gpu, data, { weights, count, ...options }) {
   assertSame(actual, (weights?.constructor ?? Uint32Array).from(members, sumOf), what);
 }
 
-export function histogramSuite({ describe, it }, options) {
-  const test = onRuntime(it, options);
-
+export function histogramSuite(describe, test) {
   describe("histogram", () => {
     test("gives what NumPy 2.4 does at the edges", async (gpu) => {
       const tenths = range(11, (at) => at / 10);

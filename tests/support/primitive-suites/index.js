@@ -1,4 +1,4 @@
-// Each suite takes `({ describe, it }, options)`, and runs on any backend that executes kernels.
+// Each suite takes `describe`, and a `test` that hands its body a runtime on any backend that executes kernels.
 export { compactSuite } from "./compact.js";
 export { histogramSuite } from "./histogram.js";
 export { randomSuite } from "./random.js";

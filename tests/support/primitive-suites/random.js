@@ -1,7 +1,6 @@
 import { assert } from "chai";
 import { assertContents } from "../index.js";
 import { assertSame } from "../primitives.js";
-import { onRuntime } from "../runtimes.js";
 import { onHardware, threadsOf } from "./support.js";
 
 const WORD = 2n ** 32n;
@@ -37,9 +36,7 @@ const VECTORS = [
   ],
 ];
 
-export function randomSuite({ describe, it }, options) {
-  const test = onRuntime(it, options);
-
+export function randomSuite(describe, test) {
   describe("random", () => {
     test("matches the published vector that a seed can reach, and the reference matches all three", async (gpu) => {
       for (const [counter, key, block] of VECTORS)

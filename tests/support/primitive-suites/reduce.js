@@ -1,7 +1,6 @@
 import { assert } from "chai";
 import { assertContents } from "../index.js";
 import { ARRAYS, OPS, assertSame, reduceOnHost, resultOf, sample } from "../primitives.js";
-import { onRuntime } from "../runtimes.js";
 import { SMALL_DTYPES, WORDS, countsFor, onHardware, segmentsOf, wholeNumbers } from "./support.js";
 
 const IDENTITIES = {
@@ -28,9 +27,7 @@ async function checkInner(gpu, dtype, op, [outer, segment, inner], map) {
   assertSame(actual, resultsOf(data, op, expected), `${op} of ${dtype} ${[outer, segment, inner]}`);
 }
 
-export function reduceSuite({ describe, it }, options) {
-  const test = onRuntime(it, options);
-
+export function reduceSuite(describe, test) {
   describe("reduce", () => {
     test("makes a dot product of views with a map", async (gpu) => {
       for (const length of [1, 300, 8193, ...onHardware(gpu, 2 ** 22 + 1)]) {

@@ -1,13 +1,8 @@
 import { assert } from "chai";
 import { assertSame, footprint, sample } from "../primitives.js";
-import { onRuntime, withRuntime } from "../runtimes.js";
-import { CALLS } from "./calls.js";
+import { CALLS, resultOfCall } from "./calls.js";
 
-const resultOf = (gpu, call, data, count) =>
-  gpu.scope(() => call(gpu, gpu.from(data), gpu.from([count], "u32")).read());
-
-export function runtimeSuite({ describe, it }, options) {
-  const test = onRuntime(it, options);
+export function runtimeSuite(describe, test) {
   const [data, otherData] = [sample("f32", 9000, "whole"), sample("f32", 9100, "whole").subarray(100)];
 
   for (const [name, call] of Object.entries(CALLS)) {
@@ -16,8 +11,8 @@ export function runtimeSuite({ describe, it }, options) {
         const [x, count] = [gpu.from(data), gpu.from([5000], "u32")];
         await gpu.rehearse(() => call(gpu, x, count));
         const before = footprint(gpu);
-        const expected = [await resultOf(gpu, call, data, 5000), await resultOf(gpu, call, otherData, 70)];
-        await resultOf(gpu, call, sample("f32", 12_300, "whole"), 1);
+        const expected = [await resultOfCall(gpu, call, data, 5000), await resultOfCall(gpu, call, otherData, 70)];
+        await resultOfCall(gpu, call, sample("f32", 12_300, "whole"), 1);
         assert.deepEqual(footprint(gpu), before);
 
         const graph = gpu.capture(() => call(gpu, x, count));
@@ -27,12 +22,6 @@ export function runtimeSuite({ describe, it }, options) {
           graph.launch();
           assertSame(await graph.result.read(), expected[round], "the graph's result");
         }
-      });
-
-      it("gives the same on a grid past the device's limit", async () => {
-        const profile = { maxComputeWorkgroupsPerDimension: 2 };
-        const run = (options) => withRuntime(options, (gpu) => resultOf(gpu, call, data, 8500));
-        assertSame(await run({ ...options, profile }), await run(options), "the result");
       });
     });
   }

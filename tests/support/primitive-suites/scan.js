@@ -1,6 +1,5 @@
 import { assertContents } from "../index.js";
 import { assertSame, resultOf, sample, scanOnHost } from "../primitives.js";
-import { onRuntime } from "../runtimes.js";
 import { WORDS, countsFor, onHardware, segmentsOf, threadsOf } from "./support.js";
 
 const RANGES = {
@@ -44,9 +43,7 @@ function sampleFor(op, dtype, length) {
   return op === "sum" ? data : data.map((it, at) => (it % 3) + 2 + (op === "min" ? length - at : at) / 2);
 }
 
-export function scanSuite({ describe, it }, options) {
-  const test = onRuntime(it, options);
-
+export function scanSuite(describe, test) {
   describe("scan", () => {
     test("finds running minima and maxima, around each boundary", async (gpu) => {
       const tile = 13 * threadsOf(gpu);

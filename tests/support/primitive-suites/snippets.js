@@ -1,15 +1,13 @@
 import { assert } from "chai";
 import { assertContents, assertRejects } from "../index.js";
 import { assertSame, resultOf, sample } from "../primitives.js";
-import { onRuntime, range } from "../runtimes.js";
+import { range } from "../runtimes.js";
 import { SMALL_DTYPES, asFloats, countsFor, onHardware, segmentsOf, threadsOf, wholeNumbers } from "./support.js";
 
 const isClose = (a, b) => Math.abs(a - b) <= 1e-5 * (1 + Math.abs(b));
 const sumOf = (numbers) => numbers.reduce((sum, number) => sum + number, 0);
 
-export function snippetsSuite({ describe, it }, options) {
-  const test = onRuntime(it, options);
-
+export function snippetsSuite(describe, test) {
   describe("snippets", () => {
     test("make a softmax of each row", async (gpu) => {
       const [data, segment] = [sample("f32", 7 * 300, "whole"), 300];

@@ -1,5 +1,4 @@
 import { checkArgsort, checkSort, sample } from "../primitives.js";
-import { onRuntime } from "../runtimes.js";
 import { WORDS, countsFor, onHardware, threadsOf } from "./support.js";
 
 const PATTERNS = ["special", "few", "random", "reversed", "equal"];
@@ -9,9 +8,7 @@ async function checkBoth(gpu, data, options) {
   await checkArgsort(gpu, data, options);
 }
 
-export function sortSuite({ describe, it }, options) {
-  const test = onRuntime(it, options);
-
+export function sortSuite(describe, test) {
   describe("sort and argsort", () => {
     test("give one order, around each boundary", async (gpu) => {
       const tile = 16 * threadsOf(gpu);

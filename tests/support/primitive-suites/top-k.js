@@ -1,5 +1,4 @@
 import { assertSame, orderOnHost, resultOf, sample, wordsOf } from "../primitives.js";
-import { onRuntime } from "../runtimes.js";
 import { WORDS, onHardware, segmentsOf, threadsOf } from "./support.js";
 
 const PATTERNS = ["special", "few", "random", "sorted", "reversed", "equal"];
@@ -17,9 +16,7 @@ async function check(gpu, data, k, { segment, smallest = false } = {}) {
   assertSame(wordsOf(values), Uint32Array.from(bits), `${what}: values`);
 }
 
-export function topKSuite({ describe, it }, options) {
-  const test = onRuntime(it, options);
-
+export function topKSuite(describe, test) {
   describe("topK", () => {
     test("gives the first k of a stable sort, around each boundary", async (gpu) => {
       const [tile, mostSelected] = [16 * threadsOf(gpu), threadsOf(gpu) / 4];
@@ -35,6 +32,19 @@ export function topKSuite({ describe, it }, options) {
       const k = threadsOf(gpu) / 4;
       for (const length of [64 * 16 * threadsOf(gpu) + 3, ...onHardware(gpu, 2 ** 22 + 1)]) {
         await check(gpu, sample("i32", length, "few"), k);
+      }
+    });
+
+    test("sieves a long input for a large k", async (gpu) => {
+      const cases = [["f32", "special", true], ["i32", "sorted", false], ...onHardware(gpu, ["u32", "equal", false])];
+      for (const [dtype, pattern, smallest] of cases) {
+        // Only the end of the sample has special values, or so many would tie that the sieve dropped little.
+        const data = sample(dtype, 2 ** 19 + 77, pattern === "special" ? "random" : pattern);
+        data.set(
+          sample(dtype, 500, pattern).map((it, at) => it + (at % 2) * 2 ** 20),
+          data.length - 500,
+        );
+        await check(gpu, data, 300, { smallest });
       }
     });
 

@@ -1,6 +1,5 @@
 import { assertContents } from "../index.js";
 import { assertSame, resultOf, sample, wordsOf } from "../primitives.js";
-import { onRuntime } from "../runtimes.js";
 import { SMALL_DTYPES, asFloats, onHardware, wholeNumbers } from "./support.js";
 
 /** Matrices, rows and columns: narrow ones, and those on either side of a tile's edges. */
@@ -26,9 +25,7 @@ function transposed(data, rows, columns) {
   return result;
 }
 
-export function transposeSuite({ describe, it }, options) {
-  const test = onRuntime(it, options);
-
+export function transposeSuite(describe, test) {
   describe("transpose", () => {
     test("moves the bits of each matrix in a view", async (gpu) => {
       for (const [matrices, rows, columns] of [...SHAPES, ...onHardware(gpu, [2, 2049, 1025])]) {

@@ -54,7 +54,7 @@ export interface RuntimeOptions {
   initialTuning?: string;
   /** Dry mode: JS functions by kernel label. Not called while an input is unexecuted, in a rehearsal, or in tuning. */
   standIns?: Record<string, StandIn>;
-  /** Dry mode: "cpu" computes `gemm`, `reduce`, `scan` and `sort` on the host. Default "skip". */
+  /** Dry mode: "cpu" computes the plain forms of `gemm`, `reduce`, `scan` and `sort` on the host. Default "skip". */
   builtins?: "skip" | "cpu";
   /** Dry mode: what a read gives where a kernel would have written. Default "reject", with "not-executed". */
   unexecuted?: "reject" | "zeros";
