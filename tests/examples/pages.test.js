@@ -26,3 +26,5 @@ test("the blur is tuned, and the canvas shows what a CPU computes", () => assert
 test("search finds the true neighbours, whole and in shards", () => assertPasses("search/?count=5000&defaultLimits"));
 
 test("the spectrogram shows what the transform's definition gives", () => assertPasses("spectrogram/"));
+
+test("splats are blended from far to near, with no read-back", () => assertPasses("splats/?count=2000"));

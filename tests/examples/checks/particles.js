@@ -1,15 +1,9 @@
 import { assert } from "chai";
 import { createParticles } from "../../../examples/particles/particles.js";
-import { check, pixelsOf } from "./support.js";
+import { check, countReadBacks, pixelsOf } from "./support.js";
 
 const SIZE = 64;
-
-let readBacks = 0;
-const { mapAsync } = GPUBuffer.prototype;
-GPUBuffer.prototype.mapAsync = function (...args) {
-  readBacks++;
-  return mapAsync.apply(this, args);
-};
+const readBacks = countReadBacks();
 
 /** @param {HTMLCanvasElement} canvas @returns {number[]} the index of each pixel that is not black */
 function litPixels(canvas) {
@@ -57,5 +51,5 @@ check(async () => {
   assert.closeTo(first.length, 2000, 100, "lit pixels");
   assert.notDeepEqual(second, first, "the particles move");
   await checkKnownParticles();
-  assert.equal(readBacks, 0, "read-backs");
+  assert.equal(readBacks(), 0, "read-backs");
 });

@@ -15,3 +15,14 @@ export function pixelsOf(canvas) {
   copy.drawImage(canvas, 0, 0);
   return copy.getImageData(0, 0, canvas.width, canvas.height).data;
 }
+
+/** @returns {() => number} how many buffers the page has mapped since this call */
+export function countReadBacks() {
+  let readBacks = 0;
+  const { mapAsync } = GPUBuffer.prototype;
+  GPUBuffer.prototype.mapAsync = function (...args) {
+    readBacks++;
+    return mapAsync.apply(this, args);
+  };
+  return () => readBacks;
+}
