@@ -6,7 +6,7 @@ use crate::data::{DType, HandleId, Slice};
 use crate::device::Properties;
 use crate::error::Result;
 use crate::memory::Region;
-use crate::runtime::Runtime;
+use crate::runtime::{Purpose, Runtime};
 use crate::tune::Tuner;
 use bytemuck::Pod;
 use smallvec::SmallVec;
@@ -64,9 +64,9 @@ impl Context<'_> {
         self.runtime.allocate(dtype, length, true)
     }
 
-    /// For a result whose end is left unspecified. The app may read it all, so to the CPU backend it must be written.
+    /// For a result whose end is left unspecified, and which the app may yet read whole.
     pub fn partly_written(&self, dtype: DType, length: u64) -> Result<Slice> {
-        self.runtime.allocate(dtype, length, self.device.is_cpu())
+        self.runtime.allocate_partly_written(dtype, length)
     }
 
     /// The two may overlap.
@@ -109,6 +109,11 @@ impl Context<'_> {
     /// The same on any grid, such as one whose threads are counted on the GPU.
     pub fn launch_on(&self, kernel: &Kernel, arguments: &[Argument], grid: Grid) -> Result<()> {
         self.runtime.launch(kernel, arguments, grid)
+    }
+
+    /// For several steps of which an early one may change the app's buffers. None takes effect unless all do.
+    pub fn all_or_nothing(&self, mut steps: impl FnMut() -> Result<()>) -> Result<()> {
+        self.runtime.record(Purpose::Transaction, &mut steps)?.commit()
     }
 
     /// Launches the best configuration known for the problem.

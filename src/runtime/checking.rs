@@ -3,13 +3,35 @@
 //! That backend gets each launch's commands at once, while the batch, its locks and its counts go on as they would on a
 //! GPU. So a launch has an outcome of its own, which spoils nothing else in its batch.
 
-use super::State;
+use super::{Runtime, State};
 use crate::cause::Cause;
 use crate::command::Span;
-use crate::error::Error;
+use crate::data::{DType, Slice};
+use crate::error::{Error, Result};
 use crate::kernel::Launch;
 use crate::kernel_fault::{FaultKind, FaultPlace, KernelFault};
 use crate::memory::{AllocationId, Region};
+
+/// What lies past a count in a new result. It is huge as a u32 and as an f32, so a call that forgets the count shows it.
+const UNSPECIFIED: u32 = 0xfefe_fefe;
+
+/// For the word that an allocation is filled with at first. Poison is no more written than stale data is.
+pub(super) fn counts_as_written(first_word: Option<u32>) -> bool {
+    matches!(first_word, Some(0 | UNSPECIFIED))
+}
+
+impl Runtime {
+    /// For a result whose end is left unspecified. The app may read all of it, so none of it is marked as unwritten.
+    pub fn allocate_partly_written(&self, dtype: DType, length: u64) -> Result<Slice> {
+        let slice = self.allocate(dtype, length, false)?;
+        let mut state = self.state();
+        if state.properties.is_cpu() {
+            let allocation = state.memory.resolve(&slice)?.allocation;
+            state.memory[allocation].first_word = Some(UNSPECIFIED);
+        }
+        Ok(slice)
+    }
+}
 
 impl State {
     /// Follows the recording of the launch's dispatches. Gives its own outcome, unless that is a success.
@@ -33,7 +55,7 @@ impl State {
         self.properties.is_cpu() && self.stream.backend().tracks_unwritten() && self.memory[id].texture.is_none()
     }
 
-    /// For an allocation that begins as `empty` leaves it. Poison is no more written than stale data is.
+    /// For an allocation that begins as `empty` leaves it.
     pub(super) fn mark_unwritten(&mut self, id: AllocationId) {
         let bytes = self.memory[id].bytes;
         if self.tracks_unwritten(id)
@@ -52,7 +74,7 @@ impl State {
             return None;
         }
         let first = match &self.memory[region.allocation] {
-            allocation if allocation.buffer.is_none() => (!allocation.starts_zeroed()).then_some(0),
+            allocation if allocation.buffer.is_none() => (!counts_as_written(allocation.first_word)).then_some(0),
             _ => {
                 let span = self.span_of(region);
                 self.stream.backend().first_unwritten(&span)

@@ -1,5 +1,6 @@
 //! Turning operations into commands: allocations get their buffers, and outputs take on their inputs' lineage.
 
+use super::checking::counts_as_written;
 use super::{Op, State};
 use crate::backend::Upload;
 use crate::cause::Cause;
@@ -59,7 +60,7 @@ impl State {
                     let cause = self.stream.fill(span, to.bytes, word);
                     self.overwritten(to, cause, Lineage::default());
                 }
-                if *word != Some(0) {
+                if !counts_as_written(*word) {
                     self.mark_unwritten(to.allocation);
                 }
             }
@@ -132,7 +133,7 @@ impl State {
         }
         allocation.lineage.add(&buffer.creation);
         allocation.buffer = Some(buffer);
-        if first_word != Some(0) {
+        if !counts_as_written(first_word) {
             self.mark_unwritten(id);
         }
     }

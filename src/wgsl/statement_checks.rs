@@ -99,6 +99,10 @@ fn check_for_header(tokens: &Tokens, header: Span, surroundings: &Surroundings) 
 fn check_simple_statement(tokens: &Tokens, statement: Span, surroundings: &Surroundings) -> Outcome<()> {
     let Span { start, end } = statement;
     let first = tokens.text(start);
+    let outermost = std::iter::successors(Some(start), |&at| Some(tokens.after(at))).take_while(|&at| at < end);
+    if let Some(second) = outermost.filter(|&at| matches!(tokens.kind(at), b'=' | COMPOUND_ASSIGNMENT)).nth(1) {
+        fail_at!(tokens, second, Compile, "a statement has one assignment; is a `;` missing before this one?");
+    }
     let has_keyword =
         matches!(first, "let" | "var" | "const" | "const_assert" | "return" | "break" | "continue" | "discard");
     // The only built-in functions that can be called for effect are the atomics, and barriers, which take no arguments.

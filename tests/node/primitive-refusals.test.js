@@ -58,6 +58,11 @@ const REFUSALS = [
     /cannot assign/,
     (gpu, { x }) => gpu.compact(x, "f()", { prelude: "fn f() -> bool { x = 1; return true; }" }),
   ],
+  [
+    "aliasing",
+    /"all" and "x"/,
+    (gpu, { n }) => gpu.compact(n, "atomicAdd(&all[i], 1) > 2", { args: { all: { atomic: n } } }),
+  ],
   ["invalid-argument", /map: args and prelude need one/, (gpu, { x }) => gpu.reduce(x, "sum", { args: { a: 1 } })],
 
   ["invalid-argument", /inner: .*got 4/, (gpu, { x }) => gpu.reduce(x, "sum", { inner: 4 })],

@@ -196,6 +196,8 @@ export const MISTAKEN_STATEMENTS = [
   ["z = x; for (var n = 0; n < 2; y + 1) {}", "compile", /expected an assignment/],
   ["2 * x", "compile", /expected a statement, found `2`/],
   ["y = 2 * x", "compile", /expected `;`/],
+  ["z = 2 * x\n(y) = x;", "compile", /line 2, column 5: .*is a `;` missing/],
+  ["let twice = 2 * x\ny += twice;", "compile", /is a `;` missing/],
   ["if (x > 0) y = x;", "compile", /expected `\{`/],
   ["let y = 2 * x;", "compile", /`let y` declares a local that hides the buffer/],
   ["z = x; var y = 2 * x;", "compile", /`var y` declares/],

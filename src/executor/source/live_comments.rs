@@ -97,7 +97,9 @@ pub fn activate(edited: &mut Edited, names: &LiveNames) -> Result<Vec<LivePrint>
         edits.push(Edit { range: replaced_from..comment.end, text: pending });
         prints.push(LivePrint { position: position_of(text, comment.start), parts });
     }
-    edited.apply(edits, &names.declarations());
+    if !edits.is_empty() {
+        edited.apply(edits, &names.declarations());
+    }
     Ok(prints)
 }
 

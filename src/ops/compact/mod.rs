@@ -82,10 +82,6 @@ impl Builtin for Compact<'_> {
             length: x.length as u32,
             tiles: tiles as u32,
         };
-        keep.launch(context, &mark, &parameters, &[count.argument(), view(marks), view(totals)], tiles)?;
-        if tiles > 1 {
-            scan::sum_in_place(context, totals)?;
-        }
         let kernel = context.kernel("compact", &Variant { threads, has_count, has_indices }, || {
             definitions(false).with("has_indices", has_indices).expand(include_str!("move.wgsl"))
         })?;
@@ -99,7 +95,19 @@ impl Builtin for Compact<'_> {
             view(kept),
             indices.map_or(Argument::Unused, view),
         ];
-        context.launch(&kernel, &arguments, [tiles, 1, 1])?;
+        context.all_or_nothing(|| {
+            keep.launch(
+                context,
+                &mark,
+                bytemuck::cast_slice(&[parameters]),
+                &[count.argument(), view(marks), view(totals)],
+                tiles,
+            )?;
+            if tiles > 1 {
+                scan::sum_in_place(context, totals)?;
+            }
+            context.launch(&kernel, &arguments, [tiles, 1, 1])
+        })?;
         let mut results: Results = smallvec![values, kept];
         results.extend(indices);
         Ok(results)

@@ -71,7 +71,9 @@ impl Builtin for Elementwise<'_> {
             workgroups: workgroups as u32,
             count_start: count.start(context),
         };
-        snippet.launch(context, &kernel, &parameters, &[count.argument()], workgroups).map(|()| Results::new())
+        snippet
+            .launch(context, &kernel, bytemuck::cast_slice(&[parameters]), &[count.argument()], workgroups)
+            .map(|()| Results::new())
     }
 }
 

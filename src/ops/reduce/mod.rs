@@ -91,7 +91,8 @@ impl Builtin for Reduce<'_> {
             problem.reduce_nothing(context)?;
         } else if map.is_some() || inner > 1 || count.is_given() {
             // Tuning makes up its own data, which might not suit the app's expression, and would not be the real count.
-            problem.reduce(context, map.as_ref(), &Problem::CONFIGS[problem.preferred(context.device())])?;
+            let config = &Problem::CONFIGS[problem.preferred(context.device())];
+            context.all_or_nothing(|| problem.reduce(context, map.as_ref(), config))?;
         } else {
             let on_host = move |inputs: Vec<Vec<u8>>| Ok(vec![host::reduce(&problem, &inputs[0])?]);
             context.with_host_version(&[x], &[result], on_host, || context.run_tuned(&problem))?;

@@ -134,7 +134,13 @@ impl Pass {
             }
             Input::Mapped(map) => {
                 let kernel = map.kernel(context, &TEMPLATE, &variant, || variant.definitions(true))?;
-                map.launch(context, &kernel, &parameters, &[count, Argument::Unused, out], workgroups)
+                map.launch(
+                    context,
+                    &kernel,
+                    bytemuck::cast_slice(&[parameters]),
+                    &[count, Argument::Unused, out],
+                    workgroups,
+                )
             }
         }
     }

@@ -72,7 +72,7 @@ impl Builtin for Scan {
         match x.length {
             0 => {}
             length if pick.is_some() || segment < length || count.is_given() => {
-                problem.launch(context, &Problem::CONFIGS[0])?;
+                context.all_or_nothing(|| problem.launch(context, &Problem::CONFIGS[0]))?;
             }
             _ => {
                 let on_host = move |buffers| Ok(problem.on_host(buffers));

@@ -17,8 +17,6 @@ use super::primitive::check_apart;
 use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::fail;
-use crate::wgsl::{Access, Resource};
-use bytemuck::Pod;
 use smallvec::SmallVec;
 use std::hash::{Hash, Hasher};
 
@@ -125,12 +123,12 @@ impl<'a> Snippet<'a> {
         &self,
         context: &Context,
         kernel: &Kernel,
-        parameters: &impl Pod,
+        parameters: &[u32],
         buffers: &[Argument],
         workgroups: u64,
     ) -> Result<()> {
-        self.check_assigned_ends(context, kernel, 1 + buffers.len())?;
-        let mut words = SmallVec::<[u32; 32]>::from_slice(bytemuck::cast_slice(std::slice::from_ref(parameters)));
+        self.check_assigned(context, kernel, 1 + buffers.len())?;
+        let mut words = SmallVec::<[u32; 32]>::from_slice(parameters);
         words.resize(words.len().next_multiple_of(4), 0);
         for (_, given) in &self.args.0 {
             match given {
@@ -152,15 +150,23 @@ impl<'a> Snippet<'a> {
         context.launch(kernel, &bound, [workgroups, 1, 1])
     }
 
-    /// The launch sees only whole words, so it cannot tell that a view of small elements ends inside one.
-    fn check_assigned_ends(&self, context: &Context, kernel: &Kernel, own_bindings: usize) -> Result<()> {
-        for binding in &kernel.program.entry.bindings {
-            if let Resource::Buffer { access: Access::ReadWrite, .. } = binding.resource
-                && let Some(place) = (binding.binding as usize).checked_sub(own_bindings)
-                && let (name, Given::Elements(slice)) = &self.args.0[place]
-                && !slice.byte_length().is_multiple_of(4)
-            {
-                context.writable_region(slice).map_err(|error| error.within(format_args!("argument \"{name}\"")))?;
+    /// Checks what the launch cannot. It sees only whole words, so it cannot tell that a view of small elements ends
+    /// inside one. And it does not bind the input of an expression that never names `x`, though a later launch reads it.
+    fn check_assigned(&self, context: &Context, kernel: &Kernel, own_bindings: usize) -> Result<()> {
+        let bindings = kernel.program.entry.bindings.iter().filter(|binding| binding.resource.is_writable());
+        for place in bindings.filter_map(|binding| (binding.binding as usize).checked_sub(own_bindings)) {
+            match (&self.args.0[place], &self.args.0[0]) {
+                ((name, Given::Elements(slice)), _) if !slice.byte_length().is_multiple_of(4) => {
+                    context
+                        .writable_region(slice)
+                        .map_err(|error| error.within(format_args!("argument \"{name}\"")))?;
+                }
+                ((name, Given::Array(slice) | Given::Atomics(slice)), (_, Given::Elements(x)))
+                    if self.form != Form::Statements =>
+                {
+                    check_apart(context, (name, slice), ("x", x))?;
+                }
+                _ => {}
             }
         }
         Ok(())

@@ -42,7 +42,8 @@ pub fn generate(
 
     let own_names = OwnNames::of(&kernel)?;
     let mut borrowed = own_names.borrowed();
-    borrowed.insert(result);
+    // The snippet's own function needs the first, and the CPU backend's assertions the second.
+    borrowed.extend([result, "bool"]);
     let is_clashing = |name: &&str| name.starts_with(PREFIX) || borrowed.contains(name);
     let new_names = new_names(snippet, &names, names.iter().chain(&prelude.declared).copied().filter(is_clashing));
     let before =

@@ -45,7 +45,7 @@ impl Problem {
     pub fn run(&self, context: &Context) -> Result<()> {
         match self.count.is_given() {
             // Tuning makes up its own data, so it would not measure the real count.
-            true => self.launch(context, &Self::CONFIGS[self.preferred(context.device())]),
+            true => context.all_or_nothing(|| self.launch(context, &Self::CONFIGS[self.preferred(context.device())])),
             false => context.run_tuned(self),
         }
     }

@@ -75,8 +75,14 @@ export function snippetsSuite(describe, test) {
     test("may use any name that the kernel around them does", async (gpu) => {
       const prelude = `fn min(a: f32) -> f32 { return -a; } fn main() -> f32 { return 100; } const p = 3;
         struct Parameters { select: f32 } fn sluice_snippet() -> f32 { return Parameters(1000).select; }`;
-      const args = { out: 10, local: gpu.from([1, 2]), bitcast: { array: gpu.from([0.5]) }, argument0: 0.25 };
-      const terms = "min(x) + main() + p + sluice_snippet() + out + local + bitcast[0] + argument0";
+      const args = {
+        out: 10,
+        local: gpu.from([1, 2]),
+        bitcast: { array: gpu.from([0.5]) },
+        bool: 0.125,
+        argument0: 0.125,
+      };
+      const terms = "min(x) + main() + p + sluice_snippet() + out + local + bitcast[0] + bool + argument0";
       const x = gpu.from([4, 8]);
       await assertContents(gpu.reduce(x, "sum", { map: terms, prelude, args }), [2218.5]);
       await assertContents(gpu.compact(x, `${terms} > 1110`, { prelude, args }).count, [1]);

@@ -77,8 +77,8 @@ export interface CompactOptions extends Snippet {
 
 export interface HistogramOptions extends BuiltinOptions {
   bins: number;
-  /** Equal bins lie between these two, the last with its right edge. Without it, an integer is its own bin. */
-  range?: readonly [number, number];
+  /** Equal bins lie between two numbers, the last with its right edge. Without it, an integer is its own bin. */
+  range?: readonly number[];
   /** Only this many leading elements take part. */
   count?: Count;
 }

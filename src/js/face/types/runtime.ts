@@ -106,6 +106,12 @@ export interface Runtime extends Disposable {
     op: "sum" | "min" | "max",
     options?: ReduceOptions<Widened<T>>,
   ): DeviceBuffer<Widened<T>>;
+  /** For an operation that is known only as the program runs. */
+  reduce<O extends "sum" | "min" | "max" | "argmin" | "argmax">(
+    x: DeviceBuffer,
+    op: O,
+    options?: ReduceOptions,
+  ): DeviceBuffer<O extends `arg${string}` ? "u32" : Word>;
   /** The index within each segment. A NaN wins, and ties go to the lowest index. */
   reduce(x: DeviceBuffer, op: "argmin" | "argmax", options?: ReduceOptions<"u32">): DeviceBuffer<"u32">;
   /** Prefix sums, minima or maxima, inclusive by default. Integers wrap. */
@@ -149,6 +155,11 @@ export interface Runtime extends Disposable {
   random(length: number, options: RandomOptions & { distribution?: "uniform" | "normal" }): DeviceBuffer<"f32">;
   /** "bits" and "uniform" are the same on every device and in every release. */
   random(length: number, options: RandomOptions & { distribution: "bits" }): DeviceBuffer<"u32">;
+  /** For a distribution that is known only as the program runs. */
+  random(
+    length: number,
+    options: RandomOptions & { distribution?: "uniform" | "normal" | "bits" },
+  ): DeviceBuffer<"f32" | "u32">;
   /** Each rows × columns matrix in `x`. */
   transpose<T extends DType>(x: DeviceBuffer<T>, options: TransposeOptions): DeviceBuffer<T>;
   /**
