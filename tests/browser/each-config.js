@@ -13,16 +13,23 @@ export async function createModestRuntime() {
 /** The threads in a built-in's workgroup. */
 export const workgroupSize = (gpu) => Math.min(gpu.properties.maxComputeInvocationsPerWorkgroup, 256);
 
-const suits = (gpu, config) => !config.subgroups || gpu.properties.features.includes("subgroups");
+/** The code and the message with which a configuration is refused, if the device lacks what it needs. */
+function refusalOf({ properties }, { subgroups, oneSweep, threads }) {
+  if (subgroups && !properties.features.includes("subgroups")) return ["unsupported", /subgroups/];
+  const memory = threads > 256 ? 49_152 : 32_768;
+  const fits = properties.maxComputeWorkgroupStorageSize >= memory && properties.maxComputeWorkgroupSizeX >= threads;
+  return oneSweep && !(fits && properties.maxComputeInvocationsPerWorkgroup >= threads) ? ["limit", /OneSweep/] : undefined;
+}
 
-/** Runs `check` with each of a built-in's configurations. One that needs a missing feature must say so. */
+/** Runs `check` with each of a built-in's configurations. One that needs more than the device has must say so. */
 export async function withEachConfig(gpu, name, check) {
   const configs = builtinConfigs(gpu, name);
   assert.isNotEmpty(configs);
   for (const [index, config] of configs.entries()) {
     forceConfig(gpu, name, index);
     try {
-      await (suits(gpu, config) ? check(config) : assertRejects(check(config), "unsupported", /subgroups/));
+      const refusal = refusalOf(gpu, config);
+      await (refusal ? assertRejects(check(config), ...refusal) : check(config));
     } catch (error) {
       throw new Error(`${JSON.stringify(config)}: ${error.message}`, { cause: error });
     } finally {
@@ -37,6 +44,6 @@ export async function assertTunes(gpu, body) {
   assert.lengthOf(tuned, 1);
   assert.equal(tuned[0].source, "measured");
   for (const { config, status, reason } of tuned[0].results) {
-    assert.equal(status, suits(gpu, config) ? "ok" : "skipped", reason);
+    assert.equal(status, refusalOf(gpu, config) ? "skipped" : "ok", reason);
   }
 }

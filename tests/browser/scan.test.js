@@ -1,7 +1,7 @@
 import { assert } from "chai";
 import { createRuntime } from "sluice-gpu";
 import { assertContents } from "../support/index.js";
-import { assertSame, checkScan, footprint, sample, scanOnHost } from "../support/primitives.js";
+import { ONE_PASS_BLOCK, assertSame, checkScan, footprint, sample, scanOnHost } from "../support/primitives.js";
 import { assertTunes, createModestRuntime, withEachConfig, workgroupSize } from "./each-config.js";
 
 describe("scan", () => {
@@ -25,8 +25,8 @@ describe("scan", () => {
 
   it("is right in every configuration, around each boundary", async () => {
     const large = gpu.properties.isSoftware ? [] : [sample("u32", 2 ** 23 + 4097)];
-    await withEachConfig(gpu, "scan", async ({ items }) => {
-      const tile = items * workgroupSize(gpu);
+    await withEachConfig(gpu, "scan", async ({ items, onePass }) => {
+      const tile = onePass ? ONE_PASS_BLOCK : items * workgroupSize(gpu);
       const lengths = [2, tile - 1, tile, tile + 1, 8192, 8193, 4 * tile, 5 * tile + 1];
       for (const data of [...lengths.map((length) => sample("u32", length)), ...large]) {
         await checkScan(gpu, data, { exclusive: data.length % 4 === 1 });
@@ -83,20 +83,13 @@ describe("scan", () => {
     await checkScan(small, sample("f32", 20_000, "whole"));
   });
 
-  it("takes two passes in place, where the winner takes one", async () => {
-    using tuned = await createRuntime({ persistTuning: false });
-    await tuned.rehearse(() => tuned.scan(tuned.zeros("u32", 10_000)), { tune: true });
-    const tuning = JSON.parse(tuned.exportTuning());
-    tuning.entries[0].winner = '{"items":13,"onePass":true}';
-    using other = await createRuntime({ persistTuning: false, initialTuning: JSON.stringify(tuning) });
-    for (const inPlace of [false, true]) {
-      const { entries } = await other.trace(() => checkScan(other, sample("u32", 10_000), { inPlace }));
-      assert.lengthOf(
-        entries.filter(({ kind }) => kind === "launch"),
-        inPlace ? 2 : 1,
-      );
-    }
-  });
+  it("takes two passes in place, even in the configuration of one", () =>
+    withEachConfig(gpu, "scan", async ({ onePass }) => {
+      for (const inPlace of [false, true]) {
+        const { entries } = await gpu.trace(() => checkScan(gpu, sample("u32", 10_000), { inPlace }));
+        assert.lengthOf(entries.filter(({ kind }) => kind === "launch"), onePass && !inPlace ? 1 : 2);
+      }
+    }));
 
   it("can be tuned", () => assertTunes(gpu, () => gpu.scan(gpu.zeros("u32", 10_000))));
 });

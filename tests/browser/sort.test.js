@@ -6,8 +6,10 @@ import { assertTunes, createModestRuntime, withEachConfig, workgroupSize } from 
 
 describe("sort", () => {
   let gpu;
-  before(async () => (gpu = await createModestRuntime()));
-  after(() => gpu.dispose());
+  // OneSweep needs more than the default limits.
+  let roomy;
+  before(async () => ([gpu, roomy] = await Promise.all([createModestRuntime(), createRuntime({ persistTuning: false })])));
+  after(() => [gpu, roomy].forEach((runtime) => runtime.dispose()));
 
   it("sorts each dtype in both directions, stably", async () => {
     for (const dtype of ["f32", "i32", "u32"]) {
@@ -27,10 +29,11 @@ describe("sort", () => {
   });
 
   it("is right in every configuration, around each boundary", async () => {
+    const gpu = roomy;
     const { isSoftware } = gpu.properties;
     const large = isSoftware ? undefined : sample("f32", 2 ** 22 + 4099, "special");
-    await withEachConfig(gpu, "sort", async ({ items, blocks }) => {
-      const tile = items * workgroupSize(gpu);
+    await withEachConfig(gpu, "sort", async ({ items, blocks = 1024, threads = workgroupSize(gpu) }) => {
+      const tile = items * threads;
       // Past 32 tiles the counts take a launch of their own, and past `blocks` tiles share a workgroup.
       const longer = [32 * tile, 32 * tile + 1, blocks * tile + 1].filter((length) => length < 2 ** 18);
       const lengths = [tile - 1, tile, tile + 1, ...(isSoftware ? longer.slice(2) : longer)];
@@ -85,12 +88,18 @@ describe("sort", () => {
   });
 
   it("sorts segments and low bits, and gives places, in every configuration", () =>
-    withEachConfig(gpu, "sort", async ({ items }) => {
-      const segment = items * workgroupSize(gpu) + 1;
-      await checkArgsort(gpu, sample("u32", 2 * segment), { segment, bits: 20 });
-      await checkSort(gpu, sample("f32", 3000, "special"), { segment: 100 });
+    withEachConfig(roomy, "sort", async ({ items, threads = workgroupSize(roomy) }) => {
+      const segment = items * threads + 1;
+      await checkArgsort(roomy, sample("u32", 2 * segment), { segment, bits: 20 });
+      await checkSort(roomy, sample("f32", 3000, "special"), { segment: 100 });
+    }));
+
+  it("sorts skewed keys in every configuration", () =>
+    withEachConfig(roomy, "sort", async () => {
+      const length = roomy.properties.isSoftware ? 12_000 : 2 ** 20 + 1;
+      for (const pattern of ["equal", "reversed", "few"]) await checkSort(roomy, sample("u32", length, pattern));
     }));
 
   it("can be tuned", () =>
-    assertTunes(gpu, () => gpu.sort(gpu.zeros("f32", 3000), { values: gpu.zeros("u32", 3000) })));
+    assertTunes(roomy, () => roomy.sort(roomy.zeros("f32", 9000), { values: roomy.zeros("u32", 9000) })));
 });

@@ -53,7 +53,7 @@ it("fft is right for every length up to 40, in all four kinds", () =>
 
 it("fft is right in three passes, and for a prime whose squares overflow a u32", () =>
   onDevice({ limits: "compatibility" }, undefined, async (gpu) => {
-    await checkFft(gpu, { shape: 2 ** 15 });
+    await checkFft(gpu, { shape: 2 ** 17 });
     assert.equal(gpu.stats().launches, 3);
     await checkFft(gpu, { shape: 70_001, inverse: true });
   }));
@@ -118,7 +118,7 @@ it("fft verifies in every configuration, also in place", async () => {
   const { tuned } = await gpu.rehearse(() => gpu.fft(x, { shape: [16, 20], out: x }), { tune: true });
   assert.deepEqual(
     tuned[0].results.map(({ status }) => status),
-    ["ok", "ok", "ok"],
+    ["ok", "ok", "ok", "ok"],
   );
   gpu.dispose();
 });

@@ -1,13 +1,14 @@
-import { checkScan, sample } from "../support/primitives.js";
+import { ONE_PASS_BLOCK, checkScan, sample } from "../support/primitives.js";
 import { sweep } from "./support/devices.js";
 
 const DTYPES = ["f32", "i32", "u32"];
 
 await sweep("scan", ({ items, blocks, onePass }, threads) => {
-  const tile = items * threads;
+  const tile = onePass ? ONE_PASS_BLOCK : items * threads;
   if (onePass) {
-    // Each device has a seed of its own, which stalls workgroups so that others must add up their tiles.
-    const lengths = [1, tile, tile + 1, 2 * tile, 9 * tile - 1, 20 * tile + 1, 30 * tile, (threads + 9) * tile];
+    // Each device has a seed of its own, which stalls workgroups so that others must add up their blocks. The last
+    // length has more blocks than a workgroup polls at once.
+    const lengths = [1, tile, tile + 1, 2 * tile, 9 * tile - 1, 20 * tile + 1, 30 * tile, 137 * tile];
     return lengths.map(
       (length, at) => (gpu) =>
         checkScan(gpu, sample(DTYPES[1 + (at % 2)], length), { exclusive: at % 3 === 0, start: at }),

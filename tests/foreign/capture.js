@@ -25,6 +25,12 @@ export function watchWebGpu() {
   remember(device, "createComputePipelineAsync", shaderOf);
   remember(device, "createBindGroup", rangesOf);
 
+  // onnxruntime-web puts an `enable` for each of the device's features into every shader, even one that is not WebGPU's.
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = function ({ requiredFeatures = [], ...rest } = {}) {
+    const standard = [...requiredFeatures].filter((name) => !/^chromium-experimental/.test(name));
+    return requestDevice.call(this, { ...rest, requiredFeatures: standard });
+  };
   const { createBuffer } = device;
   device.createBuffer = function ({ usage, ...rest }) {
     const isBindable = usage & (GPUBufferUsage.STORAGE | GPUBufferUsage.UNIFORM);

@@ -208,3 +208,6 @@ export const MISTAKEN_STATEMENTS = [
   ["let twice = 2 * x;", "invalid-argument", /assign none of the buffers: x, y, z/],
   ["y = f32(sluice_words[0].x);", "compile", /`sluice_words` is neither an argument/],
 ];
+
+/** The elements that a workgroup of the one-pass scan takes. */
+export const ONE_PASS_BLOCK = 6656;

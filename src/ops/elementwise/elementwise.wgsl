@@ -32,55 +32,91 @@ fn to_f16(bits: u32) -> u32 {
   }
 #endfor
 
-// A thread takes a few runs of elements. A run fills whole words of every buffer, so no two threads share a word.
-fn run_span(start: u32, count: u32, local: u32) {
-  const RUN = {{run}}u;
-  let last = start + count - 1u;
+// A run fills whole words of every buffer. A thread takes whole runs, so no two threads share a word.
+const RUN = {{run}}u;
+#for b in bindings
+  const PER_WORD{{b}} = {{b.per_word}}u;
+#endfor
 
+fn do_runs(first_run: u32, runs: u32, local: u32) {
   // 1. Load all of the thread's words before any is stored, so that the loads are in flight together. Past the end, it
-  // loads its own first word again. Any other belongs to a thread that may be storing it.
-  if (local * RUN >= count) { return; }
+  // loads its own first run again. Any other belongs to a thread that may be storing it.
+  if (local >= runs) { return; }
+  #for r in thread_runs
+    let is_there{{r}} = {{r}}u * {{threads}}u + local < runs;
+    let run{{r}} = first_run + local + select(0u, {{r}}u * {{threads}}u, is_there{{r}});
+    #for n in run
+      #for b in bindings
+        let index{{b}}_{{r}}_{{n}} = first_word{{b}}() + run{{r}} * (RUN / PER_WORD{{b}}) + {{n}}u / PER_WORD{{b}};
+        let word{{b}}_{{r}}_{{n}} = words{{b}}[index{{b}}_{{r}}_{{n}}];
+      #endfor
+    #endfor
+  #endfor
+
   #for b in bindings
-    const PER_WORD{{b}} = {{b.per_word}}u;
     var stored{{b}} = 0u;
   #endfor
-  #for n in items
-    let run{{n}} = start / RUN + {{n}}u / RUN * {{threads}}u + local;
-    let at{{n}} = ({{n}}u / RUN * {{threads}}u + local) * RUN + {{n}}u % RUN;
-    #for b in bindings
-      let wanted{{b}}_{{n}} = run{{n}} * (RUN / PER_WORD{{b}}) + {{n}}u % RUN / PER_WORD{{b}};
-      let index{{b}}_{{n}} = first_word{{b}}()
-        + select(wanted{{b}}_0, wanted{{b}}_{{n}}, wanted{{b}}_{{n}} <= last / PER_WORD{{b}});
-      let word{{b}}_{{n}} = words{{b}}[index{{b}}_{{n}}];
+  #for r in thread_runs
+    if (!is_there{{r}}) { return; }
+    #for n in run
+      // 2. Give the names their values for one index, and run the statements.
+      set_numbers();
+      #for x in elements
+        set_element{{x}}(word{{x.binding}}_{{r}}_{{n}}, {{n}}u % {{x.per_word}}u);
+      #endfor
+      sluice_snippet(run{{r}} * RUN + {{n}}u);
+
+      // 3. Gather the assigned elements into their words, and store each word when it is full.
+      #for b in bindings
+        #if b.is_assigned
+          stored{{b}} = select(stored{{b}}, 0u, {{n}}u % PER_WORD{{b}} == 0u) | element_in_word{{b}}({{n}}u % PER_WORD{{b}});
+          if (({{n}}u + 1u) % PER_WORD{{b}} == 0u) { words{{b}}[index{{b}}_{{r}}_{{n}}] = stored{{b}}; }
+        #endif
+      #endfor
     #endfor
   #endfor
+}
 
-  #for n in items
-    // 2. Give the names their values for one index, and run the statements.
-    if (at{{n}} >= count) { return; }
-    set_numbers();
-    #for x in elements
-      set_element{{x}}(word{{x.binding}}_{{n}}, {{n}}u % {{x.per_word}}u);
-    #endfor
-    sluice_snippet(start + at{{n}});
-
-    // 3. Gather the assigned elements into their words, and store each word when it is full or the elements end.
+#if has_remainder
+  // The same for the last few elements, which fill no run.
+  fn do_remainder(start: u32, end: u32) {
     #for b in bindings
-      #if b.is_assigned
+      var stored{{b}} = 0u;
+    #endfor
+    for (var index = start; index < end; index++) {
+      #for b in bindings
+        let word{{b}} = words{{b}}[first_word{{b}}() + index / PER_WORD{{b}}];
+      #endfor
+      set_numbers();
+      #for x in elements
+        set_element{{x}}(word{{x.binding}}, index % {{x.per_word}}u);
+      #endfor
+      sluice_snippet(index);
+
+      #for b in bindings
+        #if b.is_assigned
         {
-          const lane = {{n}}u % PER_WORD{{b}};
+          let lane = index % PER_WORD{{b}};
           stored{{b}} = select(stored{{b}}, 0u, lane == 0u) | element_in_word{{b}}(lane);
-          if (lane + 1u == PER_WORD{{b}} || at{{n}} + 1u == count) {
+          if (lane + 1u == PER_WORD{{b}} || index + 1u == end) {
             #if has_count
               // The word's later lanes may hold elements past the count, which must stay as they are.
-              stored{{b}} = insertBits(word{{b}}_{{n}}, stored{{b}}, 0u, (lane + 1u) * 32u / PER_WORD{{b}});
+              stored{{b}} = insertBits(word{{b}}, stored{{b}}, 0u, (lane + 1u) * 32u / PER_WORD{{b}});
             #endif
-            words{{b}}[index{{b}}_{{n}}] = stored{{b}};
+            words{{b}}[first_word{{b}}() + index / PER_WORD{{b}}] = stored{{b}};
           }
         }
-      #endif
-    #endfor
-  #endfor
+        #endif
+      #endfor
+    }
+  }
+#endif
+
+fn run_span(start: u32, count: u32, local: u32) {
+  do_runs(start / RUN, count / RUN, local);
+  #if has_remainder
+    if (local == 0u) { do_remainder(start + count / RUN * RUN, start + count); }
+  #endif
 }
 
 @compute @workgroup_size({{threads}})

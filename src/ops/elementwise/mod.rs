@@ -12,6 +12,7 @@ const TEMPLATE: Template =
     Template { label: Elementwise::NAME, wgsl: include_str!("elementwise.wgsl"), buffer_names: &["count"] };
 /// From here on a thread takes several runs, to keep memory busy. Below, the statements may be what takes the time.
 const LONG: u64 = 1 << 19;
+const MOST_THREAD_RUNS: u64 = 4;
 /// With a count, workgroups take several spans each, so that few are started only to find no work.
 const MOST_COUNTED_WORKGROUPS: u64 = 4096;
 
@@ -55,15 +56,17 @@ impl Builtin for Elementwise<'_> {
         let snippet = Snippet::new(context, Form::Statements, statements, options.prelude, args)?;
         let (length, count) = (length_of(&snippet, options.length)?, options.count.checked(context)?);
 
-        // A run is the fewest elements that fill whole words of every buffer.
-        let run = snippet.args.elements().map(|(.., slice)| 4 / slice.dtype.size()).max().unwrap_or(1);
-        let (threads, items) = (workgroup_size(context.device()), if run == 1 { 4 } else { 8 });
+        // A run is the fewest elements that fill whole words of every buffer. A thread takes up to eight words of one.
+        let sizes = || snippet.args.elements().map(|(.., slice)| slice.dtype.size());
+        let run = 4 / sizes().min().unwrap_or(4);
+        let thread_runs = (32 / (run * sizes().max().unwrap_or(4))).min(MOST_THREAD_RUNS);
+        let threads = workgroup_size(context.device());
         let kernel = snippet.kernel(context, &TEMPLATE, &(threads, count.is_given()), || {
             let definitions = Threads::Portable.definitions(threads).with("has_count", count.is_given());
-            definitions.with("run", run).with("items", items)
+            definitions.with("run", run).with("thread_runs", thread_runs).with("has_remainder", run > 1)
         })?;
 
-        let span = threads * if length < LONG { run } else { items };
+        let span = threads * run * if length < LONG { 1 } else { thread_runs };
         let workgroups = length.div_ceil(span).min(if count.is_given() { MOST_COUNTED_WORKGROUPS } else { u64::MAX });
         let parameters = Parameters {
             length: length as u32,

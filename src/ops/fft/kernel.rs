@@ -144,12 +144,15 @@ impl Key {
         let Tile { length, lines, threads } = self.variant.tile;
         let (mut stages, mut odd_radices, mut done) = (Vec::new(), Vec::new(), 1);
         let radices = radices(length);
-        for &radix in &radices {
+        let rounds = |radix: u64| (lines * length / radix).div_ceil(threads);
+        for (place, &radix) in radices.iter().enumerate() {
             if radix == 1 || (radix % 2 == 1 && done % radix != 0) {
                 odd_radices.push((radix.to_string(), Definitions::new().with("pairs", radix / 2).with("radix", radix)));
             }
-            let rounds = (lines * length / radix).div_ceil(threads);
-            let stage = Definitions::new().with("radix", radix).with("done", done).with("rounds", rounds);
+            let mut stage = Definitions::new().with("radix", radix).with("done", done).with("rounds", rounds(radix));
+            if let Some(&next) = radices.get(place + 1) {
+                stage = stage.with("next_radix", next).with("next_done", done * radix).with("next_rounds", rounds(next));
+            }
             stages.push((radix.to_string(), stage.with("is_first", done == 1).with("is_last", done * radix == length)));
             done *= radix;
         }

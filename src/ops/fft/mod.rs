@@ -166,5 +166,5 @@ fn keys_and_descriptions_are_as_stored_tuning_has_them() {
     let (shape, forms) = (Shape(vec![30, 1000]), [Form::Real, Form::Half]);
     let problem = Problem { x, out: x, shape, blocks: 3, forms, is_inverse: false, copies_input: false };
     assert_eq!(problem.key(), "real half 4 [30, 1000]");
-    assert_eq!(Fft::configs()[0], r#"{"tile":2048,"run":8}"#);
+    assert_eq!(Fft::configs()[0], r#"{"tile":1024,"run":8}"#);
 }

@@ -22,7 +22,7 @@ const OUT_STRIDE = DONE * INNER;
 // FIRST_RADIX, so a stride can be padded by itself.
 const FIRST_RADIX = {{first_radix}}u;
 const PITCH = {{pitch}}u;
-var<workgroup> cells: array<vec2f, LINES * PITCH>;
+var<workgroup> cells: array<f32, LINES * PITCH>;
 fn padded(n: u32) -> u32 { return n + n / FIRST_RADIX * (1u - FIRST_RADIX % 2u); }
 
 // Where a line begins among lines of `length` numbers that lie `stride` apart. Such lines are interleaved.
@@ -44,6 +44,13 @@ fn job_at(turn: u32, butterflies: u32, stride: u32) -> Job {
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
   let first_line = group.x * LINES;
+  // The inputs of the thread's butterflies. No two stages have the same `done`.
+  #for stage in stages
+    #for round in stage.rounds
+      var v{{stage.done}}_{{round}} = array<vec2f, {{stage}}>();
+    #endfor
+  #endfor
+
   #for stage in stages
   {
     const RADIX = {{stage}}u;
@@ -53,20 +60,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     const STRIDE = select(X_STRIDE, OUT_STRIDE, {{stage.is_last}});
     #for round in stage.rounds
       let job{{round}} = job_at({{round}}u * THREADS + local, BUTTERFLIES, STRIDE);
-      var v{{round}} = array<vec2f, RADIX>();
+      var v{{round}} = v{{stage.done}}_{{round}};
       {
-        // 1. Fetch a butterfly's inputs. Past the last line, a workgroup repeats that one.
         let job = job{{round}};
         #if stage.is_first
+          // 1. Fetch a butterfly's inputs. Past the last line, a workgroup repeats that one.
           let line = min(first_line + job.line, p.lines - 1u);
           let start = start_of(line, LENGTH, X_STRIDE) + job.butterfly * X_STRIDE;
           #for n in stage.radix
             v{{round}}[{{n}}] = load(start + {{n}}u * BUTTERFLIES * X_STRIDE);
-          #endfor
-        #else
-          let start = job.line * PITCH + padded(job.butterfly);
-          #for n in stage.radix
-            v{{round}}[{{n}}] = cells[start + padded({{n}}u * BUTTERFLIES)];
           #endfor
         #endif
 
@@ -94,41 +96,52 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
       }
     #endfor
 
-    // 3. Wait until all threads have fetched what this stage will overwrite.
+    // 3. Transform. In place, nothing may be stored until all threads have fetched their inputs.
+    #for round in stage.rounds
+      let results{{round}} = butterfly{{stage}}(v{{round}});
+    #endfor
     #if stage.is_first
       #if is_in_place
         storageBarrier();
       #endif
-    #else
-      #if !stage.is_last
-        workgroupBarrier();
-      #endif
     #endif
 
-    // 4. Transform, and hand the results to the next stage, or store them.
-    #for round in stage.rounds
-    {
-      let job = job{{round}};
-      let results = butterfly{{stage}}(v{{round}});
-      #if stage.is_last
-        if (job.exists && first_line + job.line < p.lines) {
-          let start = start_of(first_line + job.line, LENGTH, OUT_STRIDE) + job.butterfly * OUT_STRIDE;
+    #if stage.is_last
+      // 4. Store the results.
+      #for round in stage.rounds
+        if (job{{round}}.exists && first_line + job{{round}}.line < p.lines) {
+          let start = start_of(first_line + job{{round}}.line, LENGTH, OUT_STRIDE) + job{{round}}.butterfly * OUT_STRIDE;
           #for n in stage.radix
-            store(start + {{n}}u * BUTTERFLIES * OUT_STRIDE, results[{{n}}]);
+            store(start + {{n}}u * BUTTERFLIES * OUT_STRIDE, results{{round}}[{{n}}]);
           #endfor
         }
-      #else
-        if (job.exists) {
-          let start = job.line * PITCH + padded(start_of(job.butterfly, RADIX, STAGE_DONE));
-          #for n in stage.radix
-            cells[start + padded({{n}}u * STAGE_DONE)] = results[{{n}}];
+      #endfor
+    #else
+      // 4. Hand the results to the next stage: first the real parts, and then the imaginary. That halves the workgroup
+      // memory, which is what limits how many lines a GPU works on at once.
+      const NEXT_BUTTERFLIES = LENGTH / {{stage.next_radix}}u;
+      const NEXT_STRIDE = select(X_STRIDE, OUT_STRIDE, STAGE_DONE * RADIX == NEXT_BUTTERFLIES);
+      #for part in 2
+        if (STAGE_DONE > 1u || {{part}} > 0) { workgroupBarrier(); }
+        #for round in stage.rounds
+          if (job{{round}}.exists) {
+            let start = job{{round}}.line * PITCH + padded(start_of(job{{round}}.butterfly, RADIX, STAGE_DONE));
+            #for n in stage.radix
+              cells[start + padded({{n}}u * STAGE_DONE)] = results{{round}}[{{n}}][{{part}}];
+            #endfor
+          }
+        #endfor
+        workgroupBarrier();
+        #for round in stage.next_rounds
+        {
+          let job = job_at({{round}}u * THREADS + local, NEXT_BUTTERFLIES, NEXT_STRIDE);
+          let start = job.line * PITCH + padded(job.butterfly);
+          #for n in stage.next_radix
+            v{{stage.next_done}}_{{round}}[{{n}}][{{part}}] = cells[start + padded({{n}}u * NEXT_BUTTERFLIES)];
           #endfor
         }
-      #endif
-    }
-    #endfor
-    #if !stage.is_last
-      workgroupBarrier();
+        #endfor
+      #endfor
     #endif
   }
   #endfor

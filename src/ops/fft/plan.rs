@@ -19,7 +19,7 @@ pub struct Config {
 }
 
 pub const CONFIGS: &[Config] =
-    &[Config { tile: 2048, run: 8 }, Config { tile: 1024, run: 2 }, Config { tile: 4096, run: 16 }];
+    &[Config { tile: 1024, run: 8 }, Config { tile: 2048, run: 8 }, Config { tile: 1024, run: 2 }, Config { tile: 4096, run: 16 }];
 
 /// The length of the transforms that are launched for a signal of this length. Where it differs, it holds Bluestein's
 /// convolution with no wrapping around.
@@ -82,7 +82,7 @@ pub fn pitch(length: u64) -> u64 {
 
 /// The fewest passes for a transform of the length `span`, whose numbers lie `inner` apart.
 pub fn passes(config: &Config, device: &Properties, span: u64, inner: u64) -> Vec<Tile> {
-    passes_within(config, device.limits[Limit::WorkgroupMemory] / 8, workgroup_size(device), span, inner)
+    passes_within(config, device.limits[Limit::WorkgroupMemory] / 4, workgroup_size(device), span, inner)
 }
 
 /// The same, for workgroups of at most so many cells and threads.
@@ -105,12 +105,12 @@ fn passes_within(config: &Config, cells: u64, threads: u64, span: u64, inner: u6
 #[test]
 fn common_sizes_take_few_passes() {
     let passes = |kibibytes: u64, span, inner| -> Vec<_> {
-        let tiles = passes_within(&CONFIGS[0], kibibytes * 128, 256, span, inner);
+        let tiles = passes_within(&CONFIGS[0], kibibytes * 256, 256, span, inner);
         tiles.iter().map(|tile| (tile.length, tile.lines, tile.threads)).collect()
     };
-    assert_eq!(passes(48, 1024, 1), [(1024, 2, 128)]);
+    assert_eq!(passes(48, 1024, 1), [(1024, 1, 64)]);
     assert_eq!(passes(48, 4096, 1), [(4096, 1, 256)]);
-    assert_eq!(passes(48, 2048, 2048), [(64, 32, 128), (32, 64, 128)]);
+    assert_eq!(passes(48, 2048, 2048), [(64, 16, 64), (32, 32, 64)]);
     assert_eq!(passes(48, 1 << 22, 1), [(256, 16, 256), (128, 16, 128), (128, 16, 128)]);
     assert_eq!(passes(16, 1000, 1), [(1000, 1, 64)]);
     assert_eq!(radices(1024), [16, 8, 8]);

@@ -68,11 +68,10 @@ fn bin_of(element: {{result}}) -> u32 {
   #endif
 }
 
-fn add_element(fetched: Fetched, local: u32) {
-  let bin = bin_of(evaluate(fetched));
+fn add_element(index: u32, bin: u32, local: u32) {
   if (bin == NO_BIN) { return; }
   #if has_weights
-    let weight = weights[p.weights_start + fetched.index];
+    let weight = weights[p.weights_start + index];
   #else
     let weight = 1u;
   #endif
@@ -89,14 +88,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
   let tiles = end / TILE + min(end % TILE, 1u);
   if (group.x >= tiles) { return; }
 
-  // 1. Add the elements to their bins, with eight loads in flight.
+  // 1. Add the elements to their bins, with eight loads in flight. A compiler would move a load into the only branch
+  // that uses it, so the bins are found for the places past the end too.
   for (var tile = group.x; tile < tiles; tile += p.workgroups) {
     #for n in 8
       let at{{n}} = tile * TILE + {{n}}u * {{threads}}u + local;
       let fetched{{n}} = fetch(min(at{{n}}, end - 1u));
     #endfor
     #for n in 8
-      if (at{{n}} < end) { add_element(fetched{{n}}, local); }
+      add_element(at{{n}}, select(NO_BIN, bin_of(evaluate(fetched{{n}})), at{{n}} < end), local);
     #endfor
   }
 

@@ -24,7 +24,9 @@ const TEMPLATE: Template = Template {
 /// The words of an exact sum of floats, as in `exact_sum.wgsl`.
 const EXACT_WORDS: u64 = 11;
 /// The words of workgroup memory that every device has.
-const CELLS: u64 = 4096;
+const MOST_CELLS: u64 = 4096;
+/// With this few, workgroup memory does not limit how many workgroups run at once.
+const FEW_CELLS: u64 = 1024;
 /// With a copy of the bins for each of this many neighbouring threads, those never wait for each other.
 const MOST_COPIES: u64 = 32;
 /// Each workgroup ends by adding its bins to the result, so it should have many elements to show for that.
@@ -75,7 +77,8 @@ impl Builtin for Histogram {
         let edges = range.map(|range| Edges::new(x.dtype, bins, &range)).transpose()?;
 
         let totals = context.zeros(if is_exact { DType::U32 } else { dtype }, words)?;
-        let cells = CELLS.min(context.device().limits[Limit::WorkgroupMemory] / 4);
+        let wanted_cells = if words <= FEW_CELLS { FEW_CELLS } else { MOST_CELLS };
+        let cells = wanted_cells.min(context.device().limits[Limit::WorkgroupMemory] / 4);
         let variant = Variant {
             threads: workgroup_size(context.device()),
             cells: if words <= cells { cells } else { 0 },

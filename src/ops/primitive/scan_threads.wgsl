@@ -1,4 +1,5 @@
-// A prefix sum of one value of type T from each of a workgroup's threads, which are at most 256.
+// A prefix sum of one value of type T from each of a workgroup's threads. With no subgroups there may be more than 256,
+// and those after the 256th only keep the barriers.
 //
 // The kernel declares TILE and SCAN_CELLS. One array serves every purpose in turn, so that a tile can be as large as
 // workgroup memory. `scan_threads` takes 272 cells from SCAN_CELLS on, and the kernel must put a barrier between a call
@@ -36,21 +37,26 @@ fn scan_cell(index: u32) -> T {
     // 1. The threads stand in rows of 16. Each adds up the values before its own in its row.
     let row = local / 16u;
     let column = local % 16u;
-    cells[SCAN_CELLS + local] = bitcast<u32>(value);
+    let takes_part = {{threads}} <= 256 || local < 256u;
+    if (takes_part) { cells[SCAN_CELLS + local] = bitcast<u32>(value); }
     workgroupBarrier();
     var in_row = T();
-    #for other in 15
-      in_row += select(T(), scan_cell(row * 16u + {{other}}u), {{other}}u < column);
-    #endfor
-    if (column == 15u) { cells[SCAN_CELLS + 256u + row] = bitcast<u32>(in_row + value); }
+    if (takes_part) {
+      #for other in 15
+        in_row += select(T(), scan_cell(row * 16u + {{other}}u), {{other}}u < column);
+      #endfor
+      if (column == 15u) { cells[SCAN_CELLS + 256u + row] = bitcast<u32>(in_row + value); }
+    }
     workgroupBarrier();
 
     // 2. Each adds up the totals of the rows.
     var sums = Sums();
-    #for other in thread_rows
-      sums.before = select(sums.before, sums.all, {{other}}u == row);
-      sums.all += scan_cell(256u + {{other}}u);
-    #endfor
+    if (takes_part) {
+      #for other in thread_rows
+        sums.before = select(sums.before, sums.all, {{other}}u == row);
+        sums.all += scan_cell(256u + {{other}}u);
+      #endfor
+    }
     return Sums(sums.before + in_row, sums.all);
   }
 #endif

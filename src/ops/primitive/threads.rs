@@ -25,10 +25,11 @@ impl Threads {
         Definitions::new()
             .with("in_subgroups", self == Threads::InSubgroups)
             .with("threads", workgroup_size)
-            .with("thread_rows", workgroup_size / 16)
+            .with("thread_rows", workgroup_size.min(256) / 16)
             .with_file("count.wgsl", include_str!("count.wgsl"))
             .with_file("order.wgsl", include_str!("order.wgsl"))
             .with_file("scan_threads.wgsl", include_str!("scan_threads.wgsl"))
             .with_file("subgroups.wgsl", include_str!("subgroups.wgsl"))
+            .with_file("vote.wgsl", include_str!("vote.wgsl"))
     }
 }

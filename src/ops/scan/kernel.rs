@@ -1,11 +1,10 @@
 //! The launches of a scan: one that finds the totals of blocks, where those are needed, and one of `scan.wgsl`.
 
-use super::Config;
 use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::ops::Context;
 use crate::ops::context::{Argument, output, uniform, view};
-use crate::ops::primitive::{Count, Order, Threads, workgroup_size};
+use crate::ops::primitive::{Count, Order, Threads, Tiling, workgroup_size};
 use crate::ops::reduce::{Input, Pass, Pick};
 use bytemuck::{Pod, Zeroable};
 
@@ -27,26 +26,24 @@ pub struct ScanBlocks {
 }
 
 impl ScanBlocks {
-    pub fn launch(&self, context: &Context, &Config { ref tiling, is_one_pass }: &Config) -> Result<()> {
+    pub fn launch(&self, context: &Context, tiling: &Tiling) -> Result<()> {
         let ScanBlocks { x, out, segment, count, pick, is_exclusive } = *self;
         let (workgroup_size, threads) = (workgroup_size(context.device()), tiling.threads);
         let (tile, segments) = (tiling.tile(workgroup_size), out.length / segment);
         let has_resets = segments > 1 && segment <= tile / 2;
         let block = match segment {
             _ if has_resets => tile / segment * segment,
-            _ if is_one_pass => tile,
             ..=LONGEST_UNCUT => segment,
             _ => out.length.div_ceil(tiling.blocks * tile) * tile,
         };
         let pass = Pass { segments, inner: 1, count, segment, part: block, per_thread: 1, threads };
         let blocks = if has_resets { out.length.div_ceil(block) } else { pass.outputs() };
         let totals = match pick {
-            _ if is_one_pass => context.zeros(DType::U32, 1 + 2 * blocks)?,
             // A pick stores an index for each total too.
             Some(_) => context.empty(out.dtype, 2 * blocks)?,
             None => context.empty(out.dtype, blocks)?,
         };
-        if pass.parts() > 1 && !is_one_pass {
+        if pass.parts() > 1 {
             pass.launch(context, pick, Input::Buffer(x.unwrap_or(out)), totals)?;
         }
 
@@ -57,7 +54,6 @@ impl ScanBlocks {
             workgroup_size,
             is_in_place: x.is_none(),
             is_sum: pick.is_none(),
-            is_one_pass,
             has_resets,
             has_count: count.is_given(),
         };
@@ -91,7 +87,6 @@ struct Variant {
     workgroup_size: u64,
     is_in_place: bool,
     is_sum: bool,
-    is_one_pass: bool,
     has_resets: bool,
     has_count: bool,
 }
@@ -104,12 +99,9 @@ impl Variant {
             .with("is_in_place", self.is_in_place)
             .with("is_sum", self.is_sum)
             .with("is_plain_sum", self.is_sum && !self.has_resets)
-            .with("is_one_pass", self.is_one_pass)
-            .with("has_totals", !self.is_one_pass && !self.has_resets)
             .with("has_resets", self.has_resets)
             .with("has_count", self.has_count)
             .with_file("operator.wgsl", include_str!("operator.wgsl"))
-            .with_file("look_back.wgsl", include_str!("look_back.wgsl"))
             .expand(WGSL)
     }
 }

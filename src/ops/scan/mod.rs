@@ -2,8 +2,9 @@
 //! the same order. Sums of integers are right in any order, and so can also take one pass.
 
 mod kernel;
+mod one_pass;
 
-use super::primitive::Threads::{self, InSubgroups, Portable};
+use super::primitive::Threads::{InSubgroups, Portable};
 use super::primitive::{Count, HostSum, Tiling, segment_of, summed, word_buffer};
 use super::reduce::Pick;
 use super::tuned::KeyPart::{Name, Size};
@@ -16,6 +17,11 @@ use crate::fail;
 use kernel::ScanBlocks;
 use serde::Deserialize;
 use smallvec::smallvec;
+
+/// For calls that are not tuned, and those that cannot take one pass.
+const TILING: Tiling = Tiling::new(13, 1024, Portable);
+/// A shorter input is still in the cache for a second pass.
+const SHORTEST_FOR_ONE_PASS: u64 = 1 << 22;
 
 #[derive(Clone, Deserialize)]
 pub struct Scan {
@@ -72,7 +78,7 @@ impl Builtin for Scan {
         match x.length {
             0 => {}
             length if pick.is_some() || segment < length || count.is_given() => {
-                context.all_or_nothing(|| problem.launch(context, &Problem::CONFIGS[0]))?;
+                context.all_or_nothing(|| problem.launch(context, &Config::TwoPasses(TILING)))?;
             }
             _ => {
                 let on_host = move |buffers| Ok(problem.on_host(buffers));
@@ -91,7 +97,7 @@ impl Builtin for Scan {
 pub(super) fn sum_in_place(context: &Context, out: Slice) -> Result<()> {
     let scan =
         ScanBlocks { x: None, out, segment: out.length, count: Count::default(), pick: None, is_exclusive: false };
-    scan.launch(context, &Problem::CONFIGS[0])
+    scan.launch(context, &TILING)
 }
 
 /// A call that has passed its checks.
@@ -133,20 +139,10 @@ impl Problem {
     }
 }
 
-struct Config {
-    tiling: Tiling,
-    /// Only a plain sum of integers takes one pass, and it then has a block for each tile.
-    is_one_pass: bool,
-}
-
-impl Config {
-    const fn two_passes(items: u64, blocks: u64, threads: Threads) -> Config {
-        Config { tiling: Tiling::new(items, blocks, threads), is_one_pass: false }
-    }
-
-    const fn one_pass(items: u64, threads: Threads) -> Config {
-        Config { tiling: Tiling::new(items, 1024, threads), is_one_pass: true }
-    }
+enum Config {
+    TwoPasses(Tiling),
+    /// Only for a plain sum of integers.
+    OnePass,
 }
 
 impl Tuned for Problem {
@@ -155,19 +151,18 @@ impl Tuned for Problem {
     /// `scan.wgsl` wants an odd number of items. Each workgroup adds up the totals of all the blocks before its own,
     /// so there must be few blocks.
     const CONFIGS: &'static [Config] = &[
-        Config::two_passes(13, 1024, Portable),
-        Config::two_passes(13, 256, Portable),
-        Config::two_passes(13, 2048, Portable),
-        Config::two_passes(9, 1024, Portable),
-        Config::two_passes(13, 1024, InSubgroups),
-        Config::one_pass(13, Portable),
-        Config::one_pass(13, InSubgroups),
+        Config::TwoPasses(TILING),
+        Config::TwoPasses(Tiling::new(13, 256, Portable)),
+        Config::TwoPasses(Tiling::new(13, 2048, Portable)),
+        Config::TwoPasses(Tiling::new(9, 1024, Portable)),
+        Config::TwoPasses(Tiling::new(13, 1024, InSubgroups)),
+        Config::OnePass,
     ];
 
-    fn describe(Config { tiling, is_one_pass }: &Config) -> String {
-        match is_one_pass {
-            true => format!(r#"{{"items":{},"onePass":true{}}}"#, tiling.items, tiling.threads.json_field()),
-            false => tiling.describe(),
+    fn describe(config: &Config) -> String {
+        match config {
+            Config::TwoPasses(tiling) => tiling.describe(),
+            Config::OnePass => r#"{"onePass":true}"#.into(),
         }
     }
 
@@ -175,13 +170,29 @@ impl Tuned for Problem {
         key(&[Name(summed(self.x).dtype.name()), Size(self.x.length)])
     }
 
+    fn preferred(&self, device: &Properties) -> usize {
+        // One pass is right on any scheduler. It is fast on these, which start workgroups in order and keep them running.
+        let is_desktop = matches!(&*device.vendor, "nvidia" | "amd" | "intel") && !device.is_software && !device.is_cpu();
+        let is_worthwhile = is_desktop && self.x.length >= SHORTEST_FOR_ONE_PASS && self.suits_one_pass();
+        if is_worthwhile { Self::CONFIGS.len() - 1 } else { 0 }
+    }
+
     fn is_promising(&self, config: &Config, device: &Properties) -> bool {
-        config.tiling.threads.suit(device) && (!config.is_one_pass || self.suits_one_pass())
+        match config {
+            Config::TwoPasses(tiling) => tiling.threads.suit(device),
+            Config::OnePass => self.suits_one_pass(),
+        }
     }
 
     fn launch(&self, context: &Context, config: &Config) -> Result<()> {
-        // Calls in place share their key with others, and a winner that failed on one would be dropped for all.
-        let config = &Config { is_one_pass: config.is_one_pass && self.suits_one_pass(), ..*config };
+        let tiling = match config {
+            Config::TwoPasses(tiling) => tiling,
+            Config::OnePass if self.suits_one_pass() => {
+                return one_pass::launch(context, self.x.words(), self.out.words(), self.is_exclusive);
+            }
+            // Calls in place share their key with others, and a winner that failed on one would be dropped for all.
+            Config::OnePass => &TILING,
+        };
         let Problem { segment, count, pick, is_exclusive, .. } = *self;
         let [x, out] = [self.x, self.out].map(|slice| if pick.is_some() { slice.words() } else { summed(slice) });
         let x = match self.overlap {
@@ -195,7 +206,7 @@ impl Tuned for Problem {
                 moved
             }
         };
-        ScanBlocks { x, out, segment, count, pick, is_exclusive }.launch(context, config)
+        ScanBlocks { x, out, segment, count, pick, is_exclusive }.launch(context, tiling)
     }
 }
 
@@ -209,7 +220,7 @@ fn keys_and_descriptions_are_as_stored_tuning_has_them() {
         [
             r#"{"items":9,"blocks":1024}"#,
             r#"{"items":13,"blocks":1024,"subgroups":true}"#,
-            r#"{"items":13,"onePass":true}"#
+            r#"{"onePass":true}"#
         ]
     );
 }

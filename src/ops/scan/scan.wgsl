@@ -1,6 +1,5 @@
 // A workgroup scans one block, a tile at a time, starting from the totals of the blocks before it in its segment.
 // Segments that are shorter than a tile share a block, which is then one tile, with resets inside.
-// In one pass, each block is one tile too, and `look_back.wgsl` takes the place of the totals.
 #include "subgroups.wgsl"
 #include "order.wgsl"
 #include "count.wgsl"
@@ -26,11 +25,7 @@ struct Parameters {
 }
 
 @group(0) @binding(0) var<uniform> p: Parameters;
-#if is_one_pass
-  #include "look_back.wgsl"
-#else
-  @group(0) @binding(1) var<storage> totals: array<T>;
-#endif
+@group(0) @binding(1) var<storage> totals: array<T>;
 @group(0) @binding(2) var<storage, read_write> out: array<T>;
 #if is_in_place
   fn load(index: u32) -> T { return out[p.out_start + index]; }
@@ -52,11 +47,7 @@ fn main(
 ) {
 #endif
   // 1. Find the block. After a pass that made the totals, the last go first, since they are still in the cache.
-  #if is_one_pass
-    let block = take_ticket(local);
-  #else
-    let block = p.blocks - 1u - group.x;
-  #endif
+  let block = p.blocks - 1u - group.x;
   #if has_resets
     var start = block * p.block;
     let end = min(start + p.block, p.length);
@@ -74,7 +65,7 @@ fn main(
     var next{{n}} = load(min(start + {{n}}u * {{threads}}u + local, end - 1u));
   #endfor
   var earlier = nothing();
-  #if has_totals
+  #if !has_resets
     for (var other = first_block + local; other < block; other += {{threads}}u) {
       earlier = combine(earlier, operand_of(totals[other]));
     }
@@ -115,9 +106,6 @@ fn main(
 
     // 5. Bring in all that comes before the run.
     let sums = combine_threads(local, sum, first_thread);
-    #if is_one_pass
-      earlier = look_back(block, sums.all, local);
-    #endif
     let base = combine(earlier, combine(in_block, sums.before));
     in_block = combine(in_block, sums.all);
     #for n in items

@@ -34,10 +34,13 @@ fn set_numbers() {
   #endfor
 }
 
+// Keeps subnormals, infinities and NaNs, none of which unpack2x16float promises.
 fn from_f16(half: u32) -> u32 {
-  let size = half & 0x7fffu;
-  let normal = (size << 13u) + select(0x38000000u, 0x70000000u, size >= 0x7c00u);
-  return ((half & 0x8000u) << 16u) | select(normal, bitcast<u32>(f32(size) * 0x1p-24f), size < 0x400u);
+  let size = (half << 13u) & 0x0fffe000u;
+  let normal = bitcast<f32>(size + 0x38000000u);
+  // A subnormal has no leading one. Taking that off gives the lesser number just where it applies.
+  let finite = min(normal, normal * 2.0 - 0x1p-14f);
+  return ((half << 16u) & 0x80000000u) | select(bitcast<u32>(finite), size + 0x70000000u, size >= 0x0f800000u);
 }
 
 #for x in elements

@@ -10,7 +10,7 @@ const TILE = ITEMS * {{threads}}u;
 
 alias T = u32;
 // The cells before these hold the counters of `sort_tags`.
-const SCAN_CELLS = 2048u;
+const SCAN_CELLS = 8u * {{threads}}u;
 #include "scan_threads.wgsl"
 
 struct Parameters {
@@ -30,7 +30,7 @@ struct Parameters {
 }
 
 // A binding has the same number in every kernel. `counts` has a row of all digits for each tile, and `offsets` one for
-// each block. There are as many digits as a workgroup has threads.
+// each block. Their kernels have a thread for each digit.
 @group(0) @binding(0) var<uniform> p: Parameters;
 const COUNT_BINDING = 7;
 

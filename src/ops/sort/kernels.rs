@@ -1,5 +1,6 @@
 //! The sort's kernels, and their launches.
 
+use super::config::TEAM;
 use crate::data::Slice;
 use crate::error::Result;
 use crate::ops::Context;
@@ -9,6 +10,8 @@ use bytemuck::{Pod, Zeroable};
 
 /// The most that `offsets.wgsl` adds up.
 pub const MOST_BLOCKS: u64 = 1024;
+/// This many workgroups of a sweep fill the largest GPU.
+const MOST_SWEEPING: u64 = 512;
 
 #[derive(Clone, Copy)]
 pub struct Pairs {
@@ -24,12 +27,14 @@ pub enum Step {
     Offsets,
     Scatter,
     Copy,
+    Starts,
+    Sweep,
 }
 
 /// One pass over the keys. Its kernels all get the same arguments, and each uses those that it needs.
 pub struct Pass<'a> {
     pub tiling: &'a Tiling,
-    /// The values that a pass's digit can have. A workgroup has a thread for each.
+    pub workgroup_size: u64,
     pub digits: u64,
     pub order: Order,
     pub segment: u64,
@@ -42,6 +47,7 @@ pub struct Pass<'a> {
     /// Nothing will read `to.keys`.
     pub drops_keys: bool,
     pub to: Pairs,
+    /// For OneSweep, its tables.
     pub counts: Option<Slice>,
     pub offsets: Option<Slice>,
 }
@@ -53,7 +59,7 @@ impl Pass<'_> {
 
     /// In a segment.
     pub fn tiles(&self) -> u64 {
-        self.segment.div_ceil(self.tiling.tile(self.digits))
+        self.segment.div_ceil(self.tiling.tile(self.workgroup_size))
     }
 
     fn block_tiles(&self) -> u64 {
@@ -65,18 +71,21 @@ impl Pass<'_> {
     }
 
     pub fn launch(&self, context: &Context, step: Step) -> Result<()> {
-        let Pass { tiling, digits, order, segment, count, mask, shift, from, drops_keys, to, counts, offsets } = *self;
+        let Pass { tiling, workgroup_size, digits, order, segment, count, mask, shift, .. } = *self;
+        let Pass { from, drops_keys, to, counts, offsets, .. } = *self;
         let (&Tiling { items, threads, .. }, segments) = (tiling, self.segments());
         let (label, workgroups) = match step {
-            Step::OneTile => ("sort", [segments.div_ceil(tiling.tile(digits) / segment), 1, 1]),
+            Step::OneTile => ("sort", [segments.div_ceil(tiling.tile(workgroup_size) / segment), 1, 1]),
             Step::Count => ("sort count", [self.blocks(), segments, 1]),
             Step::Offsets => ("sort offsets", [digits, segments, 1]),
             Step::Scatter => ("sort scatter", [self.tiles(), segments, 1]),
             Step::Copy => ("sort copy", [self.tiles(), segments, 1]),
+            Step::Starts => ("sort starts", [self.blocks(), segments, 1]),
+            Step::Sweep => ("sort sweep", [self.tiles().min(MOST_SWEEPING), segments, 1]),
         };
-        let has_values = to.values.is_some() && !matches!(step, Step::Count | Step::Offsets);
+        let has_values = to.values.is_some() && !matches!(step, Step::Count | Step::Offsets | Step::Starts);
         let is_in_place = step == Step::OneTile && !drops_keys;
-        let variant = Variant { step, items, threads, digits, has_values, is_in_place, has_count: count.is_given() };
+        let variant = Variant { step, items, threads, workgroup_size, digits, has_values, is_in_place, has_count: count.is_given() };
         let kernel = context.kernel(label, &variant, || variant.wgsl())?;
         let parameters = Parameters {
             order,
@@ -116,6 +125,7 @@ struct Variant {
     step: Step,
     items: u64,
     threads: Threads,
+    workgroup_size: u64,
     digits: u64,
     has_values: bool,
     is_in_place: bool,
@@ -124,22 +134,28 @@ struct Variant {
 
 impl Variant {
     fn wgsl(&self) -> Result<String> {
-        let definitions = (self.threads.definitions(self.digits))
+        let definitions = (self.threads.definitions(self.workgroup_size))
             .with("last_digit", self.digits - 1)
             .with("thread_blocks", MOST_BLOCKS / self.digits)
-            .with("counter_shuffle", self.digits / 32 - 1)
+            .with("counter_shuffle", self.workgroup_size / 32 - 1)
+.with("teams", self.workgroup_size / TEAM)
             .with("items", self.items)
             .with("has_values", self.has_values)
             .with("is_in_place", self.is_in_place)
             .with("has_count", self.has_count)
             .with_file("common.wgsl", include_str!("common.wgsl"))
-            .with_file("tags.wgsl", include_str!("tags.wgsl"));
+            .with_file("tags.wgsl", include_str!("tags.wgsl"))
+.with_file("table.wgsl", include_str!("sweep/table.wgsl"))
+.with_file("ranking.wgsl", include_str!("sweep/ranking.wgsl"))
+.with_file("look_back.wgsl", include_str!("sweep/look_back.wgsl"));
         definitions.expand(match self.step {
             Step::OneTile => include_str!("one_tile.wgsl"),
             Step::Count => include_str!("count.wgsl"),
             Step::Offsets => include_str!("offsets.wgsl"),
             Step::Scatter => include_str!("scatter.wgsl"),
             Step::Copy => include_str!("copy.wgsl"),
+Step::Starts => include_str!("sweep/starts.wgsl"),
+Step::Sweep => include_str!("sweep/sweep.wgsl"),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The calls `sort` and `argsort`, and their checks. `radix.rs` does the sorting.
 
+mod config;
 mod host;
 mod kernels;
 mod radix;

@@ -1,21 +1,25 @@
-//! A stable radix sort: a pass for each eight bits, which counts, adds up the counts, and scatters.
-//! No workgroup waits for another. The dtype and the direction are uniforms.
+//! A stable radix sort, with a pass for each eight bits. The dtype and the direction are uniforms.
 //!
-//! Each thread looks after one value of a digit, so with 128 threads a workgroup a pass takes seven bits.
+//! A counted pass takes three launches: it counts, adds up the counts, and scatters. Each thread looks after one value
+//! of a digit, so with 128 threads a workgroup a pass takes seven bits. A swept pass takes one launch, in `sweep/`.
 
 use super::Sort;
-use super::kernels::{MOST_BLOCKS, Pairs, Pass, Step};
+use super::config::{CONFIGS, Config};
+use super::kernels::{Pairs, Pass, Step};
 use crate::data::{DType, Slice};
 use crate::device::Properties;
 use crate::error::Result;
-use crate::ops::primitive::Threads::{InSubgroups, Portable};
-use crate::ops::primitive::{Count, Order, Tiling, workgroup_size};
+use crate::ops::primitive::{Count, Order, Threads};
 use crate::ops::tuned::KeyPart::{Name, Size};
 use crate::ops::tuned::{Tuned, key};
 use crate::ops::{Builtin, Context};
 
 /// Up to this many tiles, each adds up the counts for itself, which saves a launch in every pass.
 const FEW_TILES: u64 = 32;
+/// Each of many shorter segments would leave too much of its last large tile empty.
+const SHORTEST_SWEPT_ROW: u64 = 1 << 16;
+/// Segments that are short enough go to workgroups this small, as the fewer share a tile, the fewer bits tell them apart.
+const SMALL_WORKGROUP: u64 = 64;
 
 /// A call that has passed its checks. All of its buffers are words.
 #[derive(Clone, Copy)]
@@ -50,6 +54,11 @@ impl Problem {
         }
     }
 
+    /// A sweep has no kernel for that.
+    fn takes_one_launch(&self, device: &Properties) -> bool {
+        self.segment <= CONFIGS[0].tile(device)
+    }
+
     fn values(&self) -> Option<Slice> {
         match self.goal {
             Goal::InPlace { values } => values,
@@ -57,14 +66,22 @@ impl Problem {
         }
     }
 
-    fn run_passes(&self, context: &Context, mut pass: Pass) -> Result<()> {
+    fn run_passes(&self, context: &Context, mut pass: Pass, is_swept: bool) -> Result<()> {
         let (digit_bits, length) = (pass.digits.ilog2(), self.keys.length);
         let passes = self.bits.div_ceil(digit_bits).max(1);
         let scratch = |length| context.empty(DType::U32, length);
-        pass.counts = Some(scratch(pass.segments() * pass.tiles() * pass.digits)?);
-        if pass.tiles() > FEW_TILES {
-            pass.offsets = Some(scratch(pass.segments() * (pass.blocks() + 1) * pass.digits)?);
-        }
+        let row = pass.segments() * pass.digits;
+        let steps: &[Step] = if is_swept {
+            pass.counts = Some(context.zeros(DType::U32, u64::from(passes) * (pass.tiles() + 2) * row)?);
+            pass.launch(context, Step::Starts)?;
+            &[Step::Sweep]
+        } else if pass.tiles() > FEW_TILES {
+            (pass.counts, pass.offsets) = (Some(scratch(pass.tiles() * row)?), Some(scratch((pass.blocks() + 1) * row)?));
+            &[Step::Count, Step::Offsets, Step::Scatter]
+        } else {
+            pass.counts = Some(scratch(pass.tiles() * row)?);
+            &[Step::Count, Step::Scatter]
+        };
 
         // The passes store into these two by turns. Scratch takes no memory until a launch uses it.
         let given = Pairs { keys: self.keys, values: self.values() };
@@ -80,11 +97,7 @@ impl Problem {
             if pass.drops_keys {
                 pass.to.keys = scratch(1)?;
             }
-            pass.launch(context, Step::Count)?;
-            if pass.offsets.is_some() {
-                pass.launch(context, Step::Offsets)?;
-            }
-            pass.launch(context, Step::Scatter)?;
+            steps.iter().try_for_each(|&step| pass.launch(context, step))?;
             pass.from = pass.to;
         }
         if matches!(self.goal, Goal::InPlace { .. }) && passes % 2 == 1 {
@@ -96,17 +109,11 @@ impl Problem {
 
 impl Tuned for Problem {
     const NAME: &'static str = Sort::NAME;
-    type Config = Tiling;
-    /// 16 items fill WebGPU's default workgroup memory.
-    const CONFIGS: &'static [Tiling] = &[
-        Tiling::new(16, MOST_BLOCKS, Portable),
-        Tiling::new(8, MOST_BLOCKS, Portable),
-        Tiling::new(8, 64, Portable),
-        Tiling::new(16, MOST_BLOCKS, InSubgroups),
-    ];
+    type Config = Config;
+    const CONFIGS: &'static [Config] = CONFIGS;
 
-    fn describe(tiling: &Tiling) -> String {
-        tiling.describe()
+    fn describe(config: &Config) -> String {
+        config.describe()
     }
 
     fn key(&self) -> String {
@@ -120,20 +127,30 @@ impl Tuned for Problem {
         key(&parts[..if is_plain { 2 } else { 4 }])
     }
 
-    fn preferred(&self, _: &Properties) -> usize {
-        (self.values().is_some() && self.segment > 1 << 23).into()
+    fn preferred(&self, device: &Properties) -> usize {
+        // OneSweep is right on any device, but it is known to be fast only where atomics are served in order.
+        let is_worthwhile = &*device.vendor == "nvidia" && self.segment >= self.keys.length.min(SHORTEST_SWEPT_ROW);
+        let is_fast = |config: &Config| is_worthwhile && config.is_swept() && self.is_promising(config, device);
+        CONFIGS.iter().position(is_fast).unwrap_or((self.values().is_some() && self.segment > 1 << 23).into())
     }
 
-    fn is_promising(&self, tiling: &Tiling, device: &Properties) -> bool {
-        tiling.threads.suit(device)
+    fn is_promising(&self, config: &Config, device: &Properties) -> bool {
+        match config.is_swept() {
+            true => !self.takes_one_launch(device) && config.check(device, self.segment).is_ok(),
+            false => config.tiling.threads.suit(device),
+        }
     }
 
-    fn launch(&self, context: &Context, tiling: &Tiling) -> Result<()> {
+    fn launch(&self, context: &Context, config: &Config) -> Result<()> {
+        let device = context.device();
+        config.check(device, self.segment)?;
+        let config = if config.is_swept() && self.takes_one_launch(device) { &CONFIGS[0] } else { config };
         let Problem { keys, goal, order, segment, bits, count } = *self;
         let (to, drops_keys) = (Pairs { keys, values: self.values() }, matches!(goal, Goal::Places(_)));
         let pass = Pass {
-            tiling,
-            digits: workgroup_size(context.device()),
+            tiling: &config.tiling,
+            workgroup_size: config.workgroup_size(device),
+            digits: config.digits(device),
             order,
             segment,
             count,
@@ -145,7 +162,13 @@ impl Tuned for Problem {
             counts: None,
             offsets: None,
         };
-        if pass.tiles() == 1 { pass.launch(context, Step::OneTile) } else { self.run_passes(context, pass) }
+        if config.is_swept() || pass.tiles() > 1 {
+            return self.run_passes(context, pass, config.is_swept());
+        }
+        let packed = |workgroup_size| config.tiling.tile(workgroup_size) / segment;
+        let packs_as_well = packed(SMALL_WORKGROUP) * (pass.workgroup_size / SMALL_WORKGROUP) == packed(pass.workgroup_size);
+        let is_small = pass.segments() > 1 && packs_as_well && config.tiling.threads == Threads::Portable;
+        Pass { workgroup_size: if is_small { SMALL_WORKGROUP } else { pass.workgroup_size }, ..pass }.launch(context, Step::OneTile)
     }
 }
 

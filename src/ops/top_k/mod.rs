@@ -17,10 +17,13 @@ use smallvec::smallvec;
 
 const SELECT: &str = include_str!("select.wgsl");
 const TAKE: &str = include_str!("take.wgsl");
-/// A tile's elements for each thread.
-const ITEMS: u64 = 16;
-/// `select.wgsl` needs this many teams for each result, or its survivors could outgrow workgroup memory.
-const TEAMS_PER_RESULT: u64 = 4;
+/// A tile's elements for each thread, and in all.
+const MOST_ITEMS: u64 = 32;
+const LARGEST_TILE: u64 = 4096;
+/// `select.wgsl` needs this many threads for each result, or its survivors could outgrow workgroup memory.
+const THREADS_PER_RESULT: u64 = 4;
+/// Each thread compares itself with all others, so a workgroup is as small as k allows, down to this.
+const FEWEST_THREADS: u64 = 64;
 /// Selection spends a workgroup on each segment, while the sort packs many short ones into a tile.
 const SHORTEST_SELECTED: u64 = 128;
 
@@ -58,7 +61,7 @@ impl Builtin for TopK {
         let problem = Problem { x, k, segment, segments, is_descending: !options.smallest, values, indices };
         match values.length {
             0 => {}
-            _ if segment >= SHORTEST_SELECTED && k * TEAMS_PER_RESULT <= workgroup_size(context.device()) => {
+            _ if segment >= SHORTEST_SELECTED && k * THREADS_PER_RESULT <= workgroup_size(context.device()) => {
                 problem.select(context)?;
             }
             _ if segments == 1 && sieve::is_worthwhile(segment, k) => sieve::first_k(context, &problem)?,
@@ -87,9 +90,13 @@ struct Variant {
 }
 
 impl Variant {
+    fn items(&self) -> u64 {
+        MOST_ITEMS.min(LARGEST_TILE / self.threads)
+    }
+
     fn wgsl(&self) -> Result<String> {
-        let definitions = Threads::Portable.definitions(self.threads).with("items", ITEMS);
-        definitions.with("teams_per_result", TEAMS_PER_RESULT).expand(if self.is_selection { SELECT } else { TAKE })
+        let definitions = Threads::Portable.definitions(self.threads).with("items", self.items());
+        definitions.with("threads_per_result", THREADS_PER_RESULT).expand(if self.is_selection { SELECT } else { TAKE })
     }
 }
 
@@ -97,8 +104,8 @@ impl Problem {
     /// Each round keeps the first k of each tile, until a segment's candidates fit in one.
     fn select(&self, context: &Context) -> Result<()> {
         let Problem { k, segments, .. } = *self;
-        let variant = Variant { is_selection: true, threads: workgroup_size(context.device()) };
-        let (kernel, tile) = (context.kernel("topK", &variant, || variant.wgsl())?, ITEMS * variant.threads);
+        let variant = Variant { is_selection: true, threads: bucket(k * THREADS_PER_RESULT).max(FEWEST_THREADS) };
+        let (kernel, tile) = (context.kernel("topK", &variant, || variant.wgsl())?, variant.items() * variant.threads);
         let (mut x, mut given_indices, mut segment) = (self.x, None, self.segment);
         loop {
             let (tiles, kept) = (segment.div_ceil(tile), segment / tile * k + k.min(segment % tile));
@@ -110,7 +117,6 @@ impl Problem {
                 segment: segment as u32,
                 k: k as u32,
                 kept: kept as u32,
-                teams: bucket(k * TEAMS_PER_RESULT).max(32) as u32,
                 has_indices: given_indices.is_some().into(),
             };
             let inputs = [x, given_indices.unwrap_or(x)].map(view);
@@ -149,7 +155,6 @@ struct SelectParameters {
     segment: u32,
     k: u32,
     kept: u32,
-    teams: u32,
     has_indices: u32,
 }
 

@@ -1,7 +1,7 @@
 // A workgroup finds the first k of one tile, in order. The grid has a row of workgroups for each segment.
 //
-// The threads form teams, and each team finds its best element. The kth best of those is a threshold that at least k
-// elements reach, and mostly few more. Only those survivors are put in order.
+// Each thread finds its best element. The kth best of those is a threshold that at least k elements reach, and mostly few
+// more. Only those survivors are put in order.
 #include "order.wgsl"
 
 const TILE = {{items}}u * {{threads}}u;
@@ -11,8 +11,6 @@ struct Parameters {
   x_start: u32, segment: u32, k: u32,
   // The results for a segment: k for each tile, or fewer for a last one that has fewer elements.
   kept: u32,
-  // A power of two.
-  teams: u32,
   // 1 if the elements are an earlier round's results, whose indices come with them.
   has_indices: u32,
 }
@@ -32,13 +30,14 @@ fn precedes(a: Entry, b: Entry) -> bool {
 
 var<workgroup> bests: array<Entry, {{threads}}>;
 var<workgroup> threshold: Entry;
-// All survivors are in the k best teams, which hold at most this share of the tile.
-var<workgroup> survivors: array<Entry, TILE / {{teams_per_result}}u>;
+// All survivors are with the k best threads, which hold at most this share of the tile.
+var<workgroup> survivors: array<Entry, TILE / {{threads_per_result}}u>;
 var<workgroup> survivor_count: atomic<u32>;
 
 @compute @workgroup_size({{threads}})
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-  // 1. Each thread fetches its elements, and finds its best. Entries past the end come after all others.
+  // 1. Each thread fetches its elements, and finds its best. They lie apart, so that sorted input has no more
+  // survivors than any other. Entries past the end come after all others.
   let start = group.y * p.segment + group.x * TILE;
   let count = min(p.segment - group.x * TILE, TILE);
   #for n in items
@@ -53,32 +52,22 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
   bests[local] = best;
   workgroupBarrier();
 
-  // 2. Each team's first thread finds the team's best. A team's threads lie apart, so that sorted input has no more
-  // survivors than any other.
-  if (local < p.teams) {
-    for (var other = local + p.teams; other < {{threads}}u; other += p.teams) {
-      best = select(best, bests[other], precedes(bests[other], best));
-    }
-    bests[local] = best;
+  // 2. The thread that k - 1 others precede sets the threshold.
+  var standing = 0u;
+  for (var other = 0u; other < {{threads}}u; other++) { standing += u32(precedes(bests[other], best)); }
+  if (standing == p.k - 1u) { threshold = best; }
+  workgroupBarrier();
+
+  // 3. Collect the survivors, in any order.
+  if (standing < p.k) {
+    let worst = threshold;
+    #for n in items
+      if (at{{n}} < count && !precedes(worst, entry{{n}})) { survivors[atomicAdd(&survivor_count, 1u)] = entry{{n}}; }
+    #endfor
   }
   workgroupBarrier();
 
-  // 3. The team that k - 1 others precede sets the threshold.
-  if (local < p.teams) {
-    var place = 0u;
-    for (var other = 0u; other < p.teams; other++) { place += u32(precedes(bests[other], best)); }
-    if (place == p.k - 1u) { threshold = best; }
-  }
-  workgroupBarrier();
-
-  // 4. Collect the survivors, in any order.
-  let worst = threshold;
-  #for n in items
-    if (at{{n}} < count && !precedes(worst, entry{{n}})) { survivors[atomicAdd(&survivor_count, 1u)] = entry{{n}}; }
-  #endfor
-  workgroupBarrier();
-
-  // 5. A survivor's place is the number of those that precede it.
+  // 4. A survivor's place is the number of those that precede it.
   let total = atomicLoad(&survivor_count);
   for (var own = local; own < total; own += {{threads}}u) {
     let entry = survivors[own];

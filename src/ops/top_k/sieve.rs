@@ -1,7 +1,7 @@
 //! The first k of one long segment, for a k that is too large for `select.wgsl`. It has the same idea as that kernel,
-//! made of other built-ins: the kth best of some teams' bests is a threshold, and only what reaches it is sorted.
+//! made of other built-ins: the elements form teams, the kth best of the teams' bests is a threshold, and only what reaches it is sorted.
 
-use super::{Problem, TEAMS_PER_RESULT};
+use super::Problem;
 use crate::error::Result;
 use crate::ops::compact::{self, Compact};
 use crate::ops::primitive::{Count, Order};
@@ -13,6 +13,7 @@ use smallvec::smallvec;
 
 /// Below this length, launches take most of a sort's time, and the sieve would only add to them.
 const SHORTEST: u64 = 1 << 19;
+const TEAMS_PER_RESULT: u64 = 4;
 const LEAST_PER_TEAM: u64 = 8;
 
 pub fn is_worthwhile(length: u64, k: u64) -> bool {

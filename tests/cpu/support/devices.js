@@ -20,6 +20,11 @@ export const LIMITS = {
   default: await limitsOf("webgpu-default"),
   compatibility: await limitsOf("webgpu-compatibility"),
   roomy: await limitsOf({ maxComputeWorkgroupStorageSize: 32_768 }),
+  desktop: await limitsOf({
+    maxComputeWorkgroupStorageSize: 49_152,
+    maxComputeInvocationsPerWorkgroup: 1024,
+    maxComputeWorkgroupSizeX: 1024,
+  }),
 };
 
 export const DEVICES = [
@@ -35,8 +40,8 @@ export const DEVICES = [
 export const configsOf = (name) => askDryRuntime(undefined, (dry) => builtinConfigs(dry, name));
 
 /** Runs `body` under all the default checks. `forced` is a built-in's name and the index of its configuration. */
-export async function onDevice({ limits, features = [], ...options }, forced, body) {
-  const profile = { ...LIMITS[limits], features, wgslFeatures: ["subgroup_id"] };
+export async function onDevice({ limits, features = [], vendor, ...options }, forced, body) {
+  const profile = { ...LIMITS[limits], features, vendor, wgslFeatures: ["subgroup_id"] };
   const gpu = await createRuntime({ backend: cpu(options), profile });
   try {
     if (forced) forceConfig(gpu, ...forced);
@@ -65,12 +70,14 @@ const HANDS = 4;
 
 /**
  * Tests each of a built-in's configurations on each device. `casesFor(config, threads)` lists functions of a runtime.
- * They are dealt out among the devices, since all of them on each would take minutes.
+ * They are dealt out among the devices, since all of them on each would take minutes. OneSweep fits none of these
+ * devices, and has a test file of its own.
  */
 export async function sweep(name, casesFor) {
   const configs = await configsOf(name);
   assert.isNotEmpty(configs);
   for (const [index, config] of configs.entries()) {
+    if (config.oneSweep) continue;
     for (const [place, device] of DEVICES.entries()) {
       const seed = index * DEVICES.length + place;
       const cases = casesFor(config, threadsOn(device)).filter((_, at) => at % HANDS === (index + place) % HANDS);

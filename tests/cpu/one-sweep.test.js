@@ -1,0 +1,47 @@
+// The CPU backend stalls workgroups and shuffles atomics by its seed, so OneSweep must take both of its fallbacks here.
+import { assert } from "chai";
+import { it } from "node:test";
+import { checkArgsort, checkSort, sample } from "../support/primitives.js";
+import { assertRefused, configsOf, onDevice } from "./support/devices.js";
+
+const SEEDS = [0, 1, 2];
+const sweeps = [...(await configsOf("sort")).entries()].filter(([, config]) => config.oneSweep);
+assert.isNotEmpty(sweeps);
+
+for (const [index, { items, threads }] of sweeps) {
+  const tile = items * threads;
+  for (const seed of SEEDS) {
+    it(`OneSweep with ${threads} threads is right under seed ${seed}`, () =>
+      onDevice({ limits: "desktop", seed }, ["sort", index], async (gpu) => {
+        await checkSort(gpu, sample("f32", tile - 1 + seed, "special"), { descending: true });
+        await checkSort(gpu, sample("u32", 7 * tile - 1 + seed), { withValues: seed > 0, start: seed });
+        await checkArgsort(gpu, sample("i32", 2 * tile + 1, ["equal", "few", "reversed"][seed]));
+        await checkSort(gpu, sample("u32", 2 * (tile + 1)), { segment: tile + 1, bits: [1, 9, 24][seed] });
+        await checkArgsort(gpu, sample("u32", tile + 1), { bits: [0, 8, 17][seed] });
+      }));
+  }
+
+  it(`OneSweep with ${threads} threads is refused at the default limits`, () =>
+    onDevice({ limits: "default" }, ["sort", index], (gpu) =>
+      assertRefused(checkSort(gpu, sample("u32", tile)), "limit", /OneSweep's workgroup memory/),
+    ));
+}
+
+const labelsOfSort = async (gpu, options) => {
+  const { entries } = await gpu.trace(() => checkSort(gpu, sample("u32", 15_000), options));
+  return new Set(entries.filter(({ kind }) => kind === "launch").map(({ label }) => label));
+};
+
+for (const limits of ["roomy", "desktop"]) {
+  it(`an NVIDIA GPU with ${limits} limits takes OneSweep untuned, with a count too`, () =>
+    onDevice({ limits, vendor: "nvidia", seed: 3 }, undefined, async (gpu) => {
+      for (const count of [undefined, 0, 1, 5632, 7169, 2 ** 32 - 1]) {
+        assert.hasAllKeys(await labelsOfSort(gpu, { count }), ["sort starts", "sort sweep"]);
+      }
+    }));
+}
+
+it("another GPU leaves OneSweep to tuning", () =>
+  onDevice({ limits: "desktop", vendor: "apple" }, undefined, async (gpu) => {
+    assert.hasAllKeys(await labelsOfSort(gpu), ["sort count", "sort scatter"]);
+  }));
