@@ -94,18 +94,17 @@ function stepFor(gpu, { op, length, segment, k, bins, shape, withNumber, gemm, d
     fill(x, y);
     return y;
   };
-  // A sort is in place, so each one first copies the unsorted data. That copy is part of its time.
-  const copyOf = into((x, y) => y.copyFrom(x));
+  // A sort is in place, so each one first copies the unsorted data, by a kernel as three.js does. That is part of its time.
+  const copyKernel = gpu.kernel(COPY_WGSL);
+  const copyOf = into((x, y) => copyKernel.launch({ x: x.as("f32"), y: y.as("f32") }, { threads: length / 4 }));
 
   switch (op) {
     case "launch": {
       const kernel = gpu.kernel(addWgsl(withNumber));
       return into((x, y) => kernel.launch(withNumber ? { a: 1, x, y, b } : { x, y, b }, { threads: length }));
     }
-    case "copy": {
-      const kernel = gpu.kernel(COPY_WGSL);
-      return into((x, y) => kernel.launch({ x, y }, { threads: length / 4 }));
-    }
+    case "copy":
+      return into((x, y) => copyKernel.launch({ x, y }, { threads: length / 4 }));
     case "elementwise":
       return into((x, y) => gpu.elementwise("y = x + b;", { x, y, b }));
     case "sum":

@@ -35,7 +35,7 @@ const labelsOfSort = async (gpu, options) => {
 for (const limits of ["roomy", "desktop"]) {
   it(`an NVIDIA GPU with ${limits} limits takes OneSweep untuned, with a count too`, () =>
     onDevice({ limits, vendor: "nvidia", seed: 3 }, undefined, async (gpu) => {
-      for (const count of [undefined, 0, 1, 5632, 7169, 2 ** 32 - 1]) {
+      for (const count of [undefined, 0, 1, 5376, 7169, 2 ** 32 - 1]) {
         assert.hasAllKeys(await labelsOfSort(gpu, { count }), ["sort starts", "sort sweep"]);
       }
     }));

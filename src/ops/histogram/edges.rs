@@ -24,12 +24,12 @@ pub struct Edges {
 pub struct Search {
     first_rank: u32,
     last_rank: u32,
-    same_as_zero: u32,
+    greatest_size: u32,
     last_bin: u32,
     scale: f32,
     shift: f32,
-    margin: f32,
-    padding: u32,
+    margin: i32,
+    fraction_bits: u32,
 }
 
 impl Edges {
@@ -61,20 +61,30 @@ impl Edges {
         // A binding cannot be empty, even where the range holds no element.
         ranks.resize(ranks.len().max(1), 0);
 
-        let [scale, shift, margin] = guess(dtype, bins, low, high);
-        let same_as_zero = if dtype.is_float() { (-0.0_f32).to_bits() } else { 0 };
         let last_bin = ranks.len() as u32 - 1;
-        let search = Search { first_rank, last_rank, same_as_zero, last_bin, scale, shift, margin, padding: 0 };
-        Ok(Edges { ranks, search })
+        Ok(Edges { ranks, search: Search { first_rank, last_rank, last_bin, ..guess(dtype, bins, low, high) } })
     }
 }
 
 /// The factor and the term that give an element's bin, and a bound on how far off that can be.
-fn guess(dtype: DType, bins: u64, low: f64, high: f64) -> [f32; 3] {
-    let scale = bins as f64 / (high - low);
+fn guess(dtype: DType, bins: u64, low: f64, high: f64) -> Search {
+    // A guess and twice its margin must fit an i32.
+    let fraction_bits = 29 - bins.next_power_of_two().ilog2();
+    let (units, size) = ((bins << fraction_bits) as f64, low.abs().max(high.abs()));
+    let scale = units / (high - low);
     // These cover the rounding of the edges, a few roundings in the kernel, and a device that flushes subnormals.
     let (relative, absolute) = if dtype == DType::F16 { (1e-3, 1e-7) } else { (1e-6, 1e-37) };
-    let margin = (low.abs().max(high.abs()) * relative + absolute) * scale;
-    let is_useful = margin < bins as f64 && (1e-30..1e30).contains(&scale);
-    (if is_useful { [scale, -low * scale, margin] } else { [0.0, 0.0, bins as f64] }).map(|it| it as f32)
+    let margin = (size * relative + absolute) * scale;
+    // Within these bounds, no integer overflows when it is scaled.
+    let is_useful = margin < units && (1e-30..1e28).contains(&scale);
+    let [scale, shift, margin] = if is_useful { [scale, -low * scale, margin] } else { [0.0, 0.0, units] };
+    Search {
+        greatest_size: (size as f32).min(f32::MAX).to_bits(),
+        scale: scale as f32,
+        shift: shift as f32,
+        // Two more units cover the fractions that this and the kernel drop.
+        margin: margin as i32 + 2,
+        fraction_bits,
+        ..Search::default()
+    }
 }

@@ -1,30 +1,31 @@
-// Each thread makes one block of four words by Philox4x32-10, of Salmon, Moraes, Dror and Shaw (2011).
+// Philox4x32-10, of Salmon, Moraes, Dror and Shaw (2011), turns a counter into a block of four words.
 
 struct Parameters {
   seed_low: u32, seed_high: u32,
   // The counter of the first block, and how many of its words come before the result.
   block_low: u32, block_high: u32, skipped: u32,
-  length: u32,
 }
 
 @group(0) @binding(0) var<uniform> p: Parameters;
-@group(0) @binding(1) var<storage, read_write> out: array<u32>;
-var<workgroup> blocks: array<vec4u, {{threads}}>;
+@group(0) @binding(1) var<storage, read_write> out: array<vec4u>;
 
-// The high word of a product. WGSL has no wide multiplication, so it is put together from halves.
-fn high_product(a: u32, b: u32) -> u32 {
-  let middle = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
-  let other_middle = (a & 0xffffu) * (b >> 16u) + (middle & 0xffffu);
-  return (a >> 16u) * (b >> 16u) + (middle >> 16u) + (other_middle >> 16u);
+// A product over 2³². WGSL has no wide multiplication, so it is put together from halves. The two halves of `b` must add
+// up to less than 2¹⁶, so that the middle terms fit one word.
+fn high_product(a: u32, b: u32, rounds_up: bool) -> u32 {
+  let bias = select(0u, 0xffffu, rounds_up);
+  let lowest = (a & 0xffffu) * (b & 0xffffu) + bias;
+  let middle = (a >> 16u) * (b & 0xffffu) + (a & 0xffffu) * (b >> 16u) + (lowest >> 16u) + bias;
+  return (a >> 16u) * (b >> 16u) + (middle >> 16u);
 }
 
 fn philox(counter: vec2u) -> vec4u {
   var block = vec4u(counter, 0u, 0u);
   var key = vec2u(p.seed_low, p.seed_high);
+  // The first multiplier's halves are too large, so it is taken as 2³² less 0x326172a9.
   #for round in 10
     block = vec4u(
-      high_product(block.z, 0xcd9e8d57u) ^ block.y ^ key.x, block.z * 0xcd9e8d57u,
-      high_product(block.x, 0xd2511f53u) ^ block.w ^ key.y, block.x * 0xd2511f53u,
+      (block.z - high_product(block.z, 0x326172a9u, true)) ^ block.y ^ key.x, block.z * 0xcd9e8d57u,
+      high_product(block.x, 0xd2511f53u, false) ^ block.w ^ key.y, block.x * 0xd2511f53u,
     );
     key += vec2u(0x9e3779b9u, 0xbb67ae85u);
   #endfor
@@ -40,10 +41,9 @@ fn philox(counter: vec2u) -> vec4u {
   }
 #endif
 
-@compute @workgroup_size({{threads}})
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-  // 1. Make the thread's block.
-  let low = p.block_low + group.x * {{threads}}u + local;
+// The four numbers of the nth block after the first.
+fn numbers(n: u32) -> vec4u {
+  let low = p.block_low + n;
   var block = philox(vec2u(low, p.block_high + u32(low < p.block_low)));
   #if is_uniform
     block = bitcast<vec4u>(vec4f(block >> vec4u(8u)) * 0x1p-24f);
@@ -51,13 +51,20 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
   #if is_normal
     block = bitcast<vec4u>(vec4f(normal_pair(block.xy), normal_pair(block.zw)));
   #endif
-  blocks[local] = block;
-  workgroupBarrier();
+  return block;
+}
 
-  // 2. Store the blocks, with neighbouring threads at neighbouring words. The index of a skipped word wraps round.
-  #for n in 4
-    let at{{n}} = {{n}}u * {{threads}}u + local;
-    let index{{n}} = group.x * 4u * {{threads}}u + at{{n}} - p.skipped;
-    if (index{{n}} < p.length) { out[index{{n}}] = blocks[at{{n}} / 4u][at{{n}} % 4u]; }
-  #endfor
+@compute @workgroup_size({{threads}})
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+  let end = min((group.x + 1u) * {{items}}u * {{threads}}u, arrayLength(&out));
+  for (var n = group.x * {{items}}u * {{threads}}u + local; n < end; n += {{threads}}u) {
+    var four = numbers(n);
+    if (p.skipped > 0u) {
+      // The result's words lie across two blocks.
+      let next = numbers(n + 1u);
+      let shifted = array(vec4(four.yzw, next.x), vec4(four.zw, next.xy), vec4(four.w, next.xyz));
+      four = select(select(shifted[0], shifted[1], p.skipped == 2u), shifted[2], p.skipped == 3u);
+    }
+    out[n] = four;
+  }
 }

@@ -34,13 +34,11 @@ fn set_numbers() {
   #endfor
 }
 
-// Keeps subnormals, infinities and NaNs, none of which unpack2x16float promises.
+// unpack2x16float is quick, but promises nothing for subnormals, infinities and NaNs.
 fn from_f16(half: u32) -> u32 {
-  let size = (half << 13u) & 0x0fffe000u;
-  let normal = bitcast<f32>(size + 0x38000000u);
-  // A subnormal has no leading one. Taking that off gives the lesser number just where it applies.
-  let finite = min(normal, normal * 2.0 - 0x1p-14f);
-  return ((half << 16u) & 0x80000000u) | select(bitcast<u32>(finite), size + 0x70000000u, size >= 0x0f800000u);
+  let size = half & 0x7fffu;
+  if (size - 1u >= 0x3ffu && size < 0x7c00u) { return bitcast<u32>(unpack2x16float(half).x); }
+  return ((half & 0x8000u) << 16u) | select((size << 13u) + 0x70000000u, bitcast<u32>(f32(size) * 0x1p-24f), size < 0x400u);
 }
 
 #for x in elements

@@ -23,6 +23,8 @@ struct Parameters {
   // The bits of a rank that the sort goes by, and the first bit of the digit that this pass sorts by.
   mask: u32, shift: u32,
   block_tiles: u32,
+  // For OneSweep: the rows of a table.
+  table_rows: u32,
   // 1 if offsets.wgsl has added up the counts.
   has_offsets: u32,
   // For `argsort`: 1 in its first pass, whose values are the keys' places, and 1 in its last, whose keys nobody needs.

@@ -25,8 +25,11 @@ pub const CONFIGS: &[Config] = &[
     Config::counted(8, 64, Portable),
     Config::counted(16, MOST_BLOCKS, InSubgroups),
     Config::swept(14, 512),
-    Config::swept(22, 256),
+    Config::swept(21, 256),
 ];
+
+/// For the launch before the sweeps. Small tiles let many of its workgroups run at once.
+pub const STARTS_TILING: Tiling = Tiling::new(8, MOST_BLOCKS, Portable);
 
 impl Config {
     const fn counted(items: u64, blocks: u64, threads: Threads) -> Config {
@@ -56,8 +59,8 @@ impl Config {
 
     pub fn check(&self, device: &Properties, segment: u64) -> Result<()> {
         let Some(threads) = self.sweep_threads else { return Ok(()) };
-        // The tile, the teams' counters, a word for each thread, the vote and the ticket.
-        let words = self.tile(device) + threads / TEAM * SWEPT_DIGITS + threads + 12;
+        // The tile, the teams' counters, a word for each thread and each digit, the vote and the ticket.
+        let words = self.tile(device) + threads / TEAM * SWEPT_DIGITS + threads + SWEPT_DIGITS + 12;
         device.limits.check(Limit::WorkgroupMemory, "OneSweep's workgroup memory", 4 * words)?;
         for limit in [Limit::Invocations, Limit::WorkgroupSizeX] {
             device.limits.check(limit, "OneSweep's workgroup size", threads)?;

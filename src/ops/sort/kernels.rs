@@ -50,6 +50,7 @@ pub struct Pass<'a> {
     /// For OneSweep, its tables.
     pub counts: Option<Slice>,
     pub offsets: Option<Slice>,
+    pub table_rows: u64,
 }
 
 impl Pass<'_> {
@@ -99,6 +100,7 @@ impl Pass<'_> {
             mask,
             shift,
             block_tiles: self.block_tiles() as u32,
+            table_rows: self.table_rows as u32,
             has_offsets: offsets.is_some().into(),
             numbers_values: from.values.is_none().into(),
             drops_keys: drops_keys.into(),
@@ -175,6 +177,7 @@ struct Parameters {
     mask: u32,
     shift: u32,
     block_tiles: u32,
+    table_rows: u32,
     has_offsets: u32,
     numbers_values: u32,
     drops_keys: u32,

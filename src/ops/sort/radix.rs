@@ -4,7 +4,7 @@
 //! of a digit, so with 128 threads a workgroup a pass takes seven bits. A swept pass takes one launch, in `sweep/`.
 
 use super::Sort;
-use super::config::{CONFIGS, Config};
+use super::config::{CONFIGS, Config, STARTS_TILING};
 use super::kernels::{Pairs, Pass, Step};
 use crate::data::{DType, Slice};
 use crate::device::Properties;
@@ -72,8 +72,9 @@ impl Problem {
         let scratch = |length| context.empty(DType::U32, length);
         let row = pass.segments() * pass.digits;
         let steps: &[Step] = if is_swept {
-            pass.counts = Some(context.zeros(DType::U32, u64::from(passes) * (pass.tiles() + 2) * row)?);
-            pass.launch(context, Step::Starts)?;
+            pass.table_rows = pass.tiles() + 2;
+            pass.counts = Some(context.zeros(DType::U32, u64::from(passes) * pass.table_rows * row)?);
+            Pass { tiling: &STARTS_TILING, workgroup_size: pass.digits, ..pass }.launch(context, Step::Starts)?;
             &[Step::Sweep]
         } else if pass.tiles() > FEW_TILES {
             (pass.counts, pass.offsets) = (Some(scratch(pass.tiles() * row)?), Some(scratch((pass.blocks() + 1) * row)?));
@@ -161,6 +162,7 @@ impl Tuned for Problem {
             to,
             counts: None,
             offsets: None,
+            table_rows: 0,
         };
         if config.is_swept() || pass.tiles() > 1 {
             return self.run_passes(context, pass, config.is_swept());

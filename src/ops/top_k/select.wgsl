@@ -34,6 +34,10 @@ var<workgroup> threshold: Entry;
 var<workgroup> survivors: array<Entry, TILE / {{threads_per_result}}u>;
 var<workgroup> survivor_count: atomic<u32>;
 
+fn collect(entry: Entry, worst: Entry, count: u32) {
+  if (entry.y < count && !precedes(worst, entry)) { survivors[atomicAdd(&survivor_count, 1u)] = entry; }
+}
+
 @compute @workgroup_size({{threads}})
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
   // 1. Each thread fetches its elements, and finds its best. They lie apart, so that sorted input has no more
@@ -58,11 +62,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
   if (standing == p.k - 1u) { threshold = best; }
   workgroupBarrier();
 
-  // 3. Collect the survivors, in any order.
+  // 3. Collect the survivors, in any order. Their ranks alone rule out most entries, and are quicker to compare.
   if (standing < p.k) {
     let worst = threshold;
     #for n in items
-      if (at{{n}} < count && !precedes(worst, entry{{n}})) { survivors[atomicAdd(&survivor_count, 1u)] = entry{{n}}; }
+      if (entry{{n}}.x <= worst.x) { collect(entry{{n}}, worst, count); }
     #endfor
   }
   workgroupBarrier();

@@ -1,4 +1,4 @@
-// The first launch, with a workgroup for each block. It finds where each digit begins, for all passes at once.
+// The first launch, with a workgroup for each block and a thread for each digit. It finds where each digit begins, for all passes at once.
 #include "common.wgsl"
 #include "table.wgsl"
 
@@ -27,9 +27,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
   // 2. A digit begins after all lower ones. Each block adds its own share of those, and the first adds the status.
   for (var turn = 0u; turn < passes(); turn++) {
     workgroupBarrier();
-    let lower = scan_threads(local, atomicLoad(&histograms[turn][local % DIGITS])).before;
-    if (local < DIGITS) {
-      atomicAdd(&tables[column_of(local, group.y, 8u * turn)], lower + select(0u, END_PLACE, group.x == 0u));
-    }
+    let lower = scan_threads(local, atomicLoad(&histograms[turn][local])).before;
+    atomicAdd(&tables[column_of(local, group.y, 8u * turn)], lower + select(0u, END_PLACE, group.x == 0u));
   }
 }

@@ -9,13 +9,15 @@
 @group(0) @binding(2) var<storage> values: array<u32>;
 @group(0) @binding(5) var<storage, read_write> sorted_keys: array<u32>;
 @group(0) @binding(6) var<storage, read_write> sorted_values: array<u32>;
-// A word for each thread, which serves several phases in turn.
+// A word for each thread, for the two fallbacks.
 var<workgroup> exchange: array<atomic<u32>, {{threads}}>;
+// How far each digit's keys move, from the sorted tile to the output.
+var<workgroup> displacements: array<u32, DIGITS>;
 var<workgroup> ticket: u32;
 
 // The place in the output of the tag at this place in the sorted tile.
 fn place_of(tag: u32, at: u32) -> u32 {
-  return atomicLoad(&exchange[tag >> 16u]) + at;
+  return displacements[tag >> 16u] + at;
 }
 
 fn sweep_tile(local: u32, segment: u32, tile: u32, extent: Extent) {
@@ -62,7 +64,10 @@ fn sweep_tile(local: u32, segment: u32, tile: u32, extent: Extent) {
 
   // 4. Look back for where each digit's keys go in the output, and publish where they end.
   let first_place = look_back(local, column, tile, first_key - start);
-  if (local < DIGITS) { atomicStore(&tables[own_word], END_PLACE | (first_place + here)); }
+  if (local < DIGITS) {
+    atomicStore(&tables[own_word], END_PLACE | (first_place + here));
+    displacements[local] = segment_start + first_place - lower;
+  }
 
   // 5. Take the tags into registers, and check their order. Then clear the counters for the next tile.
   var is_unstable = false;
@@ -80,9 +85,8 @@ fn sweep_tile(local: u32, segment: u32, tile: u32, extent: Extent) {
   }
   for (var digit = local % TEAM; digit < DIGITS; digit += TEAM) { atomicStore(&counters[local / TEAM][digit], 0u); }
 
-  // 6. Show how far each digit's keys move, from the sorted tile to the output. The keys pass through the cells, so that
-  // both the reads and the writes are of neighbouring words. Meanwhile, fetch the values.
-  atomicStore(&exchange[local], segment_start + first_place - lower);
+  // 6. The keys pass through the cells, so that both the reads and the writes are of neighbouring words. Meanwhile,
+  // fetch the values.
   if (p.drops_keys == 0u) {
     #for n in items
       cells[origin{{n}}] = key{{n}};
@@ -127,7 +131,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
   let extent = extent_of_segment();
   if (group.x >= extent.tiles) { return; }
   loop {
-    if (local == 0u) { ticket = atomicAdd(&tables[column_of(0u, group.y, p.shift) + (rows() - 1u) * DIGITS], 1u); }
+    if (local == 0u) { ticket = atomicAdd(&tables[column_of(0u, group.y, p.shift) + (p.table_rows - 1u) * DIGITS], 1u); }
     let tile = workgroupUniformLoad(&ticket);
     if (tile >= extent.tiles) { return; }
     sweep_tile(local, group.y, tile, extent);

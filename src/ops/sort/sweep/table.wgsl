@@ -13,11 +13,7 @@ fn passes() -> u32 {
   return firstLeadingBit(p.mask | 1u) / 8u + 1u;
 }
 
-fn rows() -> u32 {
-  return (p.segment + TILE - 1u) / TILE + 2u;
-}
-
 // Where a digit's column begins. Each pass of each segment has a table of its own.
 fn column_of(digit: u32, segment: u32, shift: u32) -> u32 {
-  return (segment * passes() + shift / 8u) * rows() * DIGITS + digit;
+  return (segment * passes() + shift / 8u) * p.table_rows * DIGITS + digit;
 }
