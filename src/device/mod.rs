@@ -108,6 +108,11 @@ impl Properties {
         cfg!(feature = "cpu") && self.backend == BackendKind::Cpu
     }
 
+    /// Whether it is of a make that has much bandwidth, starts workgroups in order, and can interrupt a long submit.
+    pub fn is_desktop_gpu(&self) -> bool {
+        matches!(&*self.vendor, "nvidia" | "amd") && !self.is_software
+    }
+
     pub fn has(&self, feature: &str) -> bool {
         self.features.iter().any(|name| &**name == feature)
     }

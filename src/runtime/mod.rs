@@ -42,7 +42,7 @@ use crate::error;
 use crate::error::{Code, Error, Result};
 use crate::kernel::Library;
 use crate::memory::Memory;
-use crate::stream::{Chore, FlushCause, Stream};
+use crate::stream::{Chore, FlushCause, FlushPolicy, Stream};
 use frame::Frame;
 use graph::Graphs;
 use nesting::Nesting;
@@ -102,7 +102,8 @@ impl State {
 impl Runtime {
     /// `properties` are those after the profile. `ask` must not call back into the runtime.
     pub fn new(backend: Box<dyn Backend>, properties: Properties, options: Options, ask: Rc<dyn Fn(Chore)>) -> Runtime {
-        let mut stream = Stream::new(backend, options.flush, options.memory_limit.unwrap_or(u64::MAX), ask);
+        let policy = FlushPolicy { is_on_desktop_gpu: properties.is_desktop_gpu(), ..options.flush };
+        let mut stream = Stream::new(backend, policy, options.memory_limit.unwrap_or(u64::MAX), ask);
         stream.set_largest_buffer(properties.limits[Limit::BufferSize]);
         Runtime(Rc::new(RefCell::new(State {
             options,

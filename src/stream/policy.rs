@@ -15,6 +15,8 @@ pub const MOST_LAUNCHES: u64 = 1024;
 /// Launches over this much memory take the GPU longer than a submit costs, so they need not wait for more.
 const FIRST_BOUND_BYTES: u64 = 32 << 20;
 const MOST_BOUND_BYTES: u64 = 512 << 20;
+/// Such a GPU gets through the amount above in 0.15 ms, and would then lose a tenth of its time between submits.
+const MOST_DESKTOP_BOUND_BYTES: u64 = 4 << 30;
 const MOST_DOUBLINGS: u32 = 8;
 const DEFAULT_LOCKED_BUFFERS: u64 = 256;
 /// High, because buffers that are in use cost nothing more for being locked. See `has_stranded_too_much`.
@@ -99,6 +101,8 @@ pub struct FlushPolicy {
     /// It comes from the option `latency`.
     #[serde(skip)]
     pub is_eager: bool,
+    #[serde(skip)]
+    pub is_on_desktop_gpu: bool,
 }
 
 /// What the batch holds so far.
@@ -122,6 +126,12 @@ impl FlushPolicy {
     fn launches_to_fill(&self, full_batches: u32) -> u64 {
         let first = if self.is_eager { FIRST_EAGER_LAUNCHES } else { FIRST_LAUNCHES };
         self.launches.unwrap_or((first << full_batches.min(MOST_DOUBLINGS)).min(MOST_LAUNCHES))
+    }
+
+    /// The same for the bytes of their bindings.
+    fn bytes_to_fill(&self, full_batches: u32) -> u64 {
+        let most = if self.is_on_desktop_gpu { MOST_DESKTOP_BOUND_BYTES } else { MOST_BOUND_BYTES };
+        (FIRST_BOUND_BYTES << full_batches.min(MOST_DOUBLINGS)).min(most)
     }
 
     /// What a lock wastes is the buffers that are idle but cannot take an upload. Before the pool grows, a submit
@@ -149,9 +159,8 @@ impl Stream {
     pub(super) fn threshold_reached(&self) -> Option<FlushCause> {
         let FlushPolicy { launches, locked_buffers, locked_bytes, .. } = self.policy;
         let most_commands = if self.traces.is_active() { MAX_TIMED_DISPATCHES } else { MAX_COMMANDS };
-        let most_bound_bytes = (FIRST_BOUND_BYTES << self.load.full_batches.min(MOST_DOUBLINGS)).min(MOST_BOUND_BYTES);
         let has_enough = self.load.launches >= self.policy.launches_to_fill(self.load.full_batches)
-            || launches.is_none() && self.load.bound_bytes >= most_bound_bytes;
+            || launches.is_none() && self.load.bound_bytes >= self.policy.bytes_to_fill(self.load.full_batches);
         Some(if has_enough {
             FlushCause::Launches
         } else if self.pool.locked_count() >= locked_buffers.unwrap_or(DEFAULT_LOCKED_BUFFERS) {

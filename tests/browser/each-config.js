@@ -18,7 +18,9 @@ function refusalOf({ properties }, { subgroups, oneSweep, threads }) {
   if (subgroups && !properties.features.includes("subgroups")) return ["unsupported", /subgroups/];
   const memory = threads > 256 ? 49_152 : 32_768;
   const fits = properties.maxComputeWorkgroupStorageSize >= memory && properties.maxComputeWorkgroupSizeX >= threads;
-  return oneSweep && !(fits && properties.maxComputeInvocationsPerWorkgroup >= threads) ? ["limit", /OneSweep/] : undefined;
+  return oneSweep && !(fits && properties.maxComputeInvocationsPerWorkgroup >= threads)
+    ? ["limit", /OneSweep/]
+    : undefined;
 }
 
 /** Runs `check` with each of a built-in's configurations. One that needs more than the device has must say so. */

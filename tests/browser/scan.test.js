@@ -87,7 +87,10 @@ describe("scan", () => {
     withEachConfig(gpu, "scan", async ({ onePass }) => {
       for (const inPlace of [false, true]) {
         const { entries } = await gpu.trace(() => checkScan(gpu, sample("u32", 10_000), { inPlace }));
-        assert.lengthOf(entries.filter(({ kind }) => kind === "launch"), onePass && !inPlace ? 1 : 2);
+        assert.lengthOf(
+          entries.filter(({ kind }) => kind === "launch"),
+          onePass && !inPlace ? 1 : 2,
+        );
       }
     }));
 

@@ -8,7 +8,9 @@ describe("sort", () => {
   let gpu;
   // OneSweep needs more than the default limits.
   let roomy;
-  before(async () => ([gpu, roomy] = await Promise.all([createModestRuntime(), createRuntime({ persistTuning: false })])));
+  before(
+    async () => ([gpu, roomy] = await Promise.all([createModestRuntime(), createRuntime({ persistTuning: false })])),
+  );
   after(() => [gpu, roomy].forEach((runtime) => runtime.dispose()));
 
   it("sorts each dtype in both directions, stably", async () => {

@@ -251,3 +251,21 @@ describe("the arguments of built-ins", () => {
     assert.deepInclude(launches[0], { label: "scale", reads: ["x"], writes: ["result"] });
   });
 });
+
+it("a desktop GPU takes one pass, untuned, for a long sum of integers into another buffer", async () => {
+  const cases = [
+    ["nvidia", "u32", 2 ** 22, false, 1],
+    ["amd", "i32", 2 ** 24, false, 1],
+    ["nvidia", "u32", 2 ** 22, true, 2],
+    ["nvidia", "f32", 2 ** 22, false, 2],
+    ["nvidia", "u32", 2 ** 21, false, 2],
+    ["apple", "u32", 2 ** 22, false, 2],
+  ];
+  for (const [vendor, dtype, length, inPlace, launches] of cases) {
+    const gpu = await createRuntime({ backend: "dry", profile: { vendor } });
+    const x = gpu.zeros(dtype, length);
+    gpu.scan(x, inPlace ? { out: x } : {});
+    assert.equal(gpu.stats().launches, launches, `${length} ${dtype} on ${vendor}`);
+    gpu.dispose();
+  }
+});

@@ -12,14 +12,15 @@ struct Parameters {
 @group(0) @binding(0) var<uniform> p: Parameters;
 const COUNT_BINDING = 1;
 
-// Rounds to nearest even and overflows to infinity, neither of which pack2x16float promises. So that gets only zeros,
-// and normal numbers that are rounded already.
+// Rounds to nearest even and overflows to infinity, neither of which pack2x16float promises. It is quick, though, so it
+// gets the zeros and normal numbers, once they are rounded.
 fn to_f16(bits: u32) -> u32 {
   let size = bits & 0x7fffffffu;
-  if (size - 1u >= 0x387fffffu && size < 0x477ff000u) {
+  if ((size - 1u >= 0x387fffffu) & (size < 0x477ff000u)) {
     return pack2x16float(vec2(bitcast<f32>((bits + 0xfffu + ((bits >> 13u) & 1u)) & 0xffffe000u), 0));
   }
-  var half = select(0x7c00u, bitcast<u32>(bitcast<f32>(size) + 0.5) - 0x3f000000u, size < 0x38800000u);
+  var half = min((size - 0x37fff001u + ((size >> 13u) & 1u)) >> 13u, 0x7c00u);
+  half = select(half, bitcast<u32>(bitcast<f32>(size) + 0.5) - 0x3f000000u, size < 0x38800000u);
   half = select(half, max((size >> 13u) & 0x7fffu, 0x7c01u), size > 0x7f800000u);
   return ((bits >> 16u) & 0x8000u) | half;
 }
@@ -72,8 +73,11 @@ fn do_runs(first_run: u32, runs: u32, local: u32) {
       // 3. Gather the assigned elements into their words, and store each word when it is full.
       #for b in bindings
         #if b.is_assigned
-          stored{{b}} = select(stored{{b}}, 0u, {{n}}u % PER_WORD{{b}} == 0u) | element_in_word{{b}}({{n}}u % PER_WORD{{b}});
-          if (({{n}}u + 1u) % PER_WORD{{b}} == 0u) { words{{b}}[index{{b}}_{{r}}_{{n}}] = stored{{b}}; }
+        {
+          const lane = {{n}}u % PER_WORD{{b}};
+          stored{{b}} = select(stored{{b}}, 0u, lane == 0u) | element_in_word{{b}}(lane);
+          if (lane + 1u == PER_WORD{{b}}) { words{{b}}[index{{b}}_{{r}}_{{n}}] = stored{{b}}; }
+        }
         #endif
       #endfor
     #endfor

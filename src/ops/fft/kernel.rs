@@ -151,7 +151,8 @@ impl Key {
             }
             let mut stage = Definitions::new().with("radix", radix).with("done", done).with("rounds", rounds(radix));
             if let Some(&next) = radices.get(place + 1) {
-                stage = stage.with("next_radix", next).with("next_done", done * radix).with("next_rounds", rounds(next));
+                stage =
+                    stage.with("next_radix", next).with("next_done", done * radix).with("next_rounds", rounds(next));
             }
             stages.push((radix.to_string(), stage.with("is_first", done == 1).with("is_last", done * radix == length)));
             done *= radix;

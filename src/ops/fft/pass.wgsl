@@ -109,8 +109,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     #if stage.is_last
       // 4. Store the results.
       #for round in stage.rounds
-        if (job{{round}}.exists && first_line + job{{round}}.line < p.lines) {
-          let start = start_of(first_line + job{{round}}.line, LENGTH, OUT_STRIDE) + job{{round}}.butterfly * OUT_STRIDE;
+        let out_line{{round}} = first_line + job{{round}}.line;
+        if (job{{round}}.exists && out_line{{round}} < p.lines) {
+          let start = start_of(out_line{{round}}, LENGTH, OUT_STRIDE) + job{{round}}.butterfly * OUT_STRIDE;
           #for n in stage.radix
             store(start + {{n}}u * BUTTERFLIES * OUT_STRIDE, results{{round}}[{{n}}]);
           #endfor

@@ -18,8 +18,12 @@ pub struct Config {
     pub run: u64,
 }
 
-pub const CONFIGS: &[Config] =
-    &[Config { tile: 1024, run: 8 }, Config { tile: 2048, run: 8 }, Config { tile: 1024, run: 2 }, Config { tile: 4096, run: 16 }];
+pub const CONFIGS: &[Config] = &[
+    Config { tile: 1024, run: 8 },
+    Config { tile: 2048, run: 8 },
+    Config { tile: 1024, run: 2 },
+    Config { tile: 4096, run: 16 },
+];
 
 /// The length of the transforms that are launched for a signal of this length. Where it differs, it holds Bluestein's
 /// convolution with no wrapping around.

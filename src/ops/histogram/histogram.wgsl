@@ -1,15 +1,15 @@
-// Each workgroup takes tiles in turn. Where the bins fit, it gathers them in workgroup memory before it adds to the result.
+// Each workgroup takes tiles in turn. Where the bins fit, it gathers them in workgroup memory before it adds to the
+// result.
 #include "order.wgsl"
 #include "count.wgsl"
 #include "snippet.wgsl"
 
 const TILE = 8u * {{threads}}u;
 const NO_BIN = 0xffffffffu;
-const IN_DOUBT = 0xfffffffeu;
 
 struct Search {
-  // The ranks of the least and the greatest element in the range. No float in it has bits above `greatest_size`, but for
-  // its sign.
+  // The ranks of the least and the greatest element in the range. No float in it has bits above `greatest_size`, but
+  // for its sign.
   first_rank: u32, last_rank: u32, greatest_size: u32,
   last_bin: u32,
   // An element's bin is within `margin` of `element * scale + shift`. Both are in units of 2^-fraction_bits bins.
@@ -47,30 +47,29 @@ const COUNT_BINDING = 1;
 #endif
 
 #if has_range
-  // The least and the greatest bin that an element in the range can be in.
-  fn bounds_of(element: {{result}}) -> vec2i {
-    let guess = i32(f32(element) * p.search.scale + p.search.shift);
-    return vec2(guess - p.search.margin, guess + p.search.margin) >> vec2(p.search.fraction_bits);
-  }
-
-  // Most elements lie well inside a bin, and arithmetic is enough.
-  fn bin_of(element: {{result}}) -> u32 {
-    let bounds = bounds_of(element);
-    let is_modest = !{{is_float}} | ((bitcast<u32>(element) & 0x7fffffffu) <= p.search.greatest_size);
-    return select(IN_DOUBT, u32(bounds.x), is_modest & (bounds.x == bounds.y) & (u32(bounds.x) <= p.search.last_bin));
-  }
-
-  // The others are compared with the edges, where -0 counts as 0.
-  fn search_bin(element: {{result}}) -> u32 {
-    let bits = bitcast<u32>(element);
-    let rank = rank_of(select(bits, 0u, {{is_float}} && bits == 0x80000000u));
-    if (rank < p.search.first_rank || rank > p.search.last_rank) { return NO_BIN; }
-    var bounds = min(vec2u(max(bounds_of(element), vec2(0))), vec2(p.search.last_bin));
-    while (bounds.x < bounds.y) {
-      let middle = (bounds.x + bounds.y + 1u) / 2u;
-      if (edge_ranks[middle] <= rank) { bounds.x = middle; } else { bounds.y = middle - 1u; }
+  // Compares an element with the edges between its bounds, where -0 counts as 0.
+  fn search_bin(bits: u32, bounds: vec2i) -> u32 {
+    let rank = rank_of(select(bits, 0u, {{is_float}} & (bits == 0x80000000u)));
+    var low = min(u32(max(bounds.x, 0)), p.search.last_bin);
+    var high = min(u32(max(bounds.y, 0)), p.search.last_bin);
+    while (low < high) {
+      let middle = (low + high + 1u) / 2u;
+      let is_reached = edge_ranks[middle] <= rank;
+      low = select(low, middle, is_reached);
+      high = select(middle - 1u, high, is_reached);
     }
-    return bounds.x;
+    return select(low, NO_BIN, (rank < p.search.first_rank) | (rank > p.search.last_rank));
+  }
+
+  // Most elements lie well inside a bin, and for those arithmetic is enough.
+  fn bin_of(element: {{result}}) -> u32 {
+    let bits = bitcast<u32>(element);
+    let guess = i32(f32(element) * p.search.scale + p.search.shift);
+    let bounds = vec2(guess - p.search.margin, guess + p.search.margin) >> vec2(p.search.fraction_bits);
+    let is_huge = {{is_float}} & ((bits & 0x7fffffffu) > p.search.greatest_size);
+    var bin = u32(bounds.x);
+    if (is_huge | (bounds.x != bounds.y) | (bin > p.search.last_bin)) { bin = search_bin(bits, bounds); }
+    return bin;
   }
 #else
   fn bin_of(element: {{result}}) -> u32 {
@@ -85,7 +84,7 @@ const COUNT_BINDING = 1;
 #endif
 
 fn add_element(index: u32, bin: u32, local: u32) {
-  if (bin >= IN_DOUBT) { return; }
+  if (bin == NO_BIN) { return; }
   #if has_weights
     let weight = weights[p.weights_start + index];
   #else
@@ -104,31 +103,20 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
   let tiles = end / TILE + min(end % TILE, 1u);
   if (group.x >= tiles) { return; }
 
+  // 1. Add the elements to their bins, with eight loads in flight. A compiler would move a load into the only branch
+  // that uses it, so bins are found for the places past the end too.
   for (var tile = group.x; tile < tiles; tile += p.workgroups) {
-    // 1. Add the elements to their bins, with eight loads in flight. A compiler would move a load into the only branch
-    // that uses it, so bins are found for the places past the end too.
-    let first = tile * TILE + local;
     #for n in 8
-      let fetched{{n}} = fetch(min(first + {{n}}u * {{threads}}u, end - 1u));
+      let at{{n}} = tile * TILE + {{n}}u * {{threads}}u + local;
+      let fetched{{n}} = fetch(min(at{{n}}, end - 1u));
     #endfor
-    var doubts = 0u;
     #for n in 8
-      let bin{{n}} = select(NO_BIN, bin_of(evaluate(fetched{{n}})), first + {{n}}u * {{threads}}u < end);
-      add_element(fetched{{n}}.index, bin{{n}}, local);
-      doubts |= u32(bin{{n}} == IN_DOUBT) << {{n}}u;
+      add_element(at{{n}}, select(NO_BIN, bin_of(evaluate(fetched{{n}})), at{{n}} < end), local);
     #endfor
-
-    #if has_range
-      // 2. Go back for those that were in doubt.
-      for (; doubts != 0u; doubts &= doubts - 1u) {
-        let index = first + firstTrailingBit(doubts) * {{threads}}u;
-        add_element(index, search_bin(evaluate(fetch(index))), local);
-      }
-    #endif
   }
 
   #if has_cells
-    // 3. Add the copies of each word to the result. The threads start at different copies, to avoid bank conflicts.
+    // 2. Add the copies of each word to the result. The threads start at different copies, to avoid bank conflicts.
     workgroupBarrier();
     for (var word = local; word < p.bins * BIN_WORDS; word += {{threads}}u) {
       var sum = 0u;

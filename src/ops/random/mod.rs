@@ -81,7 +81,7 @@ impl Options {
     /// `out` gets the result's numbers from `start` on.
     fn fill(&self, context: &Context, out: Slice, start: u64) -> Result<()> {
         let Options { seed, offset, distribution, .. } = *self;
-let threads = workgroup_size(context.device());
+        let threads = workgroup_size(context.device());
         let kernel = context.kernel(Random::NAME, &(distribution, threads), || {
             (Definitions::new().with("threads", threads).with("items", ITEMS))
                 .with("is_uniform", distribution == Distribution::Uniform)

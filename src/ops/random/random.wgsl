@@ -9,8 +9,8 @@ struct Parameters {
 @group(0) @binding(0) var<uniform> p: Parameters;
 @group(0) @binding(1) var<storage, read_write> out: array<vec4u>;
 
-// A product over 2³². WGSL has no wide multiplication, so it is put together from halves. The two halves of `b` must add
-// up to less than 2¹⁶, so that the middle terms fit one word.
+// A product over 2³². WGSL has no wide multiplication, so it is put together from halves. The two halves of `b` must
+// add up to less than 2¹⁶, so that the middle terms fit one word.
 fn high_product(a: u32, b: u32, rounds_up: bool) -> u32 {
   let bias = select(0u, 0xffffu, rounds_up);
   let lowest = (a & 0xffffu) * (b & 0xffffu) + bias;
@@ -54,17 +54,29 @@ fn numbers(n: u32) -> vec4u {
   return block;
 }
 
+// The four words that follow the skipped ones, in two neighbouring blocks.
+fn after_skipped(block: vec4u, next: vec4u) -> vec4u {
+  let one_or_two = select(vec4(block.yzw, next.x), vec4(block.zw, next.xy), p.skipped == 2u);
+  return select(one_or_two, vec4(block.w, next.xyz), p.skipped == 3u);
+}
+
 @compute @workgroup_size({{threads}})
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-  let end = min((group.x + 1u) * {{items}}u * {{threads}}u, arrayLength(&out));
-  for (var n = group.x * {{items}}u * {{threads}}u + local; n < end; n += {{threads}}u) {
-    var four = numbers(n);
-    if (p.skipped > 0u) {
-      // The result's words lie across two blocks.
-      let next = numbers(n + 1u);
-      let shifted = array(vec4(four.yzw, next.x), vec4(four.zw, next.xy), vec4(four.w, next.xyz));
-      four = select(select(shifted[0], shifted[1], p.skipped == 2u), shifted[2], p.skipped == 3u);
-    }
-    out[n] = four;
+  // 1. Make the thread's blocks.
+  #for n in items
+    let at{{n}} = (group.x * {{items}}u + {{n}}u) * {{threads}}u + local;
+    var four{{n}} = numbers(at{{n}});
+  #endfor
+
+  // 2. Where the result begins inside a block, each four of its numbers lie across two.
+  if (p.skipped > 0u) {
+    #for n in items
+      four{{n}} = after_skipped(four{{n}}, numbers(at{{n}} + 1u));
+    #endfor
   }
+
+  // 3. Store them.
+  #for n in items
+    if (at{{n}} < arrayLength(&out)) { out[at{{n}}] = four{{n}}; }
+  #endfor
 }

@@ -24,7 +24,9 @@ fn poll(block: u32) -> vec2u {
   for (var polls = 0u; polls < MOST_POLLS; polls++) {
     let low = atomicLoad(&notices[block].low);
     let high = atomicLoad(&notices[block].high);
-    if (low >> 16u != MISSING && low >> 16u == high >> 16u) { return vec2u(low >> 16u, (high << 16u) | (low & 0xffffu)); }
+    if (low >> 16u != MISSING && low >> 16u == high >> 16u) {
+      return vec2u(low >> 16u, (high << 16u) | (low & 0xffffu));
+    }
   }
   return vec2u(MISSING, 0u);
 }

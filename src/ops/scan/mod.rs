@@ -1,5 +1,5 @@
 //! Prefix sums, minima and maxima, as reduce-then-scan: two launches at any length, in which floats are always added in
-//! the same order. Sums of integers are right in any order, and so can also take one pass.
+//! the same order. Sums of integers are right in any order, and so can also take one pass, in `one_pass.rs`.
 
 mod kernel;
 mod one_pass;
@@ -171,9 +171,9 @@ impl Tuned for Problem {
     }
 
     fn preferred(&self, device: &Properties) -> usize {
-        // One pass is right on any scheduler. It is fast on these, which start workgroups in order and keep them running.
-        let is_desktop = matches!(&*device.vendor, "nvidia" | "amd" | "intel") && !device.is_software && !device.is_cpu();
-        let is_worthwhile = is_desktop && self.x.length >= SHORTEST_FOR_ONE_PASS && self.suits_one_pass();
+        // One pass is right on any scheduler, but fast only where workgroups start in order and keep running.
+        let is_orderly = device.is_desktop_gpu() && !device.is_cpu();
+        let is_worthwhile = is_orderly && self.x.length >= SHORTEST_FOR_ONE_PASS && self.suits_one_pass();
         if is_worthwhile { Self::CONFIGS.len() - 1 } else { 0 }
     }
 
@@ -217,10 +217,6 @@ fn keys_and_descriptions_are_as_stored_tuning_has_them() {
     assert_eq!(Problem { x, out: x, overlap, segment: 3000, count, pick: None, is_exclusive: true }.key(), "f32 4096");
     assert_eq!(
         Scan::configs()[3..6],
-        [
-            r#"{"items":9,"blocks":1024}"#,
-            r#"{"items":13,"blocks":1024,"subgroups":true}"#,
-            r#"{"onePass":true}"#
-        ]
+        [r#"{"items":9,"blocks":1024}"#, r#"{"items":13,"blocks":1024,"subgroups":true}"#, r#"{"onePass":true}"#]
     );
 }

@@ -1,5 +1,6 @@
 // Sums integers with one read of the input. A workgroup keeps a block of a few tiles in its registers, which hold more
-// than workgroup memory does. It publishes the block's sum first and asks for the earlier sums last, so it seldom waits.
+// than workgroup memory does. It publishes the block's sum first and asks for the earlier sums last, so it seldom
+// waits.
 #include "vote.wgsl"
 
 alias T = u32;

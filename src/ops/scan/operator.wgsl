@@ -11,7 +11,8 @@
   fn element_of(operand: T) -> T { return key_of(operand); }
 #endif
 
-// As `scan_threads`, for any operator. `first` is the thread in whose run the segment of this one's last element begins.
+// As `scan_threads`, for any operator. `first` is the thread in whose run the segment of this one's last element
+// begins.
 fn combine_threads(local: u32, value: T, first: u32) -> Sums {
   #if is_plain_sum
     return scan_threads(local, value);

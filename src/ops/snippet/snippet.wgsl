@@ -1,8 +1,9 @@
 // The arguments of the app's snippet, which source.rs appends as the function `sluice_snippet`. It also renames each
-// `argument0`, `argument1` and so on to the app's name, and puts a prefix before every other name that a kernel declares.
+// `argument0`, `argument1` and so on to the app's name, and puts a prefix before every other name that a kernel
+// declares.
 //
-// The kernel's `Parameters` end with `arguments: ArgumentWords`. Those hold the bits of each number, and for each buffer
-// the word at which it begins in its binding.
+// The kernel's `Parameters` end with `arguments: ArgumentWords`. Those hold the bits of each number, and for each
+// buffer the word at which it begins in its binding.
 alias ArgumentWords = array<vec4u, {{argument_quads}}>;
 
 // Buffers that are taken element by element are bound as words. Several names for one buffer share a binding.
@@ -34,11 +35,13 @@ fn set_numbers() {
   #endfor
 }
 
-// unpack2x16float is quick, but promises nothing for subnormals, infinities and NaNs.
+// Keeps subnormals, infinities and NaNs, none of which unpack2x16float promises.
 fn from_f16(half: u32) -> u32 {
-  let size = half & 0x7fffu;
-  if (size - 1u >= 0x3ffu && size < 0x7c00u) { return bitcast<u32>(unpack2x16float(half).x); }
-  return ((half & 0x8000u) << 16u) | select((size << 13u) + 0x70000000u, bitcast<u32>(f32(size) * 0x1p-24f), size < 0x400u);
+  let size = (half << 13u) & 0x0fffe000u;
+  let normal = bitcast<f32>(size + 0x38000000u);
+  // The second number lacks the leading one, as a subnormal does, and only for a subnormal is it the lesser.
+  let finite = min(normal, normal * 2.0 - 0x1p-14f);
+  return ((half << 16u) & 0x80000000u) | select(bitcast<u32>(finite), size + 0x70000000u, size >= 0x0f800000u);
 }
 
 #for x in elements

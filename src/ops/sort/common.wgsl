@@ -1,5 +1,5 @@
-// What all of the sort's kernels share. A segment's keys are cut into tiles, and a block is a run of tiles. The grid has a
-// row of workgroups for each segment.
+// What all of the sort's kernels share. A segment's keys are cut into tiles, and a block is a run of tiles. The grid
+// has a row of workgroups for each segment.
 #include "subgroups.wgsl"
 #include "order.wgsl"
 #include "count.wgsl"

@@ -86,7 +86,16 @@ impl Pass<'_> {
         };
         let has_values = to.values.is_some() && !matches!(step, Step::Count | Step::Offsets | Step::Starts);
         let is_in_place = step == Step::OneTile && !drops_keys;
-        let variant = Variant { step, items, threads, workgroup_size, digits, has_values, is_in_place, has_count: count.is_given() };
+        let variant = Variant {
+            step,
+            items,
+            threads,
+            workgroup_size,
+            digits,
+            has_values,
+            is_in_place,
+            has_count: count.is_given(),
+        };
         let kernel = context.kernel(label, &variant, || variant.wgsl())?;
         let parameters = Parameters {
             order,
@@ -140,24 +149,24 @@ impl Variant {
             .with("last_digit", self.digits - 1)
             .with("thread_blocks", MOST_BLOCKS / self.digits)
             .with("counter_shuffle", self.workgroup_size / 32 - 1)
-.with("teams", self.workgroup_size / TEAM)
+            .with("teams", self.workgroup_size / TEAM)
             .with("items", self.items)
             .with("has_values", self.has_values)
             .with("is_in_place", self.is_in_place)
             .with("has_count", self.has_count)
             .with_file("common.wgsl", include_str!("common.wgsl"))
             .with_file("tags.wgsl", include_str!("tags.wgsl"))
-.with_file("table.wgsl", include_str!("sweep/table.wgsl"))
-.with_file("ranking.wgsl", include_str!("sweep/ranking.wgsl"))
-.with_file("look_back.wgsl", include_str!("sweep/look_back.wgsl"));
+            .with_file("table.wgsl", include_str!("sweep/table.wgsl"))
+            .with_file("ranking.wgsl", include_str!("sweep/ranking.wgsl"))
+            .with_file("look_back.wgsl", include_str!("sweep/look_back.wgsl"));
         definitions.expand(match self.step {
             Step::OneTile => include_str!("one_tile.wgsl"),
             Step::Count => include_str!("count.wgsl"),
             Step::Offsets => include_str!("offsets.wgsl"),
             Step::Scatter => include_str!("scatter.wgsl"),
             Step::Copy => include_str!("copy.wgsl"),
-Step::Starts => include_str!("sweep/starts.wgsl"),
-Step::Sweep => include_str!("sweep/sweep.wgsl"),
+            Step::Starts => include_str!("sweep/starts.wgsl"),
+            Step::Sweep => include_str!("sweep/sweep.wgsl"),
         })
     }
 }

@@ -1,9 +1,10 @@
-//! The calls `sort` and `argsort`, and their checks. `radix.rs` does the sorting.
+//! The calls `sort` and `argsort`, and their checks. `passes.rs` does the sorting.
 
 mod config;
 mod host;
 mod kernels;
-mod radix;
+mod passes;
+mod problem;
 
 use super::primitive::{Count, Order, check_apart, segment_of, word_buffer};
 use super::tuned::Tuned;
@@ -11,7 +12,7 @@ use super::{Builtin, Context, Results};
 use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::fail;
-use radix::{Goal, Problem};
+use problem::{Goal, Problem};
 use serde::Deserialize;
 use smallvec::{SmallVec, smallvec};
 

@@ -5,8 +5,8 @@ fn tag_of(digits: u32, origin: u32, count: u32) -> u32 {
   return select(0xffff0000u, digits << 16u, origin < count) | origin;
 }
 
-// Where a tile's tag lies in `cells`. They are shuffled so that threads meet no bank conflict, whether they take tags in
-// turn or each a run of ITEMS, which is a power of two.
+// Where a tile's tag lies in `cells`. They are shuffled so that threads meet no bank conflict, whether they take tags
+// in turn or each a run of ITEMS, which is a power of two.
 fn cell_of(place: u32) -> u32 {
   return place ^ ((place >> 5u) & (ITEMS - 1u));
 }

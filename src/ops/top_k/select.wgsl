@@ -1,7 +1,7 @@
 // A workgroup finds the first k of one tile, in order. The grid has a row of workgroups for each segment.
 //
-// Each thread finds its best element. The kth best of those is a threshold that at least k elements reach, and mostly few
-// more. Only those survivors are put in order.
+// Each thread finds its best element. The kth best of those is a threshold that at least k elements reach, and mostly
+// few more. Only those survivors are put in order.
 #include "order.wgsl"
 
 const TILE = {{items}}u * {{threads}}u;

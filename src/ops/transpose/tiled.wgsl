@@ -1,4 +1,5 @@
-// A workgroup turns one tile round in workgroup memory, so that both its reads and its writes are of neighbouring words.
+// A workgroup turns one tile round in workgroup memory, so that both its reads and its writes are of neighbouring
+// words.
 #include "common.wgsl"
 
 const ROWS = 64u;

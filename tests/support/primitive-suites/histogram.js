@@ -75,6 +75,20 @@ export function histogramSuite(describe, test) {
       }
     });
 
+    test("agrees with the edges for seeded ranges, from one float away to well inside a bin", async (gpu) => {
+      const units = Array.from(sample("u32", 120), (bits) => bits / 2 ** 32);
+      for (let at = 0; at < units.length; at += 4) {
+        const [size, width, side, binCount] = units.slice(at);
+        const low = (side - 0.5) * 10 ** (60 * size - 30);
+        const limits = [low, low + Math.abs(low) * 10 ** (8 * width - 6)];
+        const bins = Math.ceil(2 ** (7 * binCount));
+        const edges = [...wordsOf(Float32Array.from(edgesOf([], bins, limits)))];
+        const steps = [0, 1, 5, 9, 17, 33, 70, 4000].flatMap((step) => [-step, step]);
+        const data = floatsOfBits(edges.flatMap((bits) => steps.map((step) => bits + step)));
+        await check(gpu, data, { bins, range: limits });
+      }
+    });
+
     test("bins integers exactly, also past what an f32 holds", async (gpu) => {
       for (const limits of [
         [2 ** 31 - 40, 2 ** 31 + 9],

@@ -45,13 +45,14 @@ export function randomSuite(describe, test) {
     });
 
     test("gives the stream from any offset, also where the counter's low word wraps", async (gpu) => {
-      const tile = 4 * threadsOf(gpu);
+      const tile = 8 * threadsOf(gpu);
       const cases = [
         [0, 1, 0],
         [1, 7, 3],
         [tile, 2 ** 53 - 1, 0],
         [tile - 1, 2 ** 32, 2],
         [2 * tile + 1, 5, 2 ** 34 - 701],
+        [6, 5, 1],
         [9, 5, 2 ** 53 - 1],
       ];
       for (const [length, seed, offset] of cases) {

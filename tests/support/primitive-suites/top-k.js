@@ -19,8 +19,9 @@ async function check(gpu, data, k, { segment, smallest = false } = {}) {
 export function topKSuite(describe, test) {
   describe("topK", () => {
     test("gives the first k of a stable sort, around each boundary", async (gpu) => {
-      const [tile, mostSelected] = [16 * threadsOf(gpu), threadsOf(gpu) / 4];
-      for (const [at, length] of [127, 128, tile - 1, tile, tile + 1, 3 * tile + 9].entries()) {
+      // Up to a k of 16, a tile is half as long.
+      const [tile, mostSelected] = [4096, threadsOf(gpu) / 4];
+      for (const [at, length] of [127, 128, 2047, 2049, tile - 1, tile, tile + 1, 3 * tile + 9].entries()) {
         for (const [place, k] of [1, 10, mostSelected, mostSelected + 1].entries()) {
           const data = sample(WORDS[(at + place) % 3], length, PATTERNS[(at + 2 * place) % 6]);
           await check(gpu, data, k, { smallest: (at + place) % 2 === 1 });
@@ -30,7 +31,7 @@ export function topKSuite(describe, test) {
 
     test("takes three rounds for a long input", async (gpu) => {
       const k = threadsOf(gpu) / 4;
-      for (const length of [64 * 16 * threadsOf(gpu) + 3, ...onHardware(gpu, 2 ** 22 + 1)]) {
+      for (const length of [(4096 / k) * 4096 + 3, ...onHardware(gpu, 2 ** 22 + 1)]) {
         await check(gpu, sample("i32", length, "few"), k);
       }
     });
@@ -49,10 +50,8 @@ export function topKSuite(describe, test) {
     });
 
     test("has room for its survivors where all the best lie with a few threads", async (gpu) => {
-      for (const k of [8, 16, threadsOf(gpu) / 4]) {
-        const data = new Float32Array(16 * threadsOf(gpu)).map(
-          (_, at) => -(at % (4 * k)) - (at % (4 * k) === k - 1 ? 0 : at / 1e4),
-        );
+      for (const k of [16, 32, threadsOf(gpu) / 4]) {
+        const data = new Float32Array(4096).map((_, at) => -(at % (4 * k)) - (at % (4 * k) === k - 1 ? 0 : at / 1e4));
         await check(gpu, data, k);
       }
     });

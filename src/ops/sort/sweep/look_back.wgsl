@@ -1,12 +1,12 @@
-// Finds where a tile's keys go, from what the workgroups of earlier tiles publish as they run. No GPU promises that those
-// go on while this one waits. So after a short wait it counts a missing tile itself, and cannot hang.
+// Finds where a tile's keys go, from what the workgroups of earlier tiles publish as they run. No GPU promises that
+// those go on while this one waits. So after a short wait it counts a missing tile itself, and cannot hang.
 
 const MOST_POLLS = 64u;
 
-// A digit's search has come up through its column to this row, and has summed what lies below.
+// A digit's search goes from its tile's row towards row 0. It has reached this row, and has summed the later ones.
 struct Search { row: u32, sum: u32, is_over: bool }
 
-// Goes up the column, four rows at a time, until it meets a place or has waited too long for a row.
+// Goes back through the column, four rows at a time, until it meets a place or has waited too long for a row.
 fn walk(column: u32, so_far: Search) -> Search {
   var search = so_far;
   for (var polls = 0u; !search.is_over && polls < MOST_POLLS;) {

@@ -28,7 +28,9 @@ fn place_tags_again(local: u32, first_key: u32, count: u32) {
 
     // 2. Each steps back over its own key, and over those of its team's later threads that have the same digit.
     var place = atomicLoad(&counters[team][digit]);
-    for (var other = local; other < (team + 1u) * TEAM; other++) { place -= u32(atomicLoad(&exchange[other]) == digit); }
+    for (var other = local; other < (team + 1u) * TEAM; other++) {
+      place -= u32(atomicLoad(&exchange[other]) == digit);
+    }
     cells[place] = (digit << 16u) | origin;
     workgroupBarrier();
     atomicSub(&counters[team][digit], 1u);

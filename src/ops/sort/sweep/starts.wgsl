@@ -1,4 +1,5 @@
-// The first launch, with a workgroup for each block and a thread for each digit. It finds where each digit begins, for all passes at once.
+// The first launch, with a workgroup for each block and a thread for each digit. It finds where each digit begins, for
+// all passes at once.
 #include "common.wgsl"
 #include "table.wgsl"
 

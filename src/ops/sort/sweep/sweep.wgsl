@@ -107,7 +107,9 @@ fn sweep_tile(local: u32, segment: u32, tile: u32, extent: Extent) {
   // 7. Scatter the keys.
   if (p.drops_keys == 0u) {
     #for n in items
-      if (at{{n}} < count) { sorted_keys[p.sorted_keys_start + place_of(tag{{n}}, at{{n}})] = cells[tag{{n}} & 0xffffu]; }
+      if (at{{n}} < count) {
+        sorted_keys[p.sorted_keys_start + place_of(tag{{n}}, at{{n}})] = cells[tag{{n}} & 0xffffu];
+      }
     #endfor
   }
 
@@ -119,7 +121,9 @@ fn sweep_tile(local: u32, segment: u32, tile: u32, extent: Extent) {
     #endfor
     workgroupBarrier();
     #for n in items
-      if (at{{n}} < count) { sorted_values[p.sorted_values_start + place_of(tag{{n}}, at{{n}})] = cells[tag{{n}} & 0xffffu]; }
+      if (at{{n}} < count) {
+        sorted_values[p.sorted_values_start + place_of(tag{{n}}, at{{n}})] = cells[tag{{n}} & 0xffffu];
+      }
     #endfor
   #endif
 }

@@ -1,6 +1,6 @@
 // The workgroups of a pass tell each other their counts through a table, which begins as zeros. Row 0 says where each
-// digit begins in the output, and row n + 1 is that of tile n. The last row counts tickets. WGSL's atomics order nothing
-// else, so a count shares its word with its status.
+// digit begins in the output, and row n + 1 is that of tile n. The last row counts tickets. WGSL's atomics order
+// nothing else, so a count shares its word with its status.
 @group(0) @binding(3) var<storage, read_write> tables: array<atomic<u32>>;
 
 const DIGITS = 256u;
