@@ -4,7 +4,7 @@
 use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
 use sluice::backend::dry::DryBackend;
 use sluice::data::{DType, Slice};
-use sluice::device::{Profile, Properties};
+use sluice::device::{Limit, Profile, Properties};
 use sluice::ops::elementwise::Elementwise;
 use sluice::ops::reduce::{Operation, Reduce};
 use sluice::ops::scan::{self, Scan};
@@ -45,7 +45,11 @@ impl Checker {
         for config in 0..B::configs().len().max(1) {
             self.tuner.force(B::NAME, Some(config));
             let mut call = || ops::run(&self.tuner, builtin()).map(drop);
-            let recording = self.tuner.runtime.record(Purpose::Rehearsal, &mut call).unwrap();
+            let recording = match self.tuner.runtime.record(Purpose::Rehearsal, &mut call) {
+                // It needs more than the default limits, and has a test of its own.
+                Err(error) if error.to_string().contains("OneSweep's") => continue,
+                outcome => outcome.unwrap(),
+            };
             assert!(!recording.kernels().is_empty());
             let texts = recording.kernels().iter().map(|used| &used.kernel.program.module.text);
             texts.filter(|&text| self.texts.insert(text.clone())).for_each(|text| validate(text));
@@ -134,4 +138,17 @@ fn sort_is_valid_at_each_size_with_and_without_values() {
             checker.check(|| Sort { keys, options: sort::Options { values, ..Default::default() } });
         }
     }
+}
+
+#[test]
+fn one_sweep_is_valid() {
+    let mut device = Properties::dry();
+    device.limits[Limit::WorkgroupMemory] = 48 << 10;
+    (device.limits[Limit::Invocations], device.limits[Limit::WorkgroupSizeX]) = (512, 512);
+    let mut checker = Checker::on(device);
+    let keys = checker.buffer(DType::F32, 10_000);
+    for values in [None, Some(checker.buffer(DType::U32, 10_000))] {
+        checker.check(|| Sort { keys, options: sort::Options { values, ..Default::default() } });
+    }
+    assert_eq!(checker.texts.iter().filter(|text| text.contains("fn sweep_tile")).count(), 4);
 }

@@ -27,7 +27,7 @@ pub fn assert_declared<P: Pod + Debug>(template: &str) {
 
 fn print(module: &Module, ty: Handle<Type>, words: &[u32]) -> String {
     match &module.types[ty].inner {
-        TypeInner::Scalar(Scalar::U32) => format!("{:?}", words[0]),
+        TypeInner::Scalar(Scalar::U32 | Scalar::I32) => format!("{:?}", words[0]),
         TypeInner::Scalar(Scalar::F32) => format!("{:?}", f32::from_bits(words[0])),
         TypeInner::Struct { members, .. } => {
             let fields = members.iter().map(|member| {

@@ -82,7 +82,10 @@ async fn reduce_sums_a_long_buffer_and_finds_the_first_maximum_of_each_segment()
     let sum = run(&gpu, Reduce { x, op: Operation::Sum, options: Default::default() })[0];
     assert_eq!(gpu.read(sum).await, [numbers.iter().sum::<f64>()]);
 
-    let places = run(&gpu, Reduce { x, op: Operation::Argmax, options: reduce::Options { segment: Some(500) } })[0];
+    let places = run(
+        &gpu,
+        Reduce { x, op: Operation::Argmax, options: reduce::Options { segment: Some(500), ..Default::default() } },
+    )[0];
     let first_maximum = |segment: &[f64]| {
         let maximum = segment.iter().copied().fold(f64::MIN, f64::max);
         segment.iter().position(|&x| x == maximum).unwrap() as f64
@@ -100,7 +103,7 @@ async fn scan_gives_running_totals_in_a_new_buffer_and_in_place() {
     }
     let x = gpu.upload_as(DType::I32, &numbers);
     let inclusive = run(&gpu, Scan { x, options: Default::default() })[0];
-    run(&gpu, Scan { x, options: scan::Options { exclusive: true, out: Some(x) } });
+    run(&gpu, Scan { x, options: scan::Options { exclusive: true, out: Some(x), ..Default::default() } });
     assert_eq!(gpu.read(inclusive).await, totals[1..]);
     assert_eq!(gpu.read(x).await, totals[..numbers.len()]);
 }
@@ -110,7 +113,7 @@ async fn sort_moves_values_with_their_keys_and_keeps_ties_in_order() {
     let gpu = Gpu::open().await;
     let (numbers, mut places) = (small_integers(5000, 1), ramp(5000));
     let (keys, values) = (gpu.upload(&numbers), gpu.upload_as(DType::U32, &places));
-    run(&gpu, Sort { keys, options: sort::Options { values: Some(values), descending: false } });
+    run(&gpu, Sort { keys, options: sort::Options { values: Some(values), ..Default::default() } });
     places.sort_by(|&a, &b| numbers[a as usize].total_cmp(&numbers[b as usize]));
     assert_eq!(gpu.read(keys).await, places.iter().map(|&place| numbers[place as usize]).collect::<Vec<_>>());
     assert_eq!(gpu.read(values).await, places);
