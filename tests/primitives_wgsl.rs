@@ -4,7 +4,7 @@
 use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
 use sluice::backend::dry::DryBackend;
 use sluice::data::{DType, Slice};
-use sluice::device::{Limit, Profile, Properties};
+use sluice::device::{Description, Profile, Properties};
 use sluice::ops::elementwise::Elementwise;
 use sluice::ops::reduce::{Operation, Reduce};
 use sluice::ops::scan::{self, Scan};
@@ -142,10 +142,14 @@ fn sort_is_valid_at_each_size_with_and_without_values() {
 
 #[test]
 fn one_sweep_is_valid() {
-    let mut device = Properties::dry();
-    device.limits[Limit::WorkgroupMemory] = 48 << 10;
-    (device.limits[Limit::Invocations], device.limits[Limit::WorkgroupSizeX]) = (512, 512);
-    let mut checker = Checker::on(device);
+    let limits = [
+        ("maxComputeWorkgroupStorageSize", 48 << 10),
+        ("maxComputeInvocationsPerWorkgroup", 512),
+        ("maxComputeWorkgroupSizeX", 512),
+    ];
+    let limits = limits.map(|(name, limit)| (name.into(), Some(limit))).into();
+    let roomy = Profile::Described(Description { limits, ..Default::default() });
+    let mut checker = Checker::on(Properties::dry().with_profile(&roomy).unwrap());
     let keys = checker.buffer(DType::F32, 10_000);
     for values in [None, Some(checker.buffer(DType::U32, 10_000))] {
         checker.check(|| Sort { keys, options: sort::Options { values, ..Default::default() } });
