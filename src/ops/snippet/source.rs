@@ -51,16 +51,16 @@ pub fn generate(
             Some(place) => rename(names[place], &new_names),
             None => format!("{PREFIX}{name}"),
         }) + &format!("fn {PREFIX}snippet(i: u32) {opening}\n");
-    // The space keeps a carriage return at the snippet's end from pairing with the line feed.
-    let [text, prelude] = [snippet.text, snippet.prelude].map(|text| rename(text, &new_names));
+    let [text, prelude] = [snippet.text, snippet.prelude].map(|text| with_line_feeds(&rename(text, &new_names)));
     let has_prelude = !prelude.is_empty();
     let pasted = Pasted {
+        // The space keeps a carriage return at the snippet's end from pairing with the line feed.
         text: if has_prelude { format!("{} \n\n{}", snippet.text, snippet.prelude) } else { snippet.text.into() },
         place: UserText { lines_before: line_breaks(&before), lines: line_breaks(&text) + 1, has_prelude },
     };
     Ok(Generated {
         label: template.label,
-        text: format!("{before}{text} \n{closing}\n{prelude}"),
+        text: format!("{before}{text}\n{closing}\n{prelude}"),
         pasted: Some(pasted),
         // No argument can have the uniform's name.
         binding_names: ["(numbers)"].iter().chain(template.buffer_names).chain(&names).map(|&it| it.into()).collect(),
@@ -147,6 +147,11 @@ fn rename(text: &str, new_names: &FxHashMap<&str, String>) -> String {
     pieces.collect()
 }
 
+/// WGSL has eight kinds of line break, but the line numbers in Firefox's messages count only line feeds.
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(is_line_break, "\n")
+}
+
 fn line_breaks(text: &str) -> u32 {
-    (text.matches(is_line_break).count() - text.matches("\r\n").count()) as u32
+    text.matches('\n').count() as u32
 }

@@ -1,10 +1,8 @@
-// How each of WGSL's scalars travels through a buffer of u32. An f16 travels as its bits, because
-// NVIDIA's driver leaves out the rounding where one is only widened again.
-import { Float16Array, f16round } from "@petamoriken/float16";
+// How each of WGSL's scalars travels through a buffer of u32. An f16 travels as the f32 of the same value.
+import { f16round } from "@petamoriken/float16";
 
 const float = new Float32Array(1);
 const word = new Uint32Array(float.buffer);
-const half = new Float16Array(float.buffer);
 
 export const bitsOfFloat = (value) => ((float[0] = value), word[0]);
 export const floatOfBits = (bits) => ((word[0] = bits), float[0]);
@@ -29,10 +27,10 @@ export const SCALARS = {
   },
   f16: {
     narrow: f16round,
-    toWord: (x) => (half.set([x, 0]), word[0]),
-    ofWord: (x) => ((word[0] = x), half[0]),
-    load: (x) => `bitcast<vec2h>(${x}).x`,
-    store: (x) => `bitcast<u32>(vec2h(${x}, 0))`,
+    toWord: bitsOfFloat,
+    ofWord: floatOfBits,
+    load: (x) => `f16(bitcast<f32>(${x}))`,
+    store: (x) => `bitcast<u32>(f32(${x}))`,
   },
 };
 

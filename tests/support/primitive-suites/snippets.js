@@ -99,6 +99,7 @@ export function snippetsSuite(describe, test) {
       };
       const cases = [
         [() => applied("x = 1;\r\nx = f();\r", faulty), 2, 24, true],
+        [() => applied("x = f();\r// Two.\u2028 x = absent;", sound), 3, 6, false],
         [() => applied("x = f();\n x = absent;", sound), 2, 6, false],
         [() => gpu.reduce(gpu.from([1]), "sum", { map: "f()", prelude: faulty }), 2, 24, true],
         [() => gpu.reduce(gpu.from([1]), "max", { map: "x +\n  absent" }), 2, 3, false],
@@ -106,7 +107,7 @@ export function snippetsSuite(describe, test) {
       ];
       for (const [call, line, column, isInPrelude] of cases) {
         const [found] = (await assertRejects(call().read(), "compile")).diagnostics;
-        assert.include(found, { line, column });
+        assert.include(found, { line, column }, found.message);
         assert.equal(found.message.startsWith("prelude: "), isInPrelude, found.message);
       }
     });

@@ -50,7 +50,9 @@ async function evaluate(gpu, cases, rows) {
   const read = await outputs.read();
   return rows.map(({ index }, row) => {
     const { scalar, paths } = cases[index].result;
-    return paths.map((_, place) => SCALARS[scalar].ofWord(read[row * wordsOut + place]));
+    const values = paths.map((_, place) => SCALARS[scalar].ofWord(read[row * wordsOut + place]));
+    // NVIDIA's driver leaves out the rounding of an f16 that is only widened again.
+    return scalar === "f16" && gpu.properties.vendor === "nvidia" ? values.map(SCALARS.f16.narrow) : values;
   });
 }
 
