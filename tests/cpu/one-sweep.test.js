@@ -21,6 +21,14 @@ for (const [index, { items, threads }] of sweeps) {
       }));
   }
 
+  // Only a few seeds stall a workgroup between taking its ticket and publishing its counts.
+  it(`OneSweep with ${threads} threads counts a stalled workgroup's tile for it`, async () => {
+    const keys = sample("u32", 6 * tile);
+    for (let seed = 3; seed < 40; seed++) {
+      await onDevice({ limits: "desktop", seed }, ["sort", index], (gpu) => checkArgsort(gpu, keys, { bits: 8 }));
+    }
+  });
+
   it(`OneSweep with ${threads} threads is refused at the default limits`, () =>
     onDevice({ limits: "default" }, ["sort", index], (gpu) =>
       assertRefused(checkSort(gpu, sample("u32", tile)), "limit", /OneSweep's workgroup memory/),
