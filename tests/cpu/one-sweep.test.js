@@ -1,7 +1,7 @@
 // The CPU backend stalls workgroups and shuffles atomics by its seed, so OneSweep must take both of its fallbacks here.
 import { assert } from "chai";
 import { it } from "node:test";
-import { checkArgsort, checkSort, sample } from "../support/primitives.js";
+import { assertSame, checkArgsort, checkSort, orderOnHost, sample, scanOnHost } from "../support/primitives.js";
 import { assertRefused, configsOf, onDevice } from "./support/devices.js";
 
 const SEEDS = [0, 1, 2];
@@ -53,3 +53,21 @@ it("another GPU leaves OneSweep to tuning", () =>
   onDevice({ limits: "desktop", vendor: "apple" }, undefined, async (gpu) => {
     assert.hasAllKeys(await labelsOfSort(gpu), ["sort count", "sort scatter"]);
   }));
+
+it("a graph clears OneSweep's tables and the one-pass scan's notices at each launch", async () => {
+  const onePass = (await configsOf("scan")).findIndex((config) => config.onePass);
+  await onDevice({ limits: "desktop", vendor: "nvidia", seed: 5 }, ["scan", onePass], async (gpu) => {
+    const [x, places, sums] = [0, 1, 2].map(() => gpu.zeros("u32", 15_000));
+    const graph = gpu.capture(() => {
+      places.copyFrom(gpu.argsort(x));
+      gpu.scan(x, { out: sums });
+    });
+    for (const pattern of ["random", "few", "reversed"]) {
+      const data = sample("u32", x.length, pattern);
+      x.write(data);
+      graph.launch();
+      assertSame(await places.read(), orderOnHost(data, {}), `places of ${pattern} keys`);
+      assertSame(await sums.read(), scanOnHost(data), `sums of ${pattern} keys`);
+    }
+  });
+});
