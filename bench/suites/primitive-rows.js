@@ -41,8 +41,8 @@ export const primitiveRows = ({ shorter, large }) => [
     sized("4 long sums", length, { op: "sum", segment: length / 4 }),
     sized("sums of 8", length, { op: "sum", segment: 8 }),
     sized("scan", length, { op: "scan" }),
+    sized("scan u32", length, { op: "scan", dtype: "u32" }),
   ]),
-  sized("scan u32", large, { op: "scan", dtype: "u32" }),
   ...["f16", "i16", "u8"].map((dtype) => sized(`elementwise ${dtype}`, large, { op: "elementwise", dtype })),
 ];
 
@@ -53,10 +53,10 @@ export function sortingRows(sizes) {
     ...[...shorter, large].flatMap((length) => [
       sized("sort keys", length, { op: "sort" }),
       sized("sort pairs", length, { op: "sortPairs" }),
+      sized("sort pairs u32", length, { op: "sortPairs", dtype: "u32" }),
     ]),
     sized("argsort", large, { op: "argsort" }),
     sized("sort keys u32", large, { op: "sort", dtype: "u32" }),
-    sized("sort pairs u32", large, { op: "sortPairs", dtype: "u32" }),
     sized("argsort u32", large, { op: "argsort", dtype: "u32" }),
     sized(`sort a count of ${leading} in u32`, large, { op: "sort", dtype: "u32", leading }),
     inRows("sort", sizes, { op: "sort" }),
