@@ -4,16 +4,18 @@ use super::fault::{Fault, Outcome, fail_at};
 use super::rewriting::each_declaration;
 use super::scope::free_names_of_declaration;
 use super::statement_checks::{Surroundings, check_forms, check_free_names};
-use super::statements::{NameUse, Uses};
+use super::statements::{Mention, NameUse, Uses, mention, scan_statements};
 use super::syntax::{Form, Syntax, parse};
 use super::tokens::Tokens;
 use crate::error::Result;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Prelude<'a> {
     pub declared: FxHashSet<&'a str>,
     /// How it uses each of the snippet's arguments.
     pub uses: Vec<NameUse>,
+    /// What each function mentions, by the function's name.
+    mentions: FxHashMap<&'a str, Vec<Mention<'a>>>,
 }
 
 impl<'a> Prelude<'a> {
@@ -21,7 +23,7 @@ impl<'a> Prelude<'a> {
     pub fn scan(text: &'a str, names: &[&str], reserved_prefix: &str) -> Result<Prelude<'a>> {
         super::check_length(text.len())?;
         let arguments: FxHashSet<&str> = names.iter().copied().collect();
-        let (mut declared, mut uses) = (FxHashSet::default(), Uses::new(names));
+        let (mut declared, mut mentions, mut uses) = (FxHashSet::default(), FxHashMap::default(), Uses::new(names));
         let mut read = || {
             each_declaration(text, &mut |tokens| {
                 let syntax = parse(tokens)?;
@@ -38,15 +40,33 @@ impl<'a> Prelude<'a> {
             each_declaration(text, &mut |tokens| {
                 let (syntax, mut free) = (parse(tokens)?, Vec::new());
                 free_names_of_declaration(tokens, &syntax, &mut |at| free.push(at));
+                let mentioned: Vec<Mention> = free.iter().map(|&at| mention(tokens, at)).collect();
+                mentioned.iter().for_each(|&it| uses.note(it));
                 if syntax.form == Form::Function {
                     check_forms(tokens, syntax.value.start, &surroundings)?;
+                    mentions.insert(tokens.text(syntax.name), mentioned);
                 }
-                free.iter().for_each(|&at| uses.note(tokens, at));
                 check_free_names(tokens, &free, &surroundings)
             })
         };
         read().map_err(|Fault { offset, error }| Fault { offset, error: error.within("prelude") }.locate(text))?;
-        Ok(Prelude { declared, uses: uses.finish() })
+        Ok(Prelude { declared, uses: uses.finish(), mentions })
+    }
+
+    /// As `uses`, but only in the functions that `statements` call, directly or through others.
+    pub fn uses_called_by(&self, statements: &str, names: &[&str]) -> Result<Vec<NameUse>> {
+        let functions: Vec<&str> = self.mentions.keys().copied().collect();
+        let in_statements = functions.iter().zip(scan_statements(statements, &functions)?);
+        let mut pending: Vec<&str> =
+            in_statements.filter(|(_, used)| *used != NameUse::Unused).map(|(name, _)| *name).collect();
+        let (mut visited, mut uses) = (FxHashSet::default(), Uses::new(names));
+        while let Some(name) = pending.pop() {
+            for &(word, used) in self.mentions.get(name).filter(|_| visited.insert(name)).into_iter().flatten() {
+                uses.note((word, used));
+                pending.push(word);
+            }
+        }
+        Ok(uses.finish())
     }
 }
 

@@ -21,8 +21,15 @@ pub fn scan_statements(statements: &str, names: &[&str]) -> Result<Vec<NameUse>>
     super::check_length(statements.len())?;
     let tokens = Lexer::new(statements, 0).remainder().map_err(|fault| fault.locate(statements))?;
     let mut uses = Uses::new(names);
-    free_names_of_statements(&tokens, &mut |at| uses.note(&tokens, at));
+    free_names_of_statements(&tokens, &mut |at| uses.note(mention(&tokens, at)));
     Ok(uses.finish())
+}
+
+/// A word that names nothing local, and what is done with it there.
+pub(super) type Mention<'a> = (&'a str, NameUse);
+
+pub(super) fn mention<'a>(tokens: &Tokens<'a>, at: usize) -> Mention<'a> {
+    (tokens.text(at), if may_write(tokens, at) { NameUse::Written } else { NameUse::Read })
 }
 
 pub(super) struct Uses<'a> {
@@ -35,10 +42,9 @@ impl<'a> Uses<'a> {
         Uses { names, by_name: names.iter().map(|&name| (name, NameUse::Unused)).collect() }
     }
 
-    /// For a word that names nothing local.
-    pub fn note(&mut self, tokens: &Tokens, at: usize) {
-        if let Some(known) = self.by_name.get_mut(tokens.text(at)) {
-            *known = (*known).max(if may_write(tokens, at) { NameUse::Written } else { NameUse::Read });
+    pub fn note(&mut self, (word, used): Mention) {
+        if let Some(known) = self.by_name.get_mut(word) {
+            *known = used.max(*known);
         }
     }
 

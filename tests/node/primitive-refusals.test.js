@@ -45,6 +45,17 @@ const REFUSALS = [
   ["compile", /prelude: expected an assignment/, (gpu, { x }) => withPrelude(gpu, x, "fn f() { x == 1; }")],
   ["compile", /prelude: `\{` is never closed/, (gpu, { x }) => withPrelude(gpu, x, "fn f() {")],
   ["compile", /prelude: this comment is never closed/, (gpu, { x }) => withPrelude(gpu, x, "/*")],
+  [
+    "invalid-argument",
+    /assign none of the buffers: x/,
+    (gpu, { x }) =>
+      gpu.elementwise("let a = old();", { x }, { prelude: "fn old() -> f32 { return x; } fn uncalled() { x = 1; }" }),
+  ],
+  [
+    "compile",
+    /`let x` declares a local that hides/,
+    (gpu, { x, n }) => gpu.elementwise("let x = 1; n = 2;", { x, n }, { prelude: "fn uncalled() { x = 1; }" }),
+  ],
 
   ["compile", /expected an expression/, (gpu, { x }) => gpu.reduce(x, "sum", { map: " // x" })],
   ["compile", /expected the end of the expression/, (gpu, { x }) => gpu.compact(x, "x > 0;")],
@@ -111,11 +122,12 @@ const REFUSALS = [
   ["invalid-argument", /bins: expected at least 1/, (gpu, { x }) => gpu.histogram(x, { bins: 0 })],
   ["limit", /bins: /, (gpu, { x }) => gpu.histogram(x, { bins: 2 ** 53 - 1, weights: x })],
   ["limit", /bins: .*1048576/, (gpu, { x }) => gpu.histogram(x, { bins: 2 ** 20 + 1, range: [0, 1] })],
-  ...[[1, 1], [0, NaN], [0, Infinity], [-1e308, 1e308], [0], [0, 1, 2]].map((range) => [
+  ...[[1, 1], [0, NaN], [0, Infinity], [0], [0, 1, 2]].map((range) => [
     "invalid-argument",
     /range: expected two finite/,
     (gpu, { x }) => gpu.histogram(x, { bins: 2, range }),
   ]),
+  ["invalid-argument", /range: its width/, (gpu, { x }) => gpu.histogram(x, { bins: 2, range: [-1e308, 1e308] })],
   [
     "invalid-argument",
     /weights: expected one for each/,

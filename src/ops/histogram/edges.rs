@@ -36,6 +36,9 @@ impl Edges {
     pub fn new(dtype: DType, bins: u64, range: &[f64]) -> Result<Edges> {
         let (low, high) = match *range {
             [low, high] if low < high && (high - low).is_finite() => (low, high),
+            [low, high] if low < high && low.is_finite() && high.is_finite() => {
+                fail!(InvalidArgument, "range: its width is too great for a double")
+            }
             _ => fail!(InvalidArgument, "range: expected two finite numbers, of which the first is less"),
         };
         if bins > MOST_BINS {

@@ -72,6 +72,14 @@ export function snippetsSuite(describe, test) {
       await assertContents(y, [20, 60]);
     });
 
+    test("may assign through a chain of the prelude's functions, beside one that is never called", async (gpu) => {
+      const prelude = "fn outer() { inner(); inner(); } fn inner() { x *= 3; } fn uncalled() { y = 0; }";
+      const [x, y] = [gpu.from([1, 2]), gpu.from([5, 6])];
+      gpu.elementwise("outer();", { x, y }, { prelude });
+      await assertContents(x, [9, 18]);
+      await assertContents(y, [5, 6]);
+    });
+
     test("may use any name that the kernel around them does", async (gpu) => {
       const prelude = `fn min(a: f32) -> f32 { return -a; } fn main() -> f32 { return 100; } const p = 3;
         struct Parameters { select: f32 } fn sluice_snippet() -> f32 { return Parameters(1000).select; }`;
