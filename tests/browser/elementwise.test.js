@@ -132,6 +132,21 @@ describe("elementwise", () => {
     assertSame(await y.read(), new Float16Array(data), "rounded");
   });
 
+  it("rounds on and beside every tie between two f16, whatever shares the word", async () => {
+    const halves = new Float16Array(new Uint16Array(0x7c00).map((_, bits) => bits).buffer);
+    const ties = Float32Array.from(halves, (half, at) => (half + (halves[at + 1] ?? 2 ** 16)) / 2);
+    const near = [...new Uint32Array(ties.buffer)].flatMap((bits) => [bits - 1, bits, bits + 1]);
+    const [sizes, others] = [new Float32Array(Uint32Array.from(near).buffer), [1, -0, 1e-6, -1e30, NaN]];
+    // Each takes both halves of a word, beside numbers of every kind.
+    const data = Float32Array.from(
+      [...sizes].flatMap((size, at) => [size, others[at % 5], others[at % 4], -size, size, -size]),
+    );
+    assert.isAbove(data.length, LONG);
+    const y = gpu.empty("f16", data.length);
+    gpu.elementwise("y = x;", { x: gpu.from(data), y });
+    assertSame(await y.read(), new Float16Array(data), "rounded");
+  });
+
   it("binds only the names that are used", async () => {
     const args = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`x${index}`, gpu.from([index])]));
     gpu.elementwise("x0 = x19; // x1 = x2", args);

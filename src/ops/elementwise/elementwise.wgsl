@@ -12,26 +12,37 @@ struct Parameters {
 @group(0) @binding(0) var<uniform> p: Parameters;
 const COUNT_BINDING = 1;
 
-// Rounds to nearest even and overflows to infinity, neither of which pack2x16float promises. It is quick, though, so it
-// gets the zeros and normal numbers, once they are rounded.
+// Rounds the bits of an f32 to nearest even, and overflows to infinity.
 fn to_f16(bits: u32) -> u32 {
   let size = bits & 0x7fffffffu;
-  if ((size - 1u >= 0x387fffffu) & (size < 0x477ff000u)) {
-    return pack2x16float(vec2(bitcast<f32>((bits + 0xfffu + ((bits >> 13u) & 1u)) & 0xffffe000u), 0));
-  }
   var half = min((size - 0x37fff001u + ((size >> 13u) & 1u)) >> 13u, 0x7c00u);
   half = select(half, bitcast<u32>(bitcast<f32>(size) + 0.5) - 0x3f000000u, size < 0x38800000u);
   half = select(half, max((size >> 13u) & 0x7fffu, 0x7c01u), size > 0x7f800000u);
   return ((bits >> 16u) & 0x8000u) | half;
 }
 
+// pack2x16float is quicker, but promises no rounding mode, subnormal or infinity. So it gets only the pairs of zeros and
+// numbers in f16's normal range, and gets them already rounded.
+fn to_f16_pair(bits: vec2u) -> u32 {
+  // Doubling drops the sign, and taking one away makes zero wrap around, so that it passes the lower bound.
+  let sizes = bits * 2u;
+  if ((min(sizes.x - 1u, sizes.y - 1u) >= 0x70ffffffu) & (max(sizes.x, sizes.y) < 0x8effe000u)) {
+    return pack2x16float(bitcast<vec2f>((bits + 0xfffu + ((bits >> vec2(13u)) & vec2(1u))) & vec2(0xffffe000u)));
+  }
+  return to_f16(bits.x) | (to_f16(bits.y) << 16u);
+}
+
 #for x in elements
-  // Gives the element in its lane of an otherwise empty word.
-  fn element_in_word{{x}}(lane: u32) -> u32 {
+  // Narrows the bits of as many elements as share a word.
+  fn packed{{x}}(lanes: vec4u) -> u32 {
     #if x.is_half
-      return to_f16(bitcast<u32>(argument{{x}})) << (lane * 16u);
+      return to_f16_pair(lanes.xy);
     #else
-      return extractBits(bitcast<u32>(argument{{x}}), 0u, {{x.bits}}u) << (lane * {{x.bits}}u);
+      var word = 0u;
+      #for lane in x.per_word
+        word |= extractBits(lanes[{{lane}}], 0u, {{x.bits}}u) << ({{lane}}u * {{x.bits}}u);
+      #endfor
+      return word;
     #endif
   }
 #endfor
@@ -58,7 +69,7 @@ fn do_runs(first_run: u32, runs: u32, local: u32) {
   #endfor
 
   #for b in bindings
-    var stored{{b}} = 0u;
+    var lanes{{b}} = vec4u();
   #endfor
   #for r in thread_runs
     if (!is_there{{r}}) { return; }
@@ -70,13 +81,13 @@ fn do_runs(first_run: u32, runs: u32, local: u32) {
       #endfor
       sluice_snippet(run{{r}} * RUN + {{n}}u);
 
-      // 3. Gather the assigned elements into their words, and store each word when it is full.
+      // 3. Gather the assigned elements, and store them when they fill a word.
       #for b in bindings
         #if b.is_assigned
         {
           const lane = {{n}}u % PER_WORD{{b}};
-          stored{{b}} = select(stored{{b}}, 0u, lane == 0u) | element_in_word{{b}}(lane);
-          if (lane + 1u == PER_WORD{{b}}) { words{{b}}[index{{b}}_{{r}}_{{n}}] = stored{{b}}; }
+          lanes{{b}}[lane] = bitcast<u32>(argument{{b}});
+          if (lane + 1u == PER_WORD{{b}}) { words{{b}}[index{{b}}_{{r}}_{{n}}] = packed{{b}}(lanes{{b}}); }
         }
         #endif
       #endfor
@@ -88,7 +99,7 @@ fn do_runs(first_run: u32, runs: u32, local: u32) {
   // The same for the last few elements, which fill no run.
   fn do_remainder(start: u32, end: u32) {
     #for b in bindings
-      var stored{{b}} = 0u;
+      var lanes{{b}} = vec4u();
     #endfor
     for (var index = start; index < end; index++) {
       #for b in bindings
@@ -104,13 +115,15 @@ fn do_runs(first_run: u32, runs: u32, local: u32) {
         #if b.is_assigned
         {
           let lane = index % PER_WORD{{b}};
-          stored{{b}} = select(stored{{b}}, 0u, lane == 0u) | element_in_word{{b}}(lane);
+          lanes{{b}}[lane] = bitcast<u32>(argument{{b}});
           if (lane + 1u == PER_WORD{{b}} || index + 1u == end) {
+            var stored = packed{{b}}(lanes{{b}});
+            lanes{{b}} = vec4u();
             #if has_count
               // The word's later lanes may hold elements past the count, which must stay as they are.
-              stored{{b}} = insertBits(word{{b}}, stored{{b}}, 0u, (lane + 1u) * 32u / PER_WORD{{b}});
+              stored = insertBits(word{{b}}, stored, 0u, (lane + 1u) * 32u / PER_WORD{{b}});
             #endif
-            words{{b}}[first_word{{b}}() + index / PER_WORD{{b}}] = stored{{b}};
+            words{{b}}[first_word{{b}}() + index / PER_WORD{{b}}] = stored;
           }
         }
         #endif

@@ -12,8 +12,9 @@ const TEMPLATE: Template =
     Template { label: Elementwise::NAME, wgsl: include_str!("elementwise.wgsl"), buffer_names: &["count"] };
 /// From here on a thread takes several runs, to keep memory busy. Below, the statements may be what takes the time.
 const LONG: u64 = 1 << 19;
-/// On an NVIDIA H200, this is 3% faster than two or four.
-const MOST_THREAD_RUNS: u64 = 3;
+/// On an NVIDIA H200, three runs a thread are fastest where all elements fill a word, and four where some are smaller.
+const WORD_THREAD_RUNS: u64 = 3;
+const MOST_THREAD_RUNS: u64 = 4;
 /// With a count, workgroups take several spans each, so that few are started only to find no work.
 const MOST_COUNTED_WORKGROUPS: u64 = 4096;
 
@@ -60,7 +61,8 @@ impl Builtin for Elementwise<'_> {
         // A run is the fewest elements that fill whole words of every buffer. A thread takes up to eight words of one.
         let sizes = || snippet.args.elements().map(|(.., slice)| slice.dtype.size());
         let run = 4 / sizes().min().unwrap_or(4);
-        let thread_runs = (32 / (run * sizes().max().unwrap_or(4))).min(MOST_THREAD_RUNS);
+        let most_runs = if run == 1 { WORD_THREAD_RUNS } else { MOST_THREAD_RUNS };
+        let thread_runs = (32 / (run * sizes().max().unwrap_or(4))).min(most_runs);
         let threads = workgroup_size(context.device());
         let kernel = snippet.kernel(context, &TEMPLATE, &(threads, count.is_given()), || {
             let definitions = Threads::Portable.definitions(threads).with("has_count", count.is_given());

@@ -35,7 +35,7 @@ fn set_numbers() {
   #endfor
 }
 
-// Keeps subnormals, infinities and NaNs, none of which unpack2x16float promises.
+// Widens the low 16 bits. It keeps subnormals, infinities and NaNs, none of which unpack2x16float promises.
 fn from_f16(half: u32) -> u32 {
   let size = (half << 13u) & 0x0fffe000u;
   let normal = bitcast<f32>(size + 0x38000000u);
@@ -50,7 +50,7 @@ fn from_f16(half: u32) -> u32 {
   // Takes the element from its lane of a word. From a signed type, `extractBits` extends the sign.
   fn set_element{{x}}(word: u32, lane: u32) {
     #if x.is_half
-      argument{{x}} = bitcast<f32>(from_f16(extractBits(word, lane * 16u, 16u)));
+      argument{{x}} = bitcast<f32>(from_f16(word >> (lane * 16u)));
     #else
       #if x.fills_word
         argument{{x}} = bitcast<{{x.type}}>(word);
