@@ -4,7 +4,7 @@ use super::fault::{Fault, Outcome, fail_at};
 use super::rewriting::each_declaration;
 use super::scope::free_names_of_declaration;
 use super::statement_checks::{Surroundings, check_forms, check_free_names};
-use super::statements::{Mention, NameUse, Uses, mention, scan_statements};
+use super::statements::{Mention, NameUse, Uses, mention, mentions_in};
 use super::syntax::{Form, Syntax, parse};
 use super::tokens::Tokens;
 use crate::error::Result;
@@ -53,17 +53,13 @@ impl<'a> Prelude<'a> {
         Ok(Prelude { declared, uses: uses.finish(), mentions })
     }
 
-    /// As `uses`, but only in the functions that `statements` call, directly or through others.
-    pub fn uses_called_by(&self, statements: &str, names: &[&str]) -> Result<Vec<NameUse>> {
-        let functions: Vec<&str> = self.mentions.keys().copied().collect();
-        let in_statements = functions.iter().zip(scan_statements(statements, &functions)?);
-        let mut pending: Vec<&str> =
-            in_statements.filter(|(_, used)| *used != NameUse::Unused).map(|(name, _)| *name).collect();
-        let (mut visited, mut uses) = (FxHashSet::default(), Uses::new(names));
-        while let Some(name) = pending.pop() {
-            for &(word, used) in self.mentions.get(name).filter(|_| visited.insert(name)).into_iter().flatten() {
-                uses.note((word, used));
-                pending.push(word);
+    /// How `statements` use each of `names`, themselves or in the functions that they reach.
+    pub fn uses_reached_from(&self, statements: &str, names: &[&str]) -> Result<Vec<NameUse>> {
+        let (mut pending, mut visited, mut uses) = (mentions_in(statements)?, FxHashSet::default(), Uses::new(names));
+        while let Some((word, used)) = pending.pop() {
+            uses.note((word, used));
+            if visited.insert(word) {
+                pending.extend(self.mentions.get(word).into_iter().flatten().copied());
             }
         }
         Ok(uses.finish())

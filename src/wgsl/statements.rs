@@ -18,11 +18,17 @@ pub enum NameUse {
 /// How `statements` use each of `names`. Brackets and block comments must be closed, so that the text cannot
 /// escape a function that it is pasted into, provided that a line break follows it there.
 pub fn scan_statements(statements: &str, names: &[&str]) -> Result<Vec<NameUse>> {
+    let mut uses = Uses::new(names);
+    mentions_in(statements)?.into_iter().for_each(|it| uses.note(it));
+    Ok(uses.finish())
+}
+
+pub(super) fn mentions_in(statements: &str) -> Result<Vec<Mention<'_>>> {
     super::check_length(statements.len())?;
     let tokens = Lexer::new(statements, 0).remainder().map_err(|fault| fault.locate(statements))?;
-    let mut uses = Uses::new(names);
-    free_names_of_statements(&tokens, &mut |at| uses.note(mention(&tokens, at)));
-    Ok(uses.finish())
+    let mut mentions = Vec::new();
+    free_names_of_statements(&tokens, &mut |at| mentions.push(mention(&tokens, at)));
+    Ok(mentions)
 }
 
 /// A word that names nothing local, and what is done with it there.

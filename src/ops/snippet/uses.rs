@@ -11,9 +11,8 @@ pub fn check<'a>(snippet: &Snippet<'a>, names: &[&str]) -> Result<(Prelude<'a>, 
         fail!(InvalidArgument, "argument \"{name}\": a name must be a WGSL identifier other than the index \"i\"");
     }
     let prelude = Prelude::scan(snippet.prelude, names, PREFIX)?;
-    let in_text = scan_statements(snippet.text, names)?;
+    let mut uses = scan_statements(snippet.text, names)?;
     // The whole prelude is compiled, so the bindings must also suit functions that are never called.
-    let mut uses = in_text.clone();
     for ((used, in_prelude), (name, given)) in uses.iter_mut().zip(&prelude.uses).zip(&snippet.args.0) {
         *used = *in_prelude.max(used);
         match given {
@@ -33,12 +32,11 @@ pub fn check<'a>(snippet: &Snippet<'a>, names: &[&str]) -> Result<(Prelude<'a>, 
     if snippet.form != Form::Statements {
         return check_expression(snippet.text, &surroundings).map(|()| (prelude, uses));
     }
-    let in_calls = prelude.uses_called_by(snippet.text, names)?;
-    let buffers = || snippet.args.0.iter().zip(&in_calls).filter(|((_, given), _)| given.buffer().is_some());
-    let not_in_calls: Vec<&str> =
+    let reached = prelude.uses_reached_from(snippet.text, names)?;
+    let buffers = || snippet.args.0.iter().zip(&reached).filter(|((_, given), _)| given.buffer().is_some());
+    let unreached: Vec<&str> =
         buffers().filter(|(_, used)| **used == NameUse::Unused).map(|((name, _), _)| *name).collect();
-    let assigns = in_text.contains(&NameUse::Written) || in_calls.contains(&NameUse::Written);
-    if check_statements(snippet.text, &not_in_calls, &surroundings)? && !assigns {
+    if check_statements(snippet.text, &unreached, &surroundings)? && !reached.contains(&NameUse::Written) {
         let buffers: Vec<&str> = buffers().map(|((name, _), _)| *name).take(16).collect();
         fail!(InvalidArgument, "the statements do nothing, as they assign none of the buffers: {}", buffers.join(", "));
     }
