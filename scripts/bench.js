@@ -7,7 +7,8 @@ import { installNodeModules } from "./setup/node-modules.js";
 
 const USAGE = `npm run bench -- [options]
 
-  --suites a,b   launch, patterns, frames, graphs, gemm, gemm-f16, primitives, sorting, selection, transforms, transfer,
+  --suites a,b   launch, patterns, frames, graphs, gemm, gemm-f16, gemm-f16-inputs, gemm-int8, gemm-quantized,
+                 gemm-epilogue, primitives, sorting, selection, transforms, transfer,
                  latency, memory (the default), growth and thresholds
   --peers a,b    webgpu, tfjs, ort, jax, playcanvas, three, luma (the default), or none
   --rows PATTERN only the matching rows, in every suite but launch, memory, growth and thresholds

@@ -13,7 +13,7 @@ const STEPS = {
   sort: (x) => np.sort(x),
   // It has no sort of pairs. The indices alone are less work than Sluice is given.
   sortPairs: (x) => np.argsort(x),
-  gemm: (x, b) => np.matmul(x, b),
+  gemm: (x, b, { gemm }) => np.matmul(x, gemm.transposeB ? np.transpose(b) : b),
   argsort: (x) => np.argsort(x),
   topK: (x, _, { k }) => lax.topK(x, k),
   random: (key, _, { length }) => random.uniform(key, [length]),

@@ -22,6 +22,7 @@ import { elementsOf, isChained, outputShape } from "../work/inputs.js";
  * @property {ArrayLike<number>} output
  * @property {ArrayLike<number>} [second] the indices of a top k, or the count of a compaction
  * @property {ArrayLike<number>} [lastInput]
+ * @property {boolean} [hasRoundedInput] the setting rounds `x` to 8 bits, so its result is allowed more error
  */
 
 const HELD_BYTES_LIMIT = 2 ** 32;

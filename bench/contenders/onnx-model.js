@@ -46,20 +46,33 @@ const int64List = ([name, values]) =>
   );
 const constant = (entry) => (Array.isArray(entry[1]) ? int64List(entry) : int32Scalar(entry));
 
+const EXTERNAL_LOCATION = 1;
+const externalTensor = ({ name, type, shape }) =>
+  message(
+    5,
+    shape.map((extent) => integer(1, extent)),
+    integer(2, ELEMENT_TYPES[type]),
+    text(8, name),
+    message(13, text(1, "location"), text(2, name)),
+    integer(14, EXTERNAL_LOCATION),
+  );
+
 /**
  * An output with no type has it inferred.
  * @typedef {{ name: string, type?: keyof typeof ELEMENT_TYPES, shape?: number[] }} Value
  * @typedef {Record<string, number | number[] | string>} Attributes
  * @typedef {{ op: string, inputs: string[], output: string | string[], attributes?: Attributes, domain?: string }} Node
  * @param {{ nodes: Node[], inputs: Value[], outputs: Value[], scalars?: Record<string, number | number[]>,
- *   opset?: number }} graph among the scalars, a number is an int32, and a list has int64s
+ *   externals?: Value[], opset?: number }} graph among the scalars, a number is an int32, and a list has int64s; the
+ *   externals are constants whose bytes the session is given as `externalData`, with their names as paths
  */
-export function encodeModel({ nodes, inputs, outputs, scalars = {}, opset = OPSET }) {
+export function encodeModel({ nodes, inputs, outputs, scalars = {}, externals = [], opset = OPSET }) {
   const graph = message(
     7,
     nodes.map(node),
     text(2, "chain"),
     Object.entries(scalars).map(constant),
+    externals.map(externalTensor),
     inputs.map((value) => valueInfo(11, value)),
     outputs.map((value) => valueInfo(12, value)),
   );

@@ -15,6 +15,8 @@ const MAX_FFT_LENGTH = 2 ** 14;
 /** The first that has DFT. */
 const DFT_OPSET = 17;
 const TYPES = { f32: "float32", f16: "float16" };
+/** At level 4, MatMulNBits may round its activations to 8 bits. */
+const ACCURACY_LEVELS = [0, 4];
 
 const binary = (op) => (x, output) => [{ op, inputs: [x, "b"], output }];
 const sumOver = (axis, x, output) => ({
@@ -30,11 +32,22 @@ const topK = (largest) => (x, output) => [
 const indicesOf = (output) => `${output}_indices`;
 const dft = (axis, x, output) => ({ op: "DFT", inputs: [x], output, attributes: { axis } });
 
+function product(x, output, _, { gemm: { n, k, transposeB }, quantized }, accuracyLevel) {
+  if (quantized) {
+    const { bits, blockSize } = quantized;
+    const attributes = { K: k, N: n, bits, block_size: blockSize, accuracy_level: accuracyLevel };
+    return [{ op: "MatMulNBits", domain: "com.microsoft", inputs: [x, "b", "scales"], output, attributes }];
+  }
+  return transposeB
+    ? [{ op: "Gemm", inputs: [x, "b"], output, attributes: { transB: 1 } }]
+    : binary("MatMul")(x, output);
+}
+
 /** Its RandomUniform and Compress run on the host. */
 const NODES = {
   launch: binary("Add"),
   elementwise: binary("Add"),
-  gemm: binary("MatMul"),
+  gemm: product,
   scan: (x, output) => [{ op: "CumSum", inputs: [x, "axis"], output }],
   sum: (x, output, rank) =>
     rank === 3 ? [sumOver(2, x, `${output}_part`), sumOver(1, `${output}_part`, output)] : [sumOver(1, x, output)],
@@ -51,6 +64,15 @@ const NODES = {
 function constantsOf({ op, k, segment, length }) {
   if (op === "scan") return { axis: 0 };
   return ["sort", "argsort", "topK"].includes(op) ? { k: [k ?? segment ?? length] } : {};
+}
+
+/** Quantized weights are part of the model, as in an app, so that it may rearrange them while it loads. */
+function weightsOf({ quantized }, [, b, scales]) {
+  if (!quantized) return [];
+  return [
+    { name: "b", type: "uint8", ...b },
+    { name: "scales", type: "float32", ...scales },
+  ];
 }
 
 /** The graph's outputs for the operation whose nodes were given this name. */
@@ -81,11 +103,13 @@ export async function open() {
     if (!NODES[work.op] || !TYPES[work.dtype ?? "f32"]) return [];
     if (work.op === "scan" && work.length > MAX_SCAN_LENGTH) return notRun("its CumSum takes quadratic time");
     if (work.op === "fft" && work.shape.at(-1) > MAX_FFT_LENGTH) return notRun("its DFT takes quadratic time");
-    return [false, true].map((capture) => ({
-      name: capture ? "graph capture" : "plain",
-      hostOnly: capture,
-      prepare: (inputs) => prepare(device, work, inputs, capture),
-    }));
+    return [false, true].flatMap((capture) =>
+      (work.quantized ? ACCURACY_LEVELS : [0]).map((accuracyLevel) => ({
+        name: `${capture ? "graph capture" : "plain"}${work.quantized ? `, accuracy level ${accuracyLevel}` : ""}`,
+        hostOnly: capture,
+        prepare: (inputs) => prepare(device, work, inputs, { capture, accuracyLevel }),
+      })),
+    );
   };
 }
 
@@ -96,15 +120,20 @@ const createSession = (graph, enableGraphCapture = false) =>
     // The optimiser would merge repeats of one operation into one.
     graphOptimizationLevel: "disabled",
     enableGraphCapture,
+    externalData: graph.externals?.map(({ name, data }) => ({
+      path: name,
+      data: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
+    })),
     // An operation that it lacks on the GPU must fail, and not be timed on the host.
     extra: { session: { disable_cpu_ep_fallback: "1" } },
     logSeverityLevel: 3,
   });
 
 /** @returns {import("./job.js").Job} */
-function prepare(device, work, hostInputs, capture) {
+function prepare(device, work, hostInputs, { capture, accuracyLevel }) {
   const type = TYPES[work.dtype ?? "f32"];
-  const inputs = hostInputs.map(({ data, shape }, i) => ({
+  const externals = weightsOf(work, hostInputs);
+  const inputs = hostInputs.slice(0, hostInputs.length - externals.length).map(({ data, shape }, i) => ({
     name: "xb"[i],
     type,
     shape,
@@ -118,11 +147,16 @@ function prepare(device, work, hostInputs, capture) {
     await unload();
     const names = Array.from({ length: count }, (_, i) => `y${i}`);
     const source = (i) => (isChained(work) && i > 0 ? names[i - 1] : "x");
-    const nodes = names.flatMap((name, i) => NODES[work.op](source(i), name, inputs[0].shape.length));
+    const nodes = names.flatMap((name, i) =>
+      NODES[work.op](source(i), name, inputs[0].shape.length, work, accuracyLevel),
+    );
     const kept = isChained(work) ? names.slice(needsLastInput(work) ? -2 : -1) : names;
     const outputs = kept.flatMap((name) => outputsOf(work, name));
     const opset = work.op === "fft" ? DFT_OPSET : undefined;
-    const session = await createSession({ nodes, inputs, outputs, scalars: constantsOf(work), opset }, capture);
+    const session = await createSession(
+      { nodes, inputs, outputs, scalars: constantsOf(work), externals, opset },
+      capture,
+    );
     // A captured graph owns its outputs: given ours, its second run throws.
     const ours = capture ? [] : outputs.map(({ bytes }) => storageBuffer(device, bytes));
     const fetches = capture
@@ -159,7 +193,7 @@ function prepare(device, work, hostInputs, capture) {
       const [output, second] = await downloadAll(loaded.kept.at(-1));
       const hasLastInput = needsLastInput(work) && loaded.kept.length > 1;
       const [lastInput] = hasLastInput ? await downloadAll(loaded.kept.at(-2)) : [];
-      return { output, second, lastInput };
+      return { output, second, lastInput, hasRoundedInput: accuracyLevel === 4 };
     },
     async dispose() {
       await unload();

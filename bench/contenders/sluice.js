@@ -19,6 +19,9 @@ const BUILTINS = {
   fft: "fft",
 };
 
+const BIAS_AND_GELU = `let x = c + bias[column];
+c = 0.5 * x * (1.0 + tanh(0.7978845608 * (x + 0.044715 * x * x * x)));`;
+
 /**
  * @param {{ mode?: "untuned" | "tuned" | "exhaustive", flush?: object, isBaseline?: boolean }} options
  * @returns {Promise<import("./job.js").Contender>}
@@ -51,7 +54,7 @@ async function prepare(gpu, work, hostInputs, { tune = false } = {}) {
   const inputs = hostInputs.map(({ data }) => gpu.from(data));
   if (work.op === "sortPairs") inputs.push(gpu.from(indicesUpTo(work.length)));
   if (work.leading) inputs.push(gpu.from([work.leading], "u32"), gpu.from(hostInputs[0].data));
-  const step = work.leading ? leadingSortStep(gpu, work, inputs) : stepFor(gpu, work, inputs[1]);
+  const step = work.leading ? leadingSortStep(gpu, work, inputs) : stepFor(gpu, work, inputs);
   const job = eagerJob(work, {
     inputs,
     step,
@@ -88,7 +91,20 @@ function leadingSortStep(gpu, { leading }, [unsorted, count, keys]) {
 }
 
 /** @param {import("../work/inputs.js").Work} work */
-function stepFor(gpu, { op, length, segment, k, bins, shape, withNumber, gemm, dtype }, b) {
+function gemmOptions({ gemm, dtype, quantized, withGelu }, scalesOrBias) {
+  const { m, n, k, batch } = gemm;
+  return {
+    ...gemm,
+    dtype,
+    ...(batch && { strideA: m * k, strideB: k * n, strideC: m * n }),
+    ...(quantized && { quantized: { ...quantized, scales: scalesOrBias } }),
+    ...(withGelu && { epilogue: BIAS_AND_GELU, args: { bias: { array: scalesOrBias } } }),
+  };
+}
+
+/** @param {import("../work/inputs.js").Work} work */
+function stepFor(gpu, work, [, b, third]) {
+  const { op, length, segment, k, bins, shape, withNumber } = work;
   const into = (fill) => (x) => {
     const y = gpu.empty(x.dtype, length);
     fill(x, y);
@@ -147,8 +163,7 @@ function stepFor(gpu, { op, length, segment, k, bins, shape, withNumber, gemm, d
     case "fft":
       return (x) => gpu.fft(x, { shape });
     case "gemm": {
-      const { m, n, k, batch } = gemm;
-      const options = { ...gemm, dtype, ...(batch && { strideA: m * k, strideB: k * n, strideC: m * n }) };
+      const options = gemmOptions(work, third);
       return (x) => gpu.gemm(x, b, options);
     }
   }

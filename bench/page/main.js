@@ -5,6 +5,7 @@ import { requestAdapter } from "../contenders/webgpu-device.js";
 import { PEERS } from "../suites/compare.js";
 import { frames } from "../suites/frames.js";
 import { gemm, gemmF16 } from "../suites/gemm.js";
+import { gemmEpilogue, gemmF16Inputs, gemmInt8, gemmQuantized } from "../suites/gemm-variants.js";
 import { graphs } from "../suites/graphs.js";
 import { growth } from "../suites/growth.js";
 import { latency } from "../suites/latency.js";
@@ -24,6 +25,10 @@ const DEFAULT_SUITES = {
   graphs,
   gemm,
   "gemm-f16": gemmF16,
+  "gemm-f16-inputs": gemmF16Inputs,
+  "gemm-int8": gemmInt8,
+  "gemm-quantized": gemmQuantized,
+  "gemm-epilogue": gemmEpilogue,
   primitives,
   sorting,
   selection,

@@ -84,8 +84,9 @@ export async function compare(run, works, effort, modes = modesOf(run)) {
 }
 
 /** @param {string} library @param {Work} work */
-function takesPart(library, { op, sluiceOnly }) {
+function takesPart(library, { op, sluiceOnly, quantized }) {
   if (sluiceOnly) return library === "sluice";
+  if (quantized) return library === "sluice" || library === "ort";
   return !SPECIALISTS.includes(library) || !["launch", "gemm"].includes(op);
 }
 

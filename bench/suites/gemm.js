@@ -3,9 +3,9 @@ import { bestPeerMs, compare, effortOf, modesOf, printTimes, printTuning } from 
 import { figure, percent, ratio } from "./report.js";
 
 /** The values of a longer chain could drift out of range. */
-const MAX_CHAIN = 1024;
+export const MAX_CHAIN = 1024;
 
-const cube = (side) => ({ m: side, n: side, k: side });
+export const cube = (side) => ({ m: side, n: side, k: side });
 const FULL = {
   main: [
     ...[4096, 2048, 1024, 512].map(cube),
@@ -17,12 +17,16 @@ const FULL = {
     { m: 200_000, n: 1, k: 384 },
     { m: 64, n: 64, k: 65_536 },
     { ...cube(64), batch: 512 },
+    { m: 1, n: 4096, k: 4096, transposeB: true },
   ],
   transposed: [4096, 1024].map(cube),
 };
 const SMALL = {
   main: [cube(64), { m: 15, n: 17, k: 17 }],
-  extra: [{ m: 6, n: 5, k: 40, batch: 3 }],
+  extra: [
+    { m: 6, n: 5, k: 40, batch: 3 },
+    { m: 1, n: 64, k: 64, transposeB: true },
+  ],
   transposed: [cube(64)],
 };
 const TRANSPOSITIONS = {
@@ -31,9 +35,9 @@ const TRANSPOSITIONS = {
   "Aᵀ Bᵀ": { transposeA: true, transposeB: true },
 };
 
-function workFor(gemm) {
-  const { m, n, k, batch } = gemm;
-  const shape = m === n && n === k ? `${m}³` : `${m}×${n}×${k}`;
+export function workFor(gemm) {
+  const { m, n, k, batch, transposeB } = gemm;
+  const shape = (m === n && n === k ? `${m}³` : `${m}×${n}×${k}`) + (transposeB ? " Bᵀ" : "");
   return { label: batch ? `${batch} of ${shape}` : shape, op: "gemm", gemm };
 }
 

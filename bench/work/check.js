@@ -6,7 +6,9 @@ import { spectrumOf } from "./spectrum.js";
 
 const GEMM_SAMPLES = 256;
 /** Relative to the root of the sum of squared products. Peers keep f16 sums in f16. */
-const GEMM_TOLERANCE = { f32: 2e-4, f16: 0.1 };
+const GEMM_TOLERANCE = { f32: 2e-4, f16: 0.1, i32: 0 };
+/** Rounding `a` to 8 bits gives errors with a deviation of 1/254, on the same scale. This allows six of those. */
+const ROUNDED_INPUT_TOLERANCE = 6 / 254;
 const SUM_TOLERANCE = 1e-4;
 /** Relative to a typical number of the spectrum. Peers use WGSL's sine, which may be off by 2⁻¹¹ in each stage. */
 const FFT_TOLERANCE = 1e-2;
@@ -19,8 +21,8 @@ const MAX_DEVIATIONS = 6;
  * @param {import("./inputs.js").Input[]} inputs
  * @param {import("../contenders/job.js").Result & { count: number }} result
  */
-export function checkResult(work, inputs, { output, second, lastInput, count }) {
-  const [x, b] = inputs.map(({ data }) => data);
+export function checkResult(work, inputs, { output, second, lastInput, hasRoundedInput, count }) {
+  const [x, b, third] = inputs.map(({ data }) => data);
   const length = elementsOf(outputShape(work));
   if (output.length !== length) throw new Error(`wrong result: ${output.length} elements, not ${length}`);
   switch (work.op) {
@@ -60,7 +62,7 @@ export function checkResult(work, inputs, { output, second, lastInput, count }) 
     case "fft":
       return checkSpectrum(work, x, output);
     case "gemm":
-      return checkGemm(work, lastInput ?? x, b, output);
+      return checkGemm(work, [lastInput ?? x, b, third], output, hasRoundedInput);
     default:
       throw new Error(`there is no check for ${work.op}`);
   }
@@ -123,8 +125,25 @@ function checkSpectrum({ shape }, x, output) {
   checkNear(output, spectrumOf(x, shape), FFT_TOLERANCE * Math.sqrt(elementsOf(shape) / 3));
 }
 
+/** A function that gives an element of op(b). @param {import("./inputs.js").Work} work */
+function weightsOf({ gemm: { n, k, transposeB }, quantized }, b, scales) {
+  if (!quantized) return (matrix, p, column) => b[matrix * k * n + (transposeB ? column * k + p : p * n + column)];
+  const { bits, blockSize } = quantized;
+  const blocks = Math.ceil(k / blockSize);
+  return (_, p, column) => {
+    const place = column * blocks * blockSize + p;
+    const stored = bits === 8 ? b[place] : (b[place >>> 1] >> (4 * (place & 1))) & 15;
+    return (stored - 2 ** (bits - 1)) * scales[Math.floor(place / blockSize)];
+  };
+}
+
+const gelu = (x) => 0.5 * x * (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x ** 3)));
+
 /** Both corners and random elements. In a chain, `a` is what the last product was given. */
-function checkGemm({ gemm: { m, n, k, transposeA, transposeB }, dtype = "f32" }, a, b, output) {
+function checkGemm(work, [a, b, scalesOrBias], output, hasRoundedInput) {
+  const { m, n, k, transposeA } = work.gemm;
+  const weightAt = weightsOf(work, b, scalesOrBias);
+  const tolerance = hasRoundedInput ? ROUNDED_INPUT_TOLERANCE : GEMM_TOLERANCE[work.dtype ?? "f32"];
   const random = seededRandom(3);
   const samples = Array.from({ length: GEMM_SAMPLES }, () => Math.floor(random() * output.length));
   for (const index of [0, output.length - 1, ...samples]) {
@@ -132,13 +151,12 @@ function checkGemm({ gemm: { m, n, k, transposeA, transposeB }, dtype = "f32" },
     let sum = 0;
     let squares = 0;
     for (let p = 0; p < k; p++) {
-      const product =
-        a[matrix * m * k + (transposeA ? p * m + row : row * k + p)] *
-        b[matrix * k * n + (transposeB ? column * k + p : p * n + column)];
+      const product = a[matrix * m * k + (transposeA ? p * m + row : row * k + p)] * weightAt(matrix, p, column);
       sum += product;
       squares += product * product;
     }
     if (!(squares > 0 && squares < Infinity)) throw new Error("wrong result: the chain became zero or not finite");
-    expectNear(index, output[index], sum, GEMM_TOLERANCE[dtype] * Math.sqrt(squares));
+    const expected = work.withGelu ? gelu(sum + scalesOrBias[column]) : sum;
+    expectNear(index, output[index], expected, tolerance * Math.sqrt(squares));
   }
 }
