@@ -1,15 +1,23 @@
-// Every configuration, not only the default, against an f64 reference.
-import { assert } from "chai";
+// Every configuration, not only the default, against an f64 reference. Each title starts with the configuration's
+// place in the list, so that a pattern can share them out among pages.
 import { createRuntime } from "sluice-gpu";
 import { builtinConfigs, forceConfig } from "sluice-gpu/testing";
-import { checkGemm, compileGemms } from "../support/gemm.js";
-import { assertThrows } from "../support/index.js";
+import {
+  TRANSPOSES,
+  WRAPPING,
+  dealt,
+  excessOf,
+  extremesOf,
+  pairProblems,
+  quantizedProblems,
+  smallProblemsFor,
+} from "../support/gemm-problems.js";
+import { checkGemm, checkGemms } from "../support/gemm.js";
+import { assertRejects } from "../support/index.js";
 
-const TRANSPOSES = [
-  { transposeA: false, transposeB: false },
-  { transposeA: false, transposeB: true },
-  { transposeA: true, transposeB: false },
-  { transposeA: true, transposeB: true },
+const HALVES = [
+  ["f16", "f16", "f16"],
+  ["f16", "f16", "f32"],
 ];
 
 /** Whole tiles and edges, aligned rows and not, k whole, partial and split, views, and NaN in c at beta 0. */
@@ -34,46 +42,70 @@ function problemsFor({ family, tile: [rows, columns] = [] }) {
 }
 
 const gpu = await createRuntime({ persistTuning: false });
-const hasMatrices = gpu.properties.features.includes("chromium-experimental-subgroup-matrix");
+const { isSoftware, features } = gpu.properties;
+
+/** Subgroup matrices take only f16, so they get each transpose here. The other families get them with the dtypes. */
+function floatProblems(config, index) {
+  if (config.family === "quantized") return [];
+  const variants = (config.family === "matrix" ? HALVES : [["f32", "f32", "f32"], HALVES[0]]).flatMap((dtypes) =>
+    TRANSPOSES.map((transposes) => ({ ...transposes, dtypes })),
+  );
+  const chosen = config.family === "matrix" && !isSoftware ? variants : [variants[index % 5]];
+  return chosen.flatMap((variant) => problemsFor(config).map((problem) => ({ ...problem, ...variant })));
+}
+
+/** A software GPU takes seconds for a large kernel, so there a small tile gets one of these, and a large one none. */
+function widerProblems(config, index) {
+  if (config.family === "matrix") {
+    const shape = { m: config.tile[0] + 4, n: config.tile[1] + 8, batch: [2, 3], gap: 4, beta: 0.5 };
+    return [68, 260].flatMap((k) =>
+      HALVES.map((dtypes) => ({ ...shape, k, dtypes, epilogue: { residualType: "f16" } })),
+    );
+  }
+  if (config.family === "quantized") return quantizedProblems(config, index, isSoftware ? 1 : 27);
+  const pairs = pairProblems(config, index);
+  const weights = config.family === "tiled" ? quantizedProblems(config, index, 3) : [];
+  if (!isSoftware) return [...pairs, ...weights, WRAPPING];
+  if (config.tile?.[0] * config.tile?.[1] > 64 * 64) return [];
+  const bytePairs = pairs.filter((problem) => extremesOf(problem).length > 0);
+  return [
+    dealt(
+      dealt(
+        [bytePairs, pairs, weights].filter(({ length }) => length > 0),
+        index,
+      ),
+      index,
+    ),
+  ];
+}
+
+/** What the device lacks for a configuration, as the code and the message of the refusal. */
+function refusalOf(config) {
+  if (config.family === "matrix") {
+    return features.includes("chromium-experimental-subgroup-matrix") ? null : ["unsupported", /subgroup matrices/];
+  }
+  const excess = excessOf(config, gpu.properties);
+  return excess && ["limit", excess];
+}
 
 describe("each GEMM configuration", () => {
   after(() => forceConfig(gpu, "gemm", null));
 
   builtinConfigs(gpu, "gemm").forEach((config, index) => {
-    const name = JSON.stringify(config);
-    if (config.family === "matrix" && !hasMatrices) {
-      it(`${name} is refused on a device with no subgroup matrices`, () => {
+    const test = (title, body) =>
+      it(`#${index} ${JSON.stringify(config)} ${title}`, () => {
         forceConfig(gpu, "gemm", index);
-        assertThrows(() => gpu.gemm(gpu.zeros("f16", 4), gpu.zeros("f16", 4), { m: 2, n: 2, k: 2 }), "unsupported");
+        return body();
       });
-      return;
-    }
-    if (config.lanes > gpu.properties.maxComputeInvocationsPerWorkgroup) {
-      it(`${name} is refused on a device with fewer threads than it has lanes`, () => {
-        forceConfig(gpu, "gemm", index);
-        assertThrows(() => gpu.gemm(gpu.zeros("f32", 4), gpu.zeros("f32", 4), { m: 2, n: 2, k: 2 }), "limit");
-      });
-      return;
-    }
-    // A software GPU takes seconds for each kernel, so there the transposes and dtypes are dealt out among them.
-    const halves = [
-      ["f16", "f16", "f16"],
-      ["f16", "f16", "f32"],
-    ];
-    const dtypeChoices =
-      config.family === "matrix" ? halves : [["f32", "f32", "f32"], halves[0], ["f32", "f16", "f32"]];
-    const variants = dtypeChoices.flatMap((dtypes) => TRANSPOSES.map((transposes) => ({ ...transposes, dtypes })));
-    const isAllowed = (_, place) => !gpu.properties.isSoftware || place === index % 5;
+    const [accepted, refused] = smallProblemsFor(config);
+    const refusal = refusalOf(config);
+    if (refusal) return test("is refused on this device", () => assertRejects(checkGemm(gpu, accepted), ...refusal));
 
-    it(`${name} matches the reference`, async () => {
-      forceConfig(gpu, "gemm", index);
-      const { launches } = gpu.stats();
-      const problems = variants
-        .filter(isAllowed)
-        .flatMap((variant) => problemsFor(config).map((problem) => ({ ...problem, ...variant })));
-      await compileGemms(gpu, problems);
-      for (const problem of problems) await checkGemm(gpu, problem);
-      assert.isAbove(gpu.stats().launches, launches);
+    if (refused)
+      test("is refused for the other kind of weights", () => assertRejects(checkGemm(gpu, refused), "unsupported"));
+    test("matches the reference", () => {
+      const wider = widerProblems(config, index).flatMap((problem) => [problem, ...extremesOf(problem)]);
+      return checkGemms(gpu, [...floatProblems(config, index), ...wider]);
     });
   });
 });

@@ -1,6 +1,8 @@
 // Runs one GEMM on seeded data and holds every element of c against a reference in f64.
 import { assert } from "chai";
+import { DTYPES, layoutOf, matrix, quantizedWeights, randomValue, upload, viewStart } from "./gemm-operands.js";
 import { seededRandom } from "./index.js";
+import { range } from "./runtimes.js";
 
 const fromHalf = (bits) => {
   const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
@@ -14,78 +16,147 @@ export async function readNumbers(buffer) {
   return buffer.dtype === "f16" ? Array.from(await buffer.as("u16").read(), fromHalf) : [...(await buffer.read())];
 }
 
-/** A matrix with NaN in every gap and before its start, so that reading one shows. Its values are exact in f16. */
-function matrix(random, [rows, columns], { gap, batch, isShared, start }) {
-  const leading = columns + gap;
-  const stride = isShared ? 0 : rows * leading + gap;
-  const numbers = new Array(start + (batch - 1) * stride + rows * leading).fill(NaN);
-  const at = (index, row, column) => start + index * stride + row * leading + column;
-  for (let index = 0; index < batch; index++) {
-    for (let cell = 0; cell < rows * columns; cell++) {
-      numbers[at(index, Math.floor(cell / columns), cell % columns)] = Math.round(random() * 512 - 256) / 256;
-    }
-  }
-  return { numbers, leading, stride, at };
-}
-
 /**
- * `starts` are the elements at which the views of a, b and c begin in their buffers. `isEmpty` takes c from `empty`,
- * for a problem that writes all of it.
+ * Plain data, so that it can be a test's title. The sizes, the transposes, alpha, beta and `batch` are GEMM's options.
+ * @typedef {object} Problem
+ * @property {string[]} [dtypes] of a, b and c
+ * @property {number} [gap] elements of junk after each row and each matrix
+ * @property {number[]} [starts] where the views of a, b and c begin in their buffers, rounded up to a word
+ * @property {boolean} [sharesB] every product of the batch has the same b
+ * @property {Record<string, { leading?: number, stride?: number | number[] }>} [layouts] of a, b or c, in place of gaps
+ * @property {boolean} [isDense] no leading dimension or stride is given
+ * @property {boolean} [isEmpty] c comes from `empty`, for a problem that writes all of it
+ * @property {number[]} [constants] the value of every element of a, and of b
+ * @property {{ bits: number, blockSize: number, scaleType?: string, hasZeroPoints?: boolean }} [quantized]
+ * @property {{ residualType: string }} [epilogue] `EPILOGUE` runs, with a residual of this dtype
  */
-function setUp(problem) {
-  const { m, n, k, transposeA = false, transposeB = false, alpha = 1, beta = 0, batch = 1, gap = 0, sharesB } = problem;
-  const [aType, bType, cType] = problem.dtypes ?? ["f32", "f32", "f32"];
-  const [aStart, bStart, cStart] = problem.starts ?? [0, 0, 0];
-  const random = seededRandom(m * 31 + n * 17 + k);
-  const a = matrix(random, transposeA ? [k, m] : [m, k], { gap, batch, start: aStart });
-  const b = matrix(random, transposeB ? [n, k] : [k, n], { gap, batch, isShared: sharesB, start: bStart });
-  const c = matrix(random, [m, n], { gap, batch, start: cStart });
-  if (beta === 0) c.numbers.fill(NaN);
 
-  const layout = {
-    lda: a.leading,
-    ldb: b.leading,
-    ldc: c.leading,
-    strideA: a.stride,
-    strideB: b.stride,
-    strideC: c.stride,
-  };
-  const options = { m, n, k, transposeA, transposeB, alpha, beta, batch, ...layout };
-  const multiply = (gpu) => {
-    const [left, right] = [gpu.from(a.numbers, aType), gpu.from(b.numbers, bType)];
-    const result = problem.isEmpty ? gpu.empty(cType, c.numbers.length) : gpu.from(c.numbers, cType);
-    gpu.gemm(left.view(aStart), right.view(bStart), { ...options, c: result.view(cStart) });
-    return result;
-  };
-  return { ...options, a, b, c, cType, multiply };
+/** It uses all that an epilogue can see. It is not linear, so running it twice or on a part of the sum shows. */
+const EPILOGUE = {
+  prelude: "fn leaky(x: f32) -> f32 { return max(x, 0.25 * x); }",
+  epilogue: "c = leaky(c + bias[column]) + share * f32(residual) + f32(row) / 64 - f32(batch) / 2;",
+};
+const leaky = (x) => Math.max(x, 0.25 * x);
+
+/** @param {Problem} problem */
+export const hasExactSums = ({ dtypes = ["f32"], quantized }) =>
+  !quantized && dtypes.slice(0, 2).every((dtype) => DTYPES[dtype].bytes === 1);
+
+/** No term of a sum is larger. @param {Problem} problem */
+export const termSize = ({ dtypes: [aType, bType] = ["f32", "f32"], quantized }) =>
+  DTYPES[aType].size * (quantized ? 1 : DTYPES[bType].size);
+
+/** @param {Problem} problem */
+function operandsOf(problem) {
+  const { m, n, k, transposeA, transposeB, beta = 0, batch = 1, gap = 0, quantized, epilogue } = problem;
+  const [aType, bType, cType] = problem.dtypes ?? ["f32", "f32", "f32"];
+  const random = seededRandom(m * 31 + n * 17 + k);
+  const values = (dtype, constant) => () => constant ?? randomValue(random, dtype);
+  const shared = problem.sharesB && { stride: Array.isArray(batch) ? [0, 0] : 0 };
+  const layout = (name, shape, more) => layoutOf(shape, { batch, gap, ...more, ...problem.layouts?.[name] });
+
+  const a = matrix(layout("a", transposeA ? [k, m] : [m, k]), aType, values(aType, problem.constants?.[0]));
+  const b = quantized
+    ? quantizedWeights(random, n, k, quantized)
+    : matrix(layout("b", transposeB ? [n, k] : [k, n], shared), bType, values(bType, problem.constants?.[1]));
+  const c = matrix(layout("c", [m, n]), cType, beta === 0 ? undefined : values(cType));
+  const residual = epilogue && matrix(c, epilogue.residualType, values(epilogue.residualType));
+  return { a, b, c, residual, bias: epilogue && range(n, values("f32")) };
 }
 
-/** Compiles the problems' kernels side by side. A driver takes up to a second for each. */
-export const compileGemms = (gpu, problems) => gpu.rehearse(() => problems.forEach((it) => setUp(it).multiply(gpu)));
+/** Gives the buffer in which c is a view. @param {Problem} problem */
+function multiply(gpu, problem, { a, b, c, residual, bias }) {
+  const { m, n, k, transposeA, transposeB, alpha, beta, batch, quantized } = problem;
+  const [aStart, bStart, cStart] = problem.starts ?? [0, 0, 0];
+  const options = { m, n, k, transposeA, transposeB, alpha, beta, batch };
+  if (!problem.isDense) {
+    Object.assign(options, { lda: a.leading, ldb: b.leading, ldc: c.leading });
+    Object.assign(options, { strideA: a.stride, strideB: b.stride, strideC: c.stride });
+  }
+  if (quantized) {
+    const { bits, blockSize, scaleType = "f32" } = quantized;
+    const scales = upload(gpu, b.scales, scaleType, aStart);
+    options.quantized = {
+      bits,
+      blockSize,
+      scales,
+      zeroPoints: b.zeroPoints && upload(gpu, b.zeroPoints, "u8", cStart),
+    };
+  }
+  if (residual) {
+    const args = {
+      bias: { array: gpu.from(bias) },
+      share: 1 / DTYPES[residual.dtype].size,
+      residual: upload(gpu, residual.numbers, residual.dtype, bStart),
+    };
+    Object.assign(options, EPILOGUE, { args });
+  }
+  const before = contentsBefore(problem, c);
+  const result = problem.isEmpty ? gpu.empty(c.dtype, before.length) : gpu.from(before, c.dtype);
+  const [left, right] = [upload(gpu, a.numbers, a.dtype, aStart), upload(gpu, b.numbers, b.dtype, bStart)];
+  gpu.gemm(left, right, { ...options, c: result.view(before.length - c.length) });
+  return result;
+}
 
-export async function checkGemm(gpu, problem) {
-  const { m, n, k, transposeA, transposeB, alpha, beta, batch, a, b, c, cType, multiply } = setUp(problem);
-  const { viewCopies } = gpu.stats();
-  const actual = await gpu.scope(() => readNumbers(multiply(gpu)));
-  assert.equal(gpu.stats().viewCopies, viewCopies);
+const contentsBefore = ({ starts = [0, 0, 0] }, c) =>
+  new Array(viewStart(starts[2], c.dtype)).fill(DTYPES[c.dtype].junk).concat(c.numbers);
 
-  const expected = [...c.numbers];
-  for (let index = 0; index < batch; index++) {
+/** The contents of the result's buffer, and the error allowed in each element. @param {Problem} problem */
+function referenceFor(problem, { a, b, c, residual, bias }) {
+  const { m, n, k, transposeA, transposeB, alpha = 1, beta = 0 } = problem;
+  const expected = contentsBefore(problem, c);
+  const allowed = expected.map(() => 0);
+  const isExact = hasExactSums(problem);
+  const errorOfSum = isExact ? 0 : 1e-5 * Math.sqrt(k + 1) * termSize(problem);
+  const rounding = c.dtype === "f16" ? 2 ** -11 : 0;
+
+  for (let index = 0; index < c.count; index++) {
+    const linesOf = (operand, count, isAlongK) =>
+      range(count, (line) => range(k, (p) => (isAlongK ? operand.at(index, line, p) : operand.at(index, p, line))));
+    const [rows, columns] = [linesOf(a, m, !transposeA), linesOf(b, n, transposeB)];
     for (let row = 0; row < m; row++) {
       for (let column = 0; column < n; column++) {
-        let sum = 0;
-        for (let depth = 0; depth < k; depth++) {
-          const left = a.numbers[transposeA ? a.at(index, depth, row) : a.at(index, row, depth)];
-          sum += left * b.numbers[transposeB ? b.at(index, column, depth) : b.at(index, depth, column)];
-        }
-        const place = c.at(index, row, column);
-        expected[place] = alpha * sum + (beta === 0 ? 0 : beta * c.numbers[place]);
+        const sum = dot(rows[row], columns[column]);
+        const scaled = alpha * (isExact ? sum | 0 : sum) + (beta === 0 ? 0 : beta * c.at(index, row, column));
+        const added = residual && residual.at(index, row, column) / DTYPES[residual.dtype].size;
+        const value = residual ? leaky(scaled + bias[column]) + added + row / 64 - index / 2 : scaled;
+        const place = expected.length - c.length + c.placeOf(index, row, column);
+        expected[place] = value;
+        if (c.dtype === "i32") continue;
+        allowed[place] = Math.abs(alpha) * errorOfSum + 1e-6 * (2 + Math.abs(scaled)) + rounding * Math.abs(value);
       }
     }
   }
-  const allowed = (value) => 1e-5 * Math.sqrt(k + 1) + Math.abs(value) * (cType === "f16" ? 2 ** -11 : 1e-6);
+  return { expected, allowed };
+}
+
+function dot(left, right) {
+  let sum = 0;
+  for (let depth = 0; depth < left.length; depth++) sum += left[depth] * right[depth];
+  return sum;
+}
+
+/** Compiles the problems' kernels side by side. A driver takes up to a second for each. */
+export const compileGemms = (gpu, problems, options) =>
+  gpu.rehearse(() => problems.forEach((problem) => multiply(gpu, problem, operandsOf(problem))), options);
+
+/** @param {Problem} problem */
+export async function checkGemm(gpu, problem) {
+  const operands = operandsOf(problem);
+  const { viewCopies } = gpu.stats();
+  const actual = await gpu.scope(() => readNumbers(multiply(gpu, problem, operands)));
+  assert.equal(gpu.stats().viewCopies, viewCopies, `${JSON.stringify(problem)}: views copied`);
+
+  const { expected, allowed } = referenceFor(problem, operands);
   const isWrong = (value, place) =>
-    Number.isNaN(value) ? !Number.isNaN(actual[place]) : !(Math.abs(actual[place] - value) <= allowed(value));
+    Number.isNaN(value) ? !Number.isNaN(actual[place]) : !(Math.abs(actual[place] - value) <= allowed[place]);
   const wrong = expected.findIndex(isWrong);
   assert.equal(wrong, -1, `${JSON.stringify(problem)}: got ${actual[wrong]} for ${expected[wrong]}`);
+}
+
+/** @param {Problem[]} problems */
+export async function checkGemms(gpu, problems) {
+  assert.isNotEmpty(problems);
+  await compileGemms(gpu, problems);
+  for (const problem of problems) await checkGemm(gpu, problem);
 }

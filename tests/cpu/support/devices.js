@@ -40,8 +40,12 @@ export const DEVICES = [
 export const configsOf = (name) => askDryRuntime(undefined, (dry) => builtinConfigs(dry, name));
 
 /** Runs `body` under all the default checks. `forced` is a built-in's name and the index of its configuration. */
-export async function onDevice({ limits, features = [], vendor, ...options }, forced, body) {
-  const profile = { ...LIMITS[limits], features, vendor, wgslFeatures: ["subgroup_id"] };
+export async function onDevice(
+  { limits, features = [], vendor, wgslFeatures = ["subgroup_id"], ...options },
+  forced,
+  body,
+) {
+  const profile = { ...LIMITS[limits], features, vendor, wgslFeatures };
   const gpu = await createRuntime({ backend: cpu(options), profile });
   try {
     if (forced) forceConfig(gpu, ...forced);

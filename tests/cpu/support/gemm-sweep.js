@@ -2,12 +2,20 @@
 // devices and seeds are dealt out among the problems. Every configuration meets all four transposes.
 import { assert } from "chai";
 import { describe, it } from "node:test";
+import {
+  TRANSPOSES,
+  WRAPPING,
+  dealt,
+  excessOf,
+  extremesOf,
+  pairProblems,
+  quantizedProblems,
+  shareOf,
+  smallProblemsFor,
+} from "../../support/gemm-problems.js";
 import { checkGemm } from "../../support/gemm.js";
 import { DEVICES, LIMITS, assertRefused, configsOf, onDevice } from "./devices.js";
 
-const TRANSPOSES = [false, true].flatMap((transposeA) =>
-  [false, true].map((transposeB) => ({ transposeA, transposeB })),
-);
 const DTYPES = [
   ["f32", "f32", "f32"],
   ["f16", "f16", "f16"],
@@ -36,17 +44,24 @@ function problemsFor({ family, tile: [rows, columns, depth] = [] }) {
   ];
 }
 
-/** The pattern of the limits that a configuration is past, or null where it fits. */
-function excessOf({ lanes, tile: [rows, columns, depth] = [], thread, stages }, limits) {
-  const threads = lanes ?? (rows / thread[0]) * (columns / thread[1]);
-  if (threads > limits.maxComputeInvocationsPerWorkgroup) return /maxComputeWorkgroupSizeX|maxComputeInvocations/;
-  // Each of the two tiles has its rows padded by four floats.
-  const bytes = lanes ? 0 : 4 * stages * depth * (rows + columns + 8);
-  return bytes > limits.maxComputeWorkgroupStorageSize ? /maxComputeWorkgroupStorageSize/ : null;
+/** The dtype pairs and quantized weights that fall to a configuration. Those of a family together meet every pair. */
+function widerProblemsFor(config, index) {
+  const pairs = (step) => shareOf(pairProblems(config, index), step, index).flatMap((it) => [it, ...extremesOf(it)]);
+  if (config.family === "quantized") return quantizedProblems(config, index, 9);
+  if (config.family === "vector") return [...pairs(4), WRAPPING];
+  return [...pairs(11), ...quantizedProblems(config, index, 1)];
+}
+
+function deviceFor(config, seed) {
+  const device = dealt(DEVICES, seed);
+  const limits = [device.limits, "default", "roomy"].find((name) => !excessOf(config, LIMITS[name])) ?? "desktop";
+  return { ...device, limits, seed, features: seed % 3 === 0 ? [] : ["shader-f16"] };
 }
 
 function testConfig(config, index) {
   const multiply = (device, problem) => onDevice(device, ["gemm", index], (gpu) => checkGemm(gpu, problem));
+  const testProblem = (device, problem) =>
+    it(`is right for ${JSON.stringify(problem)} on ${JSON.stringify(device)}`, () => multiply(device, problem));
 
   if (config.family === "matrix") {
     const device = { limits: "roomy", subgroupSize: 32, features: ["shader-f16"] };
@@ -55,18 +70,24 @@ function testConfig(config, index) {
     return;
   }
 
+  const [accepted, refused] = smallProblemsFor(config);
+  if (refused) {
+    it("is refused for the other kind of weights", () =>
+      assertRefused(multiply({ limits: "desktop" }, refused), "unsupported", /quantized/));
+  }
   for (const limits of ["default", "compatibility"].filter((name) => excessOf(config, LIMITS[name]))) {
     it(`is refused at ${limits} limits`, () =>
-      assertRefused(multiply({ limits }, { m: 2, n: 2, k: 2 }), "limit", excessOf(config, LIMITS[limits])));
+      assertRefused(multiply({ limits }, accepted), "limit", excessOf(config, LIMITS[limits])));
   }
 
-  for (const [place, shape] of problemsFor(config).entries()) {
+  for (const [place, shape] of (config.family === "quantized" ? [] : problemsFor(config)).entries()) {
     const seed = index + place;
-    const dealt = DEVICES[seed % DEVICES.length];
-    const limits = [dealt.limits, "default"].find((name) => !excessOf(config, LIMITS[name])) ?? "roomy";
-    const device = { ...dealt, limits, seed, features: seed % 3 === 0 ? [] : ["shader-f16"] };
-    const problem = { ...shape, ...TRANSPOSES[seed % 4], dtypes: DTYPES[seed % DTYPES.length] };
-    it(`is right for ${JSON.stringify(problem)} on ${JSON.stringify(device)}`, () => multiply(device, problem));
+    testProblem(deviceFor(config, seed), { ...shape, ...dealt(TRANSPOSES, seed), dtypes: dealt(DTYPES, seed) });
+  }
+  for (const [place, problem] of widerProblemsFor(config, index).entries()) {
+    const seed = index + place;
+    const wgslFeatures = ["subgroup_id", ...(seed % 2 === 0 ? ["packed_4x8_integer_dot_product"] : [])];
+    testProblem({ ...deviceFor(config, seed), wgslFeatures }, problem);
   }
 }
 
