@@ -22,7 +22,8 @@ export async function bundleBrowserTests(names) {
 export async function bundleForeignTests() {
   installNodeModules(inRoot("bench"));
   const folder = inRoot("build/foreign-tests");
-  await bundleTests(folder, [inRoot("tests/foreign/foreign.test.js")], { nodePaths: [inRoot("bench/node_modules")] });
+  const tests = filesUnder(inRoot("tests/foreign"), /\.test\.js$/);
+  await bundleTests(folder, tests, { nodePaths: [inRoot("bench/node_modules")] });
   copyOrtWasm(folder);
   return folder;
 }
