@@ -46,6 +46,8 @@ const optionalSteps = {
   firefox: () => node("scripts/test-browser.js", "--firefox"),
   // One at a time, because the first installs the tools that they share.
   apps: () => nodeTests("tests/package/apps", "--test-concurrency=1"),
+  // It downloads 91 MB from the model hub, once.
+  model: () => nodeTests("tests/model"),
 };
 
 await main(async () => {
