@@ -3,7 +3,7 @@
 use crate::gpu::{Gpu, ramp, small_integers};
 use sluice::data::{DType, Slice};
 use sluice::ops::elementwise::Elementwise;
-use sluice::ops::gemm::{self, Gemm};
+use sluice::ops::gemm::{self, Gemm, PerAxis};
 use sluice::ops::reduce::{self, Operation, Reduce};
 use sluice::ops::scan::{self, Scan};
 use sluice::ops::snippet::{Arguments, Given, Numbers};
@@ -26,7 +26,7 @@ const M: usize = 17;
 const N: usize = 35;
 const K: usize = 21;
 
-fn shape() -> gemm::Options {
+fn shape() -> gemm::Options<'static> {
     gemm::Options { m: M as u64, n: N as u64, k: K as u64, ..Default::default() }
 }
 
@@ -56,7 +56,7 @@ async fn gemm_multiplies_plain_and_transposed_matrices() {
 async fn a_batched_gemm_broadcasts_the_matrix_whose_stride_is_zero() {
     let gpu = Gpu::open().await;
     let (a, b) = (small_integers(3 * M * K, 1), small_integers(K * N, 2));
-    let options = gemm::Options { batch: Some(3), stride_b: Some(0), ..shape() };
+    let options = gemm::Options { batch: Some(PerAxis::One(3)), stride_b: Some(PerAxis::One(0)), ..shape() };
     let c = run(&gpu, Gemm { a: gpu.upload(&a), b: gpu.upload(&b), options })[0];
     assert_eq!(gpu.read(c).await, a.chunks(M * K).flat_map(|a| product(a, &b)).collect::<Vec<_>>());
 }

@@ -12,6 +12,7 @@ export type { Graph } from "./types/graph.js";
 export type { Runtime } from "./types/runtime.js";
 export type * from "./types/tuning.js";
 export type * from "./types/api.js";
+export type * from "./types/gemm.js";
 export type * from "./types/primitives.js";
 
 /** Rounds up to a power of two, for tuning keys. */

@@ -101,7 +101,7 @@ impl Builtin for Compact<'_> {
                 &mark,
                 bytemuck::cast_slice(&[parameters]),
                 &[count.argument(), view(marks), view(totals)],
-                tiles,
+                [tiles, 1, 1],
             )?;
             if tiles > 1 {
                 scan::sum_in_place(context, totals)?;

@@ -78,7 +78,7 @@ impl Builtin for Elementwise<'_> {
             count_start: count.start(context),
         };
         snippet
-            .launch(context, &kernel, bytemuck::cast_slice(&[parameters]), &[count.argument()], workgroups)
+            .launch(context, &kernel, bytemuck::cast_slice(&[parameters]), &[count.argument()], [workgroups, 1, 1])
             .map(|()| Results::new())
     }
 }

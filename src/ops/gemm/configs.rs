@@ -1,20 +1,17 @@
-//! GEMM's configurations, the rule that picks one untuned, and which are worth measuring at a size.
+//! GEMM's configurations, and how each covers a problem.
 
 use super::matrix::{self, MatrixTile};
 use super::problem::Problem;
-use super::tiled::Tile;
-use super::vector;
-use crate::device::{Limit, Properties};
-use crate::ops::primitive::workgroup_size;
+use super::teams::Team;
+use super::tiled::{Tile, cell_depth};
+use crate::device::Properties;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Family {
     Tiled(Tile),
     Matrix(MatrixTile),
-    /// This many threads read side by side.
-    Vector {
-        lanes: u32,
-    },
+    Vector(Team),
+    Quantized(Team),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,25 +21,29 @@ pub struct Config {
     pub split_to: u32,
 }
 
-const fn tiled(size: [u32; 3], thread: [u32; 2], stages: u32, split_to: u32) -> Config {
-    Config { family: Family::Tiled(Tile { size, thread, stages }), split_to }
+pub const fn tiled(size: [u32; 3], thread: [u32; 2], stages: u32, split_to: u32) -> Config {
+    Config { family: Family::Tiled(Tile { size, thread, stages, reads_ahead: false }), split_to }
+}
+
+const fn tiled_reading_ahead(size: [u32; 3], thread: [u32; 2], split_to: u32) -> Config {
+    Config { family: Family::Tiled(Tile { size, thread, stages: 1, reads_ahead: true }), split_to }
 }
 
 const fn matrix(size: [u32; 3], subgroups: [u32; 2], split_to: u32) -> Config {
     Config { family: Family::Matrix(MatrixTile { size, subgroups }), split_to }
 }
 
-const fn vector(lanes: u32, split_to: u32) -> Config {
-    Config { family: Family::Vector { lanes }, split_to }
+pub const fn vector(lanes: u32, split_to: u32) -> Config {
+    Config { family: Family::Vector(Team { lanes, threads: None }), split_to }
 }
 
-/// The places in `CONFIGS` of those that the rule picks from. They fit WebGPU's default limits, and all but
-/// `LARGE` those of compatibility mode.
-const SMALL: usize = 0;
-const SMALL_SPLIT: usize = 1;
-const MEDIUM: usize = 2;
-const LARGE: usize = 3;
-const VECTOR: usize = 4;
+pub const fn wide_vector(lanes: u32, threads: u32) -> Config {
+    Config { family: Family::Vector(Team { lanes, threads: Some(threads) }), split_to: 0 }
+}
+
+pub const fn quantized(lanes: u32, split_to: u32) -> Config {
+    Config { family: Family::Quantized(Team { lanes, threads: None }), split_to }
+}
 
 pub const CONFIGS: &[Config] = &[
     tiled([32, 32, 16], [4, 4], 1, 0),
@@ -78,6 +79,18 @@ pub const CONFIGS: &[Config] = &[
     matrix([256, 128, 32], [4, 2], 0),
     matrix([64, 64, 32], [2, 2], 0),
     matrix([64, 64, 32], [2, 2], 512),
+    tiled_reading_ahead([128, 128, 16], [16, 8], 0),
+    tiled_reading_ahead([256, 128, 16], [16, 8], 0),
+    tiled([128, 64, 16], [8, 8], 1, 0),
+    tiled([64, 64, 16], [8, 8], 1, 1536),
+    tiled([64, 64, 16], [8, 8], 1, 2048),
+    tiled([64, 64, 16], [8, 4], 1, 1024),
+    wide_vector(8, 1024),
+    wide_vector(4, 512),
+    quantized(16, 0),
+    quantized(64, 0),
+    quantized(128, 0),
+    quantized(64, 512),
 ];
 
 /// A part of k shorter than this does not repay the pass that adds the parts.
@@ -92,24 +105,74 @@ pub struct Plan {
     pub split_depth: u64,
 }
 
-fn tiles_of(problem: &Problem, rows: u32, columns: u32) -> [u64; 2] {
+pub fn tiles_of(problem: &Problem, rows: u32, columns: u32) -> [u64; 2] {
     [problem.n.div_ceil(columns.into()), problem.m.div_ceil(rows.into())]
 }
 
-fn workgroups(problem: &Problem, tiles: [u64; 2]) -> u64 {
-    (tiles[0] * tiles[1]).saturating_mul(problem.batch).max(1)
+pub fn workgroups(problem: &Problem, tiles: [u64; 2]) -> u64 {
+    (tiles[0] * tiles[1]).saturating_mul(problem.products()).max(1)
+}
+
+impl Family {
+    /// What the family needs, if the problem or the device lacks it.
+    pub fn unmet_need(&self, problem: &Problem, device: &Properties) -> Option<&'static str> {
+        match self {
+            Family::Matrix(_) if !matrix::applies(problem, device) => {
+                Some("f16 inputs, and 16×16×16 subgroup matrices on subgroups of 32")
+            }
+            Family::Vector(_) if problem.weights.is_some() => Some("a b that is not quantized"),
+            Family::Quantized(_) if problem.weights.is_none() => Some("quantized weights"),
+            _ => None,
+        }
+    }
+
+    /// How many neighbouring elements of a, and of b, a thread fetches together.
+    pub fn runs(&self, problem: &Problem) -> [u64; 2] {
+        [!problem.a.is_transposed, problem.b.is_transposed].map(|is_along_k| match self {
+            Family::Matrix(_) => 8,
+            Family::Tiled(_) if is_along_k => 4 * cell_depth(problem.sum_dtype()),
+            _ => 4,
+        })
+    }
+
+    /// The same, with nothing left that depends on the device.
+    pub fn fitted_to(self, device: &Properties) -> Family {
+        let fitted = |team: Team| Team { threads: Some(team.threads_on(device)), ..team };
+        match self {
+            Family::Vector(team) => Family::Vector(fitted(team)),
+            Family::Quantized(team) => Family::Quantized(fitted(team)),
+            Family::Tiled(_) | Family::Matrix(_) => self,
+        }
+    }
+
+    pub fn wgsl(&self) -> &'static str {
+        match self {
+            Family::Tiled(_) => include_str!("tiled.wgsl"),
+            Family::Matrix(_) => include_str!("matrix.wgsl"),
+            Family::Vector(_) => include_str!("vector.wgsl"),
+            Family::Quantized(_) => include_str!("quantized.wgsl"),
+        }
+    }
 }
 
 impl Config {
     pub fn describe(&self) -> String {
+        let team = |name: &str, Team { lanes, threads }| match threads {
+            Some(threads) => format!(r#""{name}","lanes":{lanes},"threads":{threads}"#),
+            None => format!(r#""{name}","lanes":{lanes}"#),
+        };
         let family = match self.family {
-            Family::Tiled(Tile { size: [rows, columns, depth], thread: [down, across], stages }) => {
-                format!(r#""tiled","tile":[{rows},{columns},{depth}],"thread":[{down},{across}],"stages":{stages}"#)
+            Family::Tiled(Tile { size: [rows, columns, depth], thread: [down, across], stages, reads_ahead }) => {
+                let ahead = if reads_ahead { r#","readsAhead":true"# } else { "" };
+                format!(
+                    r#""tiled","tile":[{rows},{columns},{depth}],"thread":[{down},{across}],"stages":{stages}{ahead}"#
+                )
             }
             Family::Matrix(MatrixTile { size: [rows, columns, depth], subgroups: [down, across] }) => {
                 format!(r#""matrix","tile":[{rows},{columns},{depth}],"subgroups":[{down},{across}]"#)
             }
-            Family::Vector { lanes } => format!(r#""vector","lanes":{lanes}"#),
+            Family::Vector(it) => team("vector", it),
+            Family::Quantized(it) => team("quantized", it),
         };
         format!(r#"{{"family":{family},"splitTo":{}}}"#, self.split_to)
     }
@@ -117,49 +180,12 @@ impl Config {
     pub fn plan(&self, problem: &Problem, device: &Properties) -> Plan {
         let (tiles, step) = match self.family {
             Family::Tiled(Tile { size, .. }) | Family::Matrix(MatrixTile { size, .. }) => {
-                (tiles_of(problem, size[0], size[1]), u64::from(size[2]))
+                (tiles_of(problem, size[0], size[1]), u64::from(size[2]) * cell_depth(problem.sum_dtype()))
             }
-            Family::Vector { lanes } => vector::coverage(problem, lanes, vector::threads(lanes, device)),
+            Family::Vector(team) | Family::Quantized(team) => team.coverage(problem, device),
         };
         let wanted = (u64::from(self.split_to) / workgroups(problem, tiles)).min(problem.k / LEAST_SPLIT_DEPTH).max(1);
         let split_depth = problem.k.div_ceil(wanted).next_multiple_of(step).max(step);
         Plan { tiles, splits: problem.k.div_ceil(split_depth).max(1), split_depth }
-    }
-
-    pub fn is_promising(&self, problem: &Problem, device: &Properties) -> bool {
-        let (plan, thinnest) = (self.plan(problem, device), problem.m.min(problem.n));
-        let is_mostly_padding = |size: [u32; 3]| {
-            (size[0] > 32 && u64::from(size[0]) >= 2 * problem.m)
-                || (size[1] > 64 && u64::from(size[1]) >= 2 * problem.n)
-        };
-        // One that would split k, and does not at this size, only repeats another configuration.
-        let is_redundant = self.split_to > 0 && plan.splits == 1;
-        let fits = |threads: u32| u64::from(threads) <= device.limits[Limit::Invocations];
-        !is_redundant
-            && match self.family {
-                Family::Tiled(tile) => thinnest > 2 && !is_mostly_padding(tile.size) && fits(tile.threads()),
-                Family::Matrix(_) => thinnest > 2 && matrix::applies(problem, device),
-                Family::Vector { lanes } => thinnest <= 16 && fits(lanes),
-            }
-    }
-}
-
-/// The untuned choice: the largest tile that still gives a large GPU two workgroups for each of its cores.
-pub fn rule(problem: &Problem, device: &Properties) -> usize {
-    let (thinnest, longest) = (problem.m.min(problem.n), problem.m.max(problem.n));
-    let fills_with =
-        |size: u32| thinnest * 2 > size.into() && workgroups(problem, tiles_of(problem, size, size)) >= 256;
-    // Phones have too few registers for 64 sums a thread, and a software GPU takes long to compile them.
-    let is_modest = device.is_software || matches!(&*device.vendor, "arm" | "qualcomm" | "img-tec" | "samsung");
-    if thinnest <= 4 && longest * problem.k > 1 << 16 {
-        VECTOR
-    } else if fills_with(128) && !is_modest && workgroup_size(device) == 256 {
-        LARGE
-    } else if fills_with(64) {
-        MEDIUM
-    } else if problem.k >= 1024 && workgroups(problem, tiles_of(problem, 32, 32)) <= 256 {
-        SMALL_SPLIT
-    } else {
-        SMALL
     }
 }

@@ -1,11 +1,10 @@
 //! The family on subgroup matrices: fills in `matrix.wgsl`. They are experimental, so only tuning, which verifies its
 //! result, ever chooses it.
 
-use super::kernels::Variant;
 use super::problem::Problem;
+use super::variant::Variant;
 use crate::data::DType;
 use crate::device::Properties;
-use crate::error::Result;
 use crate::ops::preprocessor::Definitions;
 
 /// The side of a block, which is one subgroup matrix.
@@ -33,15 +32,14 @@ pub fn applies(problem: &Problem, device: &Properties) -> bool {
 }
 
 impl MatrixTile {
-    pub fn wgsl(&self, variant: &Variant) -> Result<String> {
+    pub fn definitions(&self, variant: &Variant) -> Definitions {
         let MatrixTile { size, subgroups: [down, across] } = *self;
-        let (row_blocks, column_blocks) = (size[0] / down / SIDE, size[1] / across / SIDE);
-        let fields = [row_blocks, column_blocks].map(|blocks| Definitions::new().with("blocks", blocks));
-        (variant.tile_definitions(size, down * across * SUBGROUP_SIZE, fields))
-            .with("row_blocks", row_blocks)
-            .with("column_blocks", column_blocks)
+        let blocks = [size[0] / down / SIDE, size[1] / across / SIDE];
+        let fields = |place: usize| Definitions::new().with("blocks", blocks[place]);
+        (variant.tile_definitions(size, 1, down * across * SUBGROUP_SIZE, fields))
+            .with("row_blocks", blocks[0])
+            .with("column_blocks", blocks[1])
             .with("depth_blocks", size[2] / SIDE)
-            .with("has_quads", variant.has_quads)
-            .expand(include_str!("matrix.wgsl"))
+            .with("alignment", if variant.is_aligned { "aligned" } else { "unaligned" })
     }
 }

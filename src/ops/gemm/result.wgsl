@@ -1,76 +1,87 @@
-// The parameters of every GEMM kernel, and how it stores to c. A workgroup's z is its batch and, where k is split, its
-// part of k.
+// How a finished sum becomes an element of c.
 
-// Where a matrix lies in its binding, in elements.
-struct Placement {
-  start: u32,
-  // From one stored row to the next, and from one matrix of a batch to the next.
-  leading: u32,
-  stride: u32,
-  // 1 if every row starts on a multiple of four elements, so that it may be read a quad at a time.
-  has_quads: u32,
+// One element of c. Its `index` counts from the first element of the first matrix.
+struct Output { batch: u32, row: u32, column: u32, index: u32 }
+
+fn output_at(batch: u32, row: u32, column: u32) -> Output {
+  return Output(batch, row, column, batch_offset(p.c, batch) + row * p.c.leading + column);
 }
 
-struct Parameters {
-  a: Placement, b: Placement, c: Placement,
-  m: u32, n: u32, k: u32,
-  splits: u32, split_depth: u32,
-  alpha: f32, beta: f32,
+fn moved(output: Output, rows: u32, columns: u32) -> Output {
+  return Output(output.batch, output.row + rows, output.column + columns, output.index + rows * p.c.leading + columns);
 }
 
-@group(0) @binding(0) var<uniform> p: Parameters;
+#if has_epilogue
+  #include "snippet.wgsl"
 
-// `store` applies alpha and beta to one sum. The `overwrite` functions are quicker, but only for a beta of 0 and an
-// index that starts a word.
+  // Runs the app's statements on one result. Their first four arguments are `c`, `row`, `column` and `batch`.
+  fn finished(output: Output, value: f32) -> f32 {
+    argument0 = value;
+    argument1 = output.row;
+    argument2 = output.column;
+    argument3 = output.batch;
+    set_numbers();
+    #for x in elements
+      let word{{x}} = words{{x.binding}}[first_word{{x.binding}}() + output.index / {{x.per_word}}u];
+      set_element{{x}}(word{{x}}, output.index % {{x.per_word}}u);
+    #endfor
+    sluice_snippet(output.index);
+    return argument0;
+  }
+#else
+  fn finished(output: Output, value: f32) -> f32 { return value; }
+#endif
+
+// `store` takes any output. `overwrite_word` is quicker, but only for a beta of 0 and an output that starts a word. It
+// takes as many of the sums as the word holds.
 #if c_is_half
-  // Two threads may share a word, so each changes only its half. This needs no shader-f16.
+  #include "to_f16.wgsl"
+
+  // Two threads may share a word, so each changes only its half.
   @group(0) @binding(1) var<storage, read_write> c: array<atomic<u32>>;
   const PER_WORD = 2u;
 
-  // Rounds to nearest even and overflows to infinity, neither of which pack2x16float promises.
-  fn to_half(value: f32) -> u32 {
-    let sign = (bitcast<u32>(value) >> 16u) & 0x8000u;
-    let bits = bitcast<u32>(value) & 0x7fffffffu;
-    if bits > 0x7f800000u { return 0x7e00u; }
-    if bits < 0x38800000u { return sign | u32(round(bitcast<f32>(bits) * 0x1p24f)); }
-    return sign | min((bits - 0x38000000u + 0xfffu + ((bits >> 13u) & 1u)) >> 13u, 0x7c00u);
-  }
-
-  fn store(index: u32, sum: f32) {
+  fn store(output: Output, sum: Sum) {
+    let index = p.c.start + output.index;
     let shift = index % 2u * 16u;
     let earlier = (atomicLoad(&c[index / 2u]) >> shift) & 0xffffu;
-    var value = p.alpha * sum;
+    var value = p.alpha * f32(sum);
     if p.beta != 0.0 { value += p.beta * unpack2x16float(earlier).x; }
-    atomicXor(&c[index / 2u], (earlier ^ to_half(value)) << shift);
+    atomicXor(&c[index / 2u], (earlier ^ to_f16(bitcast<u32>(finished(output, value)))) << shift);
   }
 
-  fn overwrite_word(index: u32, sums: vec2f) {
-    atomicStore(&c[index / 2u], to_half(p.alpha * sums.x) | (to_half(p.alpha * sums.y) << 16u));
+  fn overwrite_word(output: Output, sums: vec2<Sum>) {
+    let scaled = p.alpha * vec2f(sums);
+    let values = vec2(finished(output, scaled.x), finished(moved(output, 0u, 1u), scaled.y));
+    atomicStore(&c[(p.c.start + output.index) / 2u], to_f16_pair(bitcast<vec2u>(values)));
   }
+#endif
 
-  fn overwrite_quad(index: u32, sums: vec4f) {
-    overwrite_word(index, sums.xy);
-    overwrite_word(index + 2u, sums.zw);
-  }
-#else
+#if c_is_float
   @group(0) @binding(1) var<storage, read_write> c: array<f32>;
   const PER_WORD = 1u;
 
-  fn store(index: u32, sum: f32) {
-    var value = p.alpha * sum;
-    if p.beta != 0.0 { value += p.beta * c[index]; }
-    c[index] = value;
+  fn store(output: Output, sum: Sum) {
+    var value = p.alpha * f32(sum);
+    if p.beta != 0.0 { value += p.beta * c[p.c.start + output.index]; }
+    c[p.c.start + output.index] = finished(output, value);
   }
 
-  fn overwrite_word(index: u32, sums: vec2f) {
-    c[index] = p.alpha * sums.x;
-  }
-
-  fn overwrite_quad(index: u32, sums: vec4f) {
-    let values = p.alpha * sums;
-    c[index] = values.x;
-    c[index + 1u] = values.y;
-    c[index + 2u] = values.z;
-    c[index + 3u] = values.w;
+  fn overwrite_word(output: Output, sums: vec2<Sum>) {
+    c[p.c.start + output.index] = finished(output, p.alpha * f32(sums.x));
   }
 #endif
+
+#if c_is_integer
+  @group(0) @binding(1) var<storage, read_write> c: array<i32>;
+  const PER_WORD = 1u;
+
+  fn store(output: Output, sum: Sum) { c[p.c.start + output.index] = sum; }
+  fn overwrite_word(output: Output, sums: vec2<Sum>) { store(output, sums.x); }
+#endif
+
+// Stores four neighbours in a row, or those of them that c has.
+fn store_quad(first: Output, sums: vec4<Sum>) {
+  if first.row >= p.m { return; }
+  for (var lane = 0u; lane < 4u && first.column + lane < p.n; lane++) { store(moved(first, 0u, lane), sums[lane]); }
+}

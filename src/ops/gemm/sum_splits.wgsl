@@ -1,28 +1,36 @@
-// Adds up the parts of a split k in a fixed order, so that results repeat bit for bit.
+// Adds up the parts of a split k in a fixed order, so that results repeat bit for bit. A thread has four outputs, to
+// keep several loads in flight. Where outputs are few and parts are many, `p.sum_lanes` threads share each.
+#include "parameters.wgsl"
 #include "result.wgsl"
 
-@group(0) @binding(2) var<storage> parts: array<f32>;
+@group(0) @binding(2) var<storage> parts: array<Sum>;
 
-// A workgroup has this many outputs, and this many threads for each.
-const OUTPUTS = {{outputs}}u;
-const LANES = {{lanes}}u;
-var<workgroup> sums: array<array<f32, OUTPUTS>, LANES>;
+const THREADS = {{threads}}u;
+var<workgroup> lane_sums: array<vec4<Sum>, THREADS>;
 
-@compute @workgroup_size(OUTPUTS, LANES)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
-  // 1. The threads of an output take its parts in turn.
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  // 1. The lanes of an output take its parts in turn.
   let count = p.m * p.n;
-  let output = min(group.x * OUTPUTS + thread.x, count - 1u);
-  var sum = 0.0;
-  for (var split = thread.y; split < p.splits; split += LANES) {
-    sum += parts[(group.z * p.splits + split) * count + output];
+  let side_by_side = THREADS / p.sum_lanes;
+  let outputs = (group.x * 4u + vec4u(0, 1, 2, 3)) * side_by_side + thread % side_by_side;
+  var sums = vec4<Sum>();
+  for (var split = thread / side_by_side; split < p.splits; split += p.sum_lanes) {
+    let at = (group.z * p.splits + split) * count + min(outputs, vec4(count - 1u));
+    sums += vec4(parts[at.x], parts[at.y], parts[at.z], parts[at.w]);
   }
-  sums[thread.y][thread.x] = sum;
-  workgroupBarrier();
 
-  // 2. The output's first thread adds the sums of the others, and stores the result.
-  if thread.y == 0u && group.x * OUTPUTS + thread.x < count {
-    for (var lane = 1u; lane < LANES; lane++) { sum += sums[lane][thread.x]; }
-    store(p.c.start + group.z * p.c.stride + output / p.n * p.c.leading + output % p.n, sum);
+  // 2. The first lane adds the sums of the others.
+  if p.sum_lanes > 1u {
+    lane_sums[thread] = sums;
+    workgroupBarrier();
+    if thread >= side_by_side { return; }
+    for (var other = thread + side_by_side; other < THREADS; other += side_by_side) { sums += lane_sums[other]; }
   }
+
+  // 3. Store the results.
+  let matrix = output_at(group.z, 0u, 0u);
+  #for n in 4
+    if outputs[{{n}}] < count { store(moved(matrix, outputs[{{n}}] / p.n, outputs[{{n}}] % p.n), sums[{{n}}]); }
+  #endfor
 }

@@ -1,7 +1,7 @@
-//! The family of register tiles: fills in `tiled.wgsl`.
+//! The family of register tiles: fills in `tiled.wgsl` and `cells.wgsl`.
 
-use super::kernels::Variant;
-use crate::error::Result;
+use super::variant::Variant;
+use crate::data::DType;
 use crate::ops::preprocessor::Definitions;
 
 /// From this many sums a thread on, the kernel has one loop for aligned operands and another for the rest.
@@ -9,12 +9,19 @@ const MANY_SUMS: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Tile {
-    /// Rows, columns and depth.
+    /// Rows, columns and lines. A line is one cell deep.
     pub size: [u32; 3],
     /// The rows and columns of one thread. Multiples of 4.
     pub thread: [u32; 2],
     /// How many tiles of each operand workgroup memory holds: 1 or 2.
     pub stages: u32,
+    /// Whether a thread multiplies each line only once it has read the next.
+    pub reads_ahead: bool,
+}
+
+/// The steps of k in a cell, which is one word.
+pub fn cell_depth(sum: DType) -> u64 {
+    if sum == DType::I32 { 4 } else { 1 }
 }
 
 impl Tile {
@@ -22,22 +29,29 @@ impl Tile {
         self.size[0] / self.thread[0] * (self.size[1] / self.thread[1])
     }
 
-    pub fn wgsl(&self, variant: &Variant) -> Result<String> {
-        let Tile { size, thread: [rows, columns], stages } = *self;
-        let version = |is_aligned: bool, is_unaligned: bool| {
-            (String::new(), Definitions::new().with("is_aligned", is_aligned).with("is_unaligned", is_unaligned))
-        };
+    pub fn definitions(&self, variant: &Variant) -> Definitions {
+        let Tile { size, thread: thread @ [rows, columns], stages, reads_ahead } = *self;
+        let version = |name: &str, condition: &str| (name.into(), Definitions::new().with("condition", condition));
         let loop_versions = match rows * columns {
-            MANY_SUMS.. => vec![version(true, false), version(false, true)],
-            _ => vec![version(false, false)],
+            MANY_SUMS.. => vec![version("aligned", "if are_aligned()"), version("unaligned", "else")],
+            _ => vec![version("either", "")],
         };
-        let fields = [rows, columns].map(|length| Definitions::new().with("thread_quads", length / 4));
-        (variant.tile_definitions(size, self.threads(), fields))
+        let fields = |place: usize| Definitions::new().with("thread_quads", thread[place] / 4);
+        let a_is_signed = variant.a.dtype == DType::I8;
+        (variant.tile_definitions(size, cell_depth(variant.outcome.sum), self.threads(), fields))
+            .with("lines", size[2])
             .with("row_quads", rows / 4)
             .with("column_quads", columns / 4)
             .with("stages", stages)
             .with("has_two_stages", stages == 2)
+            .with("reads_ahead", reads_ahead)
             .with("loop_versions", loop_versions)
-            .expand(include_str!("tiled.wgsl"))
+            .with_file("cells.wgsl", include_str!("cells.wgsl"))
+            .with("is_exact", variant.outcome.sum == DType::I32)
+            .with("has_packed_dots", variant.has_packed_dots)
+            .with("packed_dot", if a_is_signed { "dot4I8Packed" } else { "dot4U8Packed" })
+            .with("has_mixed_signs", variant.a.dtype != variant.b.dtype)
+            .with("signed", if a_is_signed { "a" } else { "b" })
+            .with("unsigned", if a_is_signed { "b" } else { "a" })
     }
 }

@@ -104,7 +104,7 @@ impl Builtin for Histogram {
         let ranks =
             edges.as_ref().map_or(Argument::Unused, |edges| Argument::Bytes(bytemuck::cast_slice(&edges.ranks)));
         let buffers = [count.argument(), view(totals), weights.map_or(Argument::Unused, view), ranks];
-        elements.launch(context, &kernel, bytemuck::cast_slice(&[parameters]), &buffers, workgroups)?;
+        elements.launch(context, &kernel, bytemuck::cast_slice(&[parameters]), &buffers, [workgroups, 1, 1])?;
         Ok(smallvec![if is_exact { round(context, totals, bins)? } else { totals }])
     }
 }

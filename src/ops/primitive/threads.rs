@@ -30,6 +30,7 @@ impl Threads {
             .with_file("order.wgsl", include_str!("order.wgsl"))
             .with_file("scan_threads.wgsl", include_str!("scan_threads.wgsl"))
             .with_file("subgroups.wgsl", include_str!("subgroups.wgsl"))
+            .with_file("to_f16.wgsl", include_str!("to_f16.wgsl"))
             .with_file("vote.wgsl", include_str!("vote.wgsl"))
     }
 }

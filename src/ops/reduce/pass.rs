@@ -139,7 +139,7 @@ impl Pass {
                     &kernel,
                     bytemuck::cast_slice(&[parameters]),
                     &[count, Argument::Unused, out],
-                    workgroups,
+                    [workgroups, 1, 1],
                 )
             }
         }

@@ -19,6 +19,8 @@ pub enum Given {
     Atomics(Slice),
     Numbers(Numbers),
     Bool(bool),
+    /// Not the app's, but one that the built-in's kernel sets itself.
+    Variable(DType),
 }
 
 /// A scalar or a vector.
@@ -40,7 +42,7 @@ impl Given {
     pub fn buffer(&self) -> Option<Slice> {
         match *self {
             Given::Elements(slice) | Given::Array(slice) | Given::Atomics(slice) => Some(slice),
-            Given::Numbers(_) | Given::Bool(_) => None,
+            Given::Numbers(_) | Given::Bool(_) | Given::Variable(_) => None,
         }
     }
 

@@ -26,9 +26,17 @@ type PerArgument<T> = SmallVec<[T; 8]>;
 #[derive(Clone, Copy, Hash, PartialEq, Eq)]
 pub enum Form {
     Statements,
+    /// Statements that assign their first argument, which is a `Given::Variable`, and only read the others.
+    Epilogue,
     /// Of this dtype.
     Value(DType),
     Condition,
+}
+
+impl Form {
+    fn is_expression(self) -> bool {
+        matches!(self, Form::Value(_) | Form::Condition)
+    }
 }
 
 /// A WGSL file that includes `snippet.wgsl`.
@@ -125,29 +133,29 @@ impl<'a> Snippet<'a> {
         kernel: &Kernel,
         parameters: &[u32],
         buffers: &[Argument],
-        workgroups: u64,
+        workgroups: [u64; 3],
     ) -> Result<()> {
         self.check_assigned(context, kernel, 1 + buffers.len())?;
-        let mut words = SmallVec::<[u32; 32]>::from_slice(parameters);
+        let mut words = SmallVec::<[u32; 64]>::from_slice(parameters);
         words.resize(words.len().next_multiple_of(4), 0);
         for (_, given) in &self.args.0 {
             match given {
                 Given::Elements(slice) => words.push(context.start_of(&slice.words())),
                 Given::Numbers(numbers) => words.extend_from_slice(&numbers.bits[..given.words()]),
                 Given::Bool(flag) => words.push((*flag).into()),
-                Given::Array(_) | Given::Atomics(_) => words.push(0),
+                Given::Array(_) | Given::Atomics(_) | Given::Variable(_) => words.push(0),
             }
         }
-        let mut bound = SmallVec::<[Argument; 12]>::new();
+        let mut bound = SmallVec::<[Argument; 16]>::new();
         bound.push(Argument::Bytes(bytemuck::cast_slice(&words)));
         bound.extend_from_slice(buffers);
         bound.extend(self.args.0.iter().map(|(_, given)| match *given {
             Given::Elements(slice) => view(slice),
             // The app's own indices count from the start of the binding, so it cannot begin early.
             Given::Array(slice) | Given::Atomics(slice) => Argument::Buffer(slice),
-            Given::Numbers(_) | Given::Bool(_) => Argument::Unused,
+            Given::Numbers(_) | Given::Bool(_) | Given::Variable(_) => Argument::Unused,
         }));
-        context.launch(kernel, &bound, [workgroups, 1, 1])
+        context.launch(kernel, &bound, workgroups)
     }
 
     /// Checks what the launch cannot. It sees only whole words, so it cannot tell that a view of small elements ends
@@ -162,7 +170,7 @@ impl<'a> Snippet<'a> {
                         .map_err(|error| error.within(format_args!("argument \"{name}\"")))?;
                 }
                 ((name, Given::Array(slice) | Given::Atomics(slice)), (_, Given::Elements(x)))
-                    if self.form != Form::Statements =>
+                    if self.form.is_expression() =>
                 {
                     check_apart(context, (name, slice), ("x", x))?;
                 }

@@ -20,6 +20,9 @@ alias ArgumentWords = array<vec4u, {{argument_quads}}>;
 #for x in numbers
   var<private> argument{{x}}: {{x.type}};
 #endfor
+#for x in variables
+  var<private> argument{{x}}: {{x.type}};
+#endfor
 
 fn set_numbers() {
   #for x in numbers

@@ -29,13 +29,13 @@ pub fn generate(
     let bindings = uses::bindings(&names, &uses, &snippet.first_names)?;
     let (result, opening, closing) = match snippet.form {
         // The inner block lets the statements declare an `i` of their own.
-        Form::Statements => ("", "{ {".into(), "} }"),
+        Form::Statements | Form::Epilogue => ("", "{ {".into(), "} }"),
         Form::Value(dtype) => (dtype.name(), format!("-> {} {{ return (", dtype.name()), "); }"),
         Form::Condition => ("bool", "-> bool { return (".into(), "); }"),
     };
     let kernel = with_arguments(own, &snippet.args, &uses, &bindings)
         .with("own_bindings", 1 + template.buffer_names.len() as u64)
-        .with("is_expression", snippet.form != Form::Statements)
+        .with("is_expression", snippet.form.is_expression())
         .with("result", result)
         .with_file("snippet.wgsl", include_str!("snippet.wgsl"))
         .expand(template.wgsl)?;
@@ -69,21 +69,23 @@ pub fn generate(
     })
 }
 
-/// An item of each list is the argument's place. Those that the app's text never mentions are left out.
+/// An item of each list is the argument's place. Those of the app's that its text never mentions are left out.
 fn with_arguments(own: Definitions, args: &Arguments, uses: &[NameUse], bindings: &[usize]) -> Definitions {
     let (mut bound, mut arrays, mut numbers, mut elements) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let mut words = 0;
+    let (mut variables, mut words) = (Vec::new(), 0);
     let first_words: Vec<u64> = (args.0.iter())
         .map(|(_, given)| {
             words += given.words() as u64;
             words - given.words() as u64
         })
         .collect();
-    for (place, (_, given)) in args.0.iter().enumerate().filter(|(place, _)| uses[*place] != NameUse::Unused) {
+    for (place, (_, given)) in args.0.iter().enumerate() {
         let (item, is_assigned) = (place.to_string(), uses[place] == NameUse::Written);
         let access = if is_assigned || matches!(given, Given::Atomics(_)) { "read_write" } else { "read" };
         let fields = || Definitions::new().with("word", first_words[bindings[place]]).with("access", access);
         match *given {
+            Given::Variable(dtype) => variables.push((item, Definitions::new().with("type", dtype.name()))),
+            _ if uses[place] == NameUse::Unused => {}
             Given::Bool(_) => {
                 numbers.push((item, fields().with("type", "bool").with("is_bool", true).with("width", 1u64)))
             }
@@ -116,6 +118,7 @@ fn with_arguments(own: Definitions, args: &Arguments, uses: &[NameUse], bindings
         .with("bindings", bound)
         .with("arrays", arrays)
         .with("numbers", numbers)
+        .with("variables", variables)
         .with("elements", elements)
 }
 

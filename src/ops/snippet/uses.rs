@@ -17,10 +17,13 @@ pub fn check<'a>(snippet: &Snippet<'a>, names: &[&str]) -> Result<(Prelude<'a>, 
         *used = *in_prelude.max(used);
         match given {
             _ if *used != NameUse::Written => {}
+            _ if snippet.form == Form::Epilogue && *name != names[0] => {
+                fail!(InvalidArgument, "argument \"{name}\": an epilogue can assign only {}", names[0])
+            }
             Given::Numbers(_) | Given::Bool(_) => {
                 fail!(InvalidArgument, "argument \"{name}\": expected a DeviceBuffer, because it is assigned")
             }
-            Given::Elements(_) if snippet.form != Form::Statements => {
+            Given::Elements(_) if snippet.form.is_expression() => {
                 fail!(InvalidArgument, "argument \"{name}\": an expression cannot assign an element")
             }
             _ => {}
@@ -29,16 +32,21 @@ pub fn check<'a>(snippet: &Snippet<'a>, names: &[&str]) -> Result<(Prelude<'a>, 
 
     let arguments = &names.iter().copied().collect();
     let surroundings = Surroundings { arguments, declared: &prelude.declared, reserved_prefix: PREFIX };
-    if snippet.form != Form::Statements {
+    if snippet.form.is_expression() {
         return check_expression(snippet.text, &surroundings).map(|()| (prelude, uses));
     }
     let reached = prelude.uses_reached_from(snippet.text, names)?;
-    let buffers = || snippet.args.0.iter().zip(&reached).filter(|((_, given), _)| given.buffer().is_some());
+    let can_be_assigned = |name: &str, given: &Given| match snippet.form {
+        Form::Epilogue => name == names[0],
+        _ => given.buffer().is_some(),
+    };
+    let buffers = || snippet.args.0.iter().zip(&reached).filter(|((name, given), _)| can_be_assigned(name, given));
     let unreached: Vec<&str> =
         buffers().filter(|(_, used)| **used == NameUse::Unused).map(|((name, _), _)| *name).collect();
     if check_statements(snippet.text, &unreached, &surroundings)? && !reached.contains(&NameUse::Written) {
         let buffers: Vec<&str> = buffers().map(|((name, _), _)| *name).take(16).collect();
-        fail!(InvalidArgument, "the statements do nothing, as they assign none of the buffers: {}", buffers.join(", "));
+        let fault = if snippet.form == Form::Epilogue { "do not assign" } else { "assign none of the buffers:" };
+        fail!(InvalidArgument, "the statements do nothing, as they {fault} {}", buffers.join(", "));
     }
     Ok((prelude, uses))
 }

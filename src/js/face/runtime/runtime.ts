@@ -185,7 +185,7 @@ export class SluiceRuntime implements Runtime {
     builtin(session, ["elementwise", statements, standIn?.args ?? args, options], standIn);
   }
 
-  gemm<T extends Types.Float>(a: DeviceBuffer, b: DeviceBuffer, options: Types.GemmOptions<T>): DeviceBuffer<T> {
+  gemm<T extends DType>(a: DeviceBuffer, b: DeviceBuffer, options: object): DeviceBuffer<T> {
     return builtin<T>(partsOf(this).session, ["gemm", a, b, options])[0];
   }
 

@@ -8,6 +8,7 @@ import type { Count, DeviceLoss, Float, GemmOptions, Kernel, KernelArgs, KernelM
 import type { LiveBuffer, LoadOptions, PoolBuffer, RuntimeStats, TextureOptions, Trace, Word } from "./api.js";
 import type { CompactOptions, ElementwiseOptions, FftOptions, HistogramOptions, RandomOptions } from "./primitives.js";
 import type { ReduceOptions, ScanOptions, SortOptions, TopKOptions, TransposeOptions, Widened } from "./primitives.js";
+import type { GemmInput, IntegerGemmOptions, WiderGemmOptions } from "./gemm.js";
 import type { Graph } from "./graph.js";
 import type { ByteSource, WebGpuBuffer, WebGpuDevice, WebGpuTexture } from "./webgpu.js";
 
@@ -93,6 +94,14 @@ export interface Runtime extends Disposable {
     a: DeviceBuffer<Float>,
     b: DeviceBuffer<Float>,
     options: GemmOptions<T>,
+  ): DeviceBuffer<NoInfer<T>>;
+  /** Two 8-bit inputs can give their exact sums. */
+  gemm(a: DeviceBuffer<"i8" | "u8">, b: DeviceBuffer<"i8" | "u8">, options: IntegerGemmOptions): DeviceBuffer<"i32">;
+  /** It also takes integers, quantized weights, an epilogue and two batch axes. */
+  gemm<T extends Float = "f32">(
+    a: DeviceBuffer<GemmInput>,
+    b: DeviceBuffer<GemmInput>,
+    options: WiderGemmOptions<T>,
   ): DeviceBuffer<NoInfer<T>>;
   /** One result per `segment` elements (default: all). A NaN wins min and max. Empty input sums to 0, or throws. */
   reduce<T extends Word>(

@@ -1,0 +1,75 @@
+//! Which configuration runs untuned, and which are worth measuring at a size.
+
+use super::configs::{CONFIGS, Config, Family, quantized, tiled, tiles_of, vector, wide_vector, workgroups};
+use super::problem::Problem;
+use super::teams;
+use crate::device::{Limit, Properties};
+use crate::ops::primitive::workgroup_size;
+
+/// The tiles fit WebGPU's default limits, and all but `LARGE` those of compatibility mode.
+const SMALL: Config = tiled([32, 32, 16], [4, 4], 1, 0);
+const SMALL_SPLIT: Config = tiled([32, 32, 16], [4, 4], 1, 1024);
+const MEDIUM: Config = tiled([64, 64, 16], [8, 4], 1, 0);
+const MEDIUM_SPLIT: Config = tiled([64, 64, 16], [8, 4], 1, 512);
+const LARGE: Config = tiled([128, 128, 8], [8, 8], 1, 0);
+
+/// The place of the configuration that runs untuned.
+pub fn untuned(problem: &Problem, device: &Properties) -> usize {
+    let (thinnest, longest) = (problem.m.min(problem.n), problem.m.max(problem.n));
+    let chosen = match problem.weights {
+        Some(_) if problem.m <= 8 => quantized(if problem.k < 1024 { 16 } else { 64 }, 0),
+        None if thinnest <= 4 && longest * problem.k > 1 << 16 => for_vectors(problem, device),
+        _ => for_tiles(problem, device),
+    };
+    CONFIGS.iter().position(|config| *config == chosen).unwrap_or_default()
+}
+
+/// Splitting k takes a second launch. Where the outputs are enough to fill a large GPU, wide workgroups do without.
+fn for_vectors(problem: &Problem, device: &Properties) -> Config {
+    let has_room = device.limits[Limit::Invocations].min(device.limits[Limit::WorkgroupSizeX]) >= 1024;
+    let is_large = problem.m.max(problem.n) >= 3072 && problem.k >= 1024;
+    match teams::is_along_k(problem) {
+        true if is_large => vector(32, 0),
+        false if is_large && has_room => wide_vector(8, 1024),
+        _ => vector(8, 1024),
+    }
+}
+
+/// The largest tile that still gives a large GPU two workgroups for each of its cores, if need be by splitting k.
+fn for_tiles(problem: &Problem, device: &Properties) -> Config {
+    let thinnest = problem.m.min(problem.n);
+    let tiles = |size: u32| workgroups(problem, tiles_of(problem, size, size));
+    let fills = |size: u32, wanted: u64| thinnest * 2 > size.into() && tiles(size) >= wanted;
+    // Phones have too few registers for 64 sums a thread, and a software GPU takes long to compile them.
+    let is_modest = device.is_software || matches!(&*device.vendor, "arm" | "qualcomm" | "img-tec" | "samsung");
+    if fills(128, 256) && !is_modest && workgroup_size(device) == 256 {
+        LARGE
+    } else if fills(64, 256) {
+        MEDIUM
+    } else if problem.k >= 1024 && fills(64, 32) {
+        MEDIUM_SPLIT
+    } else if problem.k >= 1024 && tiles(32) <= 256 {
+        SMALL_SPLIT
+    } else {
+        SMALL
+    }
+}
+
+pub fn is_promising(config: &Config, problem: &Problem, device: &Properties) -> bool {
+    let thinnest = problem.m.min(problem.n);
+    let is_mostly_padding = |size: [u32; 3]| {
+        (size[0] > 32 && u64::from(size[0]) >= 2 * problem.m) || (size[1] > 64 && u64::from(size[1]) >= 2 * problem.n)
+    };
+    // One that would split k, and does not at this size, only repeats another configuration.
+    let is_redundant = || config.split_to > 0 && config.plan(problem, device).splits == 1;
+    let fits = |threads: u32| u64::from(threads) <= device.limits[Limit::Invocations];
+    // The kernel for quantized weights takes a's rows as its vectors, however few the columns are.
+    let vectors = if problem.weights.is_some() { problem.m } else { thinnest };
+    config.family.unmet_need(problem, device).is_none()
+        && !is_redundant()
+        && match config.family {
+            Family::Tiled(tile) => vectors > 2 && !is_mostly_padding(tile.size) && fits(tile.threads()),
+            Family::Matrix(_) => vectors > 2,
+            Family::Vector(team) | Family::Quantized(team) => vectors <= 16 && fits(team.threads_on(device)),
+        }
+}
