@@ -5,6 +5,7 @@ import { builtinConfigs, forceConfig } from "sluice-gpu/testing";
 import {
   TRANSPOSES,
   WRAPPING,
+  alignmentsOf,
   dealt,
   excessOf,
   extremesOf,
@@ -47,36 +48,35 @@ const { isSoftware, features } = gpu.properties;
 /** Subgroup matrices take only f16, so they get each transpose here. The other families get them with the dtypes. */
 function floatProblems(config, index) {
   if (config.family === "quantized") return [];
-  const variants = (config.family === "matrix" ? HALVES : [["f32", "f32", "f32"], HALVES[0]]).flatMap((dtypes) =>
-    TRANSPOSES.map((transposes) => ({ ...transposes, dtypes })),
-  );
-  const chosen = config.family === "matrix" && !isSoftware ? variants : [variants[index % 5]];
-  return chosen.flatMap((variant) => problemsFor(config).map((problem) => ({ ...problem, ...variant })));
+  const variants =
+    config.family === "matrix"
+      ? TRANSPOSES.flatMap((transposes) => HALVES.map((dtypes) => ({ ...transposes, dtypes })))
+      : [{ ...dealt(TRANSPOSES, index), dtypes: index % 5 === 4 ? HALVES[0] : ["f32", "f32", "f32"] }];
+  return variants.flatMap((variant) => problemsFor(config).map((problem) => ({ ...problem, ...variant })));
 }
 
-/** A software GPU takes seconds for a large kernel, so there a small tile gets one of these, and a large one none. */
+/** Other dtypes, quantized weights, epilogues and two batch axes. */
 function widerProblems(config, index) {
-  if (config.family === "matrix") {
-    const shape = { m: config.tile[0] + 4, n: config.tile[1] + 8, batch: [2, 3], gap: 4, beta: 0.5 };
-    return [68, 260].flatMap((k) =>
-      HALVES.map((dtypes) => ({ ...shape, k, dtypes, epilogue: { residualType: "f16" } })),
-    );
+  switch (config.family) {
+    case "matrix":
+      return TRANSPOSES.map((transposes, place) => ({
+        ...{ m: config.tile[0] + 4, n: config.tile[1] + 8, k: place < 2 ? 68 : 260, batch: [2, 3], gap: 4, beta: 0.5 },
+        ...{ ...transposes, dtypes: dealt(HALVES, place + index), epilogue: { residualType: "f16" } },
+      }));
+    case "quantized":
+      return quantizedProblems(config, index, 27);
+    case "vector":
+      return [...pairProblems(config, index), WRAPPING];
+    default:
+      return [...pairProblems(config, index), ...quantizedProblems(config, index, 3), WRAPPING];
   }
-  if (config.family === "quantized") return quantizedProblems(config, index, isSoftware ? 1 : 27);
-  const pairs = pairProblems(config, index);
-  const weights = config.family === "tiled" ? quantizedProblems(config, index, 3) : [];
-  if (!isSoftware) return [...pairs, ...weights, WRAPPING];
-  if (config.tile?.[0] * config.tile?.[1] > 64 * 64) return [];
-  const bytePairs = pairs.filter((problem) => extremesOf(problem).length > 0);
-  return [
-    dealt(
-      dealt(
-        [bytePairs, pairs, weights].filter(({ length }) => length > 0),
-        index,
-      ),
-      index,
-    ),
-  ];
+}
+
+/** A software GPU takes a second or more for a kernel, so there only every third configuration gets one of them. */
+function affordable(problems, { family, tile = [0, 0] }, index) {
+  if (!isSoftware) return problems;
+  const isDealtOne = family === "quantized" || (index % 3 === 0 && tile[0] * tile[1] <= 64 * 64);
+  return isDealtOne ? [dealt(problems, 7 * index + 18)] : [];
 }
 
 /** What the device lacks for a configuration, as the code and the message of the refusal. */
@@ -104,7 +104,11 @@ describe("each GEMM configuration", () => {
     if (refused)
       test("is refused for the other kind of weights", () => assertRejects(checkGemm(gpu, refused), "unsupported"));
     test("matches the reference", () => {
-      const wider = widerProblems(config, index).flatMap((problem) => [problem, ...extremesOf(problem)]);
+      const wider = affordable(widerProblems(config, index), config, index).flatMap((problem) => [
+        problem,
+        ...alignmentsOf(problem),
+        ...extremesOf(problem),
+      ]);
       return checkGemms(gpu, [...floatProblems(config, index), ...wider]);
     });
   });

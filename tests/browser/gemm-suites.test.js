@@ -22,13 +22,13 @@ describe("gemm with", () => {
   it("no packed dot products gives the same sums", () => {
     const wgslFeatures = gpu.properties.wgslFeatures.filter((name) => name !== "packed_4x8_integer_dot_product");
     const problems = INPUT_PAIRS.filter((dtypes) => hasExactSums({ dtypes })).flatMap((dtypes, place) =>
-      [SHAPES.tiled, SHAPES.vector].map((shape) => withResult({ ...shape, ...TRANSPOSES[place], dtypes }, "i32")),
+      [SHAPES.vector, SHAPES.tiled].map((shape) => withResult({ ...shape, ...TRANSPOSES[place], dtypes }, "i32")),
     );
     return withRuntime({ ...WEBGPU, profile: { wgslFeatures } }, async (modest) => {
       assert.sameMembers([...modest.properties.wgslFeatures], wgslFeatures);
       await checkGemms(
         modest,
-        thinned(modest, 5, problems).flatMap((problem) => [problem, ...extremesOf(problem)]),
+        thinned(modest, 6, problems).flatMap((problem) => [problem, ...extremesOf(problem)]),
       );
     });
   });

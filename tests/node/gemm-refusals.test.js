@@ -137,6 +137,7 @@ describe("gemm refuses", () => {
       "invalid-argument": [
         [() => multiply("c += 1; residual = c;", { residual: y }), "residual"],
         [() => multiply("c += 1; bias[column] = c;", { bias: { array: y } }), "bias"],
+        [() => multiply("c += 1; row = 0u;"), "row"],
         [() => multiply("c += 1; gain = c;", { gain: 2 }), "gain"],
         [
           () => multiply("c = f();", { bias: { array: y } }, { prelude: "fn f() -> f32 { bias[0] = 1; return 1; }" }),
@@ -157,7 +158,6 @@ describe("gemm refuses", () => {
       ],
       compile: [
         [() => multiply("cc = 2 * c;"), "`cc`"],
-        [() => multiply("c += 1; row = 0u;"), "row"],
         [() => multiply("c == 0;"), "=="],
         [() => multiply("c = 2 * c"), ";"],
         [() => multiply("max(c, 0.0)")],

@@ -29,12 +29,12 @@ export const shareOf = (list, step, hand) => list.filter((_, place) => place % s
 
 /**
  * Whole tiles and edges, rows that are aligned and not, views, one and two batch axes, and a k that ends inside a
- * word, is 0, or is long enough to be split. There are seven, so that they do not keep step with the other lists.
+ * word, or is long enough to be split. There are seven, so that they do not keep step with the other lists.
  */
 function shapesFor({ tile }, stepsInWord) {
   if (!tile) {
     return [
-      { m: 1, n: 144, k: 1120, isEmpty: true },
+      { m: 1, n: 48, k: 4448, isEmpty: true },
       { m: 133, n: 1, k: 531, alpha: 2, beta: 0.5, starts: [2, 70, 6] },
       { m: 3, n: 37, k: 147, batch: [2, 3], gap: 3 },
       { m: 72, n: 4, k: 260, batch: 2, gap: 4, sharesB: true, starts: [4, 12, 4] },
@@ -81,6 +81,13 @@ export function extremesOf(problem) {
   return [{ ...problem, constants: problem.dtypes.slice(0, 2).map((dtype) => (dtype === "i8" ? -128 : 255)) }];
 }
 
+/** The problem once with every row aligned and once with gaps that undo that. Mostly they need no other kernel. */
+export function alignmentsOf(problem) {
+  const [m, n, k] = [problem.m, problem.n, problem.k].map((size) => (size > 4 ? Math.ceil(size / 16) * 16 : size));
+  const aligned = { ...problem, m, n, k, gap: 0, starts: [16, 32, 4], isEmpty: false };
+  return [aligned, { ...aligned, gap: 1, isDense: false }];
+}
+
 /** Its sums pass 2³¹. */
 export const WRAPPING = { m: 2, n: 3, k: 33_101, dtypes: ["u8", "u8", "i32"], constants: [255, 255] };
 
@@ -104,9 +111,10 @@ export function smallProblemsFor({ family }) {
 }
 
 /** The pattern of the limits that a configuration is past, or null where it fits. */
-export function excessOf({ family, lanes, tile: [rows, columns, depth] = [], thread, stages }, limits) {
+export function excessOf(config, limits) {
+  const { family, tile: [rows, columns, depth] = [], thread, stages } = config;
   const isTiled = family === "tiled";
-  const threads = isTiled ? (rows / thread[0]) * (columns / thread[1]) : lanes;
+  const threads = isTiled ? (rows / thread[0]) * (columns / thread[1]) : (config.threads ?? config.lanes);
   if (threads > limits.maxComputeInvocationsPerWorkgroup) return /maxComputeWorkgroupSizeX|maxComputeInvocations/;
   // Each of the two tiles has its rows padded by four words.
   const bytes = isTiled ? 4 * stages * depth * (rows + columns + 8) : 0;

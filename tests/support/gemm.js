@@ -136,13 +136,14 @@ function dot(left, right) {
   return sum;
 }
 
-/** Compiles the problems' kernels side by side. A driver takes up to a second for each. */
-export const compileGemms = (gpu, problems, options) =>
-  gpu.rehearse(() => problems.forEach((problem) => multiply(gpu, problem, operandsOf(problem))), options);
+/** Gives the tuner's report. @param {Problem} problem */
+export async function tuneGemm(gpu, problem) {
+  const { tuned } = await gpu.rehearse(() => void multiply(gpu, problem, operandsOf(problem)), { tune: true });
+  return tuned[0];
+}
 
 /** @param {Problem} problem */
-export async function checkGemm(gpu, problem) {
-  const operands = operandsOf(problem);
+export async function checkGemm(gpu, problem, operands = operandsOf(problem)) {
   const { viewCopies } = gpu.stats();
   const actual = await gpu.scope(() => readNumbers(multiply(gpu, problem, operands)));
   assert.equal(gpu.stats().viewCopies, viewCopies, `${JSON.stringify(problem)}: views copied`);
@@ -157,6 +158,8 @@ export async function checkGemm(gpu, problem) {
 /** @param {Problem[]} problems */
 export async function checkGemms(gpu, problems) {
   assert.isNotEmpty(problems);
-  await compileGemms(gpu, problems);
-  for (const problem of problems) await checkGemm(gpu, problem);
+  const prepared = problems.map((problem) => [problem, operandsOf(problem)]);
+  // The rehearsal compiles the kernels side by side. A driver takes up to a second for each.
+  await gpu.rehearse(() => prepared.forEach(([problem, operands]) => multiply(gpu, problem, operands)));
+  for (const [problem, operands] of prepared) await checkGemm(gpu, problem, operands);
 }

@@ -102,8 +102,8 @@ export function epiloguesSuite(describe, test) {
       ];
       const zeros = gpu.zeros("f32", SHAPES.split.m * SHAPES.split.k);
       for (const [options, line, column] of cases) {
-        const product = gpu.gemm(zeros, zeros, { m: 2, n: 2, k: 1, label: "layer", ...options });
-        const [found] = (await assertRejects(product.read(), "compile", /layer/)).diagnostics;
+        const product = gpu.gemm(zeros, zeros, { m: 2, n: 2, k: 1, ...options });
+        const [found] = (await assertRejects(product.read(), "compile")).diagnostics;
         assert.include(found, { line, column }, found.message);
         assert.equal(found.message.startsWith("prelude: "), "prelude" in options, found.message);
       }

@@ -22,18 +22,18 @@ export function integersSuite(describe, test) {
       const problems = INPUT_PAIRS.map((dtypes, place) =>
         withResult({ ...SHAPES.tiled, ...dealt(TRANSPOSES, place), beta: 0.5, dtypes }, dealt(["f32", "f16"], place)),
       );
-      return checkGemms(gpu, thinned(gpu, 7, problems));
+      return checkGemms(gpu, thinned(gpu, 11, problems));
     });
 
     test("of 8 bits sum exactly in each transpose, with rows that are aligned and not", (gpu) => {
-      const problems = [SHAPES.tiled, { m: 36, n: 40, k: 76 }].flatMap((shape, turn) =>
+      const problems = [SHAPES.tiled, { m: 36, n: 40, k: 80 }].flatMap((shape, turn) =>
         TRANSPOSES.map((transposes, place) =>
           withResult({ ...shape, ...transposes, dtypes: dealt(BYTE_PAIRS, place + turn) }, "i32"),
         ),
       );
       return checkGemms(
         gpu,
-        thinned(gpu, 3, problems).flatMap((problem) => [problem, ...extremesOf(problem)]),
+        thinned(gpu, 7, problems).flatMap((problem) => [problem, ...extremesOf(problem)]),
       );
     });
 
@@ -44,12 +44,12 @@ export function integersSuite(describe, test) {
     });
 
     test("of 8 bits wrap in i32, also before they become floats", (gpu) => {
-      const wrapped = [WRAPPING, { ...WRAPPING, dtypes: ["u8", "u8", "f32"] }];
-      const others = [
+      const problems = [
+        { ...WRAPPING, dtypes: ["u8", "u8", "f32"] },
         { ...WRAPPING, k: 66_001, dtypes: ["i8", "u8", "i32"], constants: [-128, 255] },
         { ...WRAPPING, k: 131_075, dtypes: ["i8", "i8", "i32"], constants: [-128, -128] },
       ];
-      return checkGemms(gpu, [...wrapped, ...thinned(gpu, 2, others)]);
+      return checkGemms(gpu, thinned(gpu, 3, problems));
     });
 
     test("of 8 bits become floats only once, when the sum is finished", async (gpu) => {

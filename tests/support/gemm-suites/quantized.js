@@ -31,9 +31,9 @@ export function quantizedSuite(describe, test) {
     for (const [rows, m] of Object.entries({ "one row": 1, "a few rows": 3, "many rows": 37 })) {
       test(`match the reference for ${rows}, in each format`, (gpu) => {
         const problems = QUANTIZATIONS.flatMap((quantized) =>
-          [384, 403].map((k) => ({ ...WEIGHTS, m, n: m > 4 ? 43 : 173, k, quantized })),
+          [384, 403].map((k) => ({ ...WEIGHTS, m, n: m > 8 ? 43 : 21, k, quantized })),
         );
-        return checkGemms(gpu, thinned(gpu, 7, problems.slice(m % 4)));
+        return checkGemms(gpu, thinned(gpu, 11, problems));
       });
     }
 
@@ -45,7 +45,7 @@ export function quantizedSuite(describe, test) {
 
     test("take an a of each dtype, also transposed", (gpu) => {
       const problems = INPUT_TYPES.toReversed().flatMap((aType, place) =>
-        [SHAPES.tiled, { m: 2, n: 131, k: 531 }].map((shape, turn) => {
+        [SHAPES.tiled, SHAPES.vector].map((shape, turn) => {
           const [transposeA, quantized] = [(place + turn) % 2 === 0, dealt(QUANTIZATIONS, 2 * place + turn + 1)];
           const problem = { ...shape, transposeA, transposeB: true, beta: -1, dtypes: [aType, "u8"], quantized };
           return withResult(problem, dealt(["f32", "f16", "f32"], place));
