@@ -26,6 +26,7 @@ export async function embedAll(gpu, model, texts, onProgress) {
     await gpu.throttle();
     onProgress?.(first, texts.length);
   }
+  await gpu.sync();
   return vectors;
 }
 
