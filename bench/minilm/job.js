@@ -1,62 +1,49 @@
-import { checkNear } from "../work/check.js";
-import { encode, tokensOf } from "./model.js";
-import { HIDDEN, makeSentences, makeWeights } from "./weights.js";
+// The encoder of the semantic search example, on seeded weights.
+import { createBatch } from "../../examples/semantic-search/batch.js";
+import { createEncoder } from "../../examples/semantic-search/encoder.js";
+import { arrangeWeights } from "../../examples/semantic-search/weights.js";
+import { checkedPasses } from "./passes.js";
+import { configOf, makeSentences, makeTensors } from "./weights.js";
 
-/** An embedding's elements are about 0.05. */
-const TOLERANCE = 2e-5;
+/** @typedef {{ shape: import("./weights.js").Shape, expected: Float64Array, tune?: object }} Work */
 
 /**
- * Passes that each end with a read, as those of an app do.
- * @param {{ shape: import("./weights.js").Shape, expected: Float64Array, tune?: object }} work `expected` is the
- *   first sentence's embedding
- * @param {boolean} [isGraph] the pass is captured once, and each run writes its tokens to a buffer
+ * @param {import("sluice-gpu").Runtime} gpu @param {Work} work
+ * @param {boolean} [isGraph] the pass is captured once
  * @returns {Promise<import("../tasks/measure.js").CheckedJob>}
  */
 export async function minilmJob(gpu, { shape, expected, tune }, isGraph = false) {
-  const weights = makeWeights(shape, (data) => gpu.from(data));
+  const config = configOf(shape);
+  const tensors = makeTensors(config);
+  const weights = arrangeWeights(gpu, config, (name) => gpu.from(tensors[name].data));
+  const encode = createEncoder(gpu, config, weights);
+
   const sentences = makeSentences(shape);
-  const { tuned } = await gpu.rehearse(() => encode(gpu, weights, sentences), { tune });
+  const batch = createBatch(gpu, shape.sentences, shape.tokens);
+  batch.write(sentences);
+  const { tuned } = await gpu.rehearse(() => encode(batch), { tune });
   const results = tuned.flatMap((report) => report.results);
-  const startPass = (isGraph ? graphPass : plainPass)(gpu, weights, sentences);
-  let output;
-  return {
-    tuning: { tried: results.filter(({ status }) => status !== "skipped").length, total: results.length },
-    async run(count) {
-      let callerMs = 0;
-      for (let pass = 0; pass < count; pass++) {
-        const start = performance.now();
-        const read = startPass();
-        callerMs += performance.now() - start;
-        output = await read;
-      }
-      return callerMs;
-    },
-    check() {
-      const rowOf = (sentence) => output.subarray(sentence * HIDDEN, (sentence + 1) * HIDDEN);
-      // Even sentences equal the first, and odd ones the second.
-      sentences.forEach((_, index) => checkNear(rowOf(index), index % 2 === 0 ? expected : rowOf(1), TOLERANCE));
-      const isAsFirst = (value, index) => Math.abs(value - expected[index]) <= TOLERANCE;
-      if (sentences.length > 1 && rowOf(1).every(isAsFirst))
-        throw new Error("wrong result: two sentences give one row");
-    },
-  };
-}
 
-function plainPass(gpu, weights, sentences) {
-  return () => {
-    const embeddings = encode(gpu, weights, sentences);
-    const read = embeddings.read();
-    embeddings.dispose();
-    return read;
-  };
-}
-
-function graphPass(gpu, weights, sentences) {
-  const tokens = gpu.zeros("u32", tokensOf(sentences).length);
-  const graph = gpu.capture(() => encode(gpu, weights, sentences, tokens));
-  return () => {
-    tokens.write(tokensOf(sentences));
+  const graph = isGraph && gpu.capture(() => encode(batch));
+  function startPass() {
+    batch.write(sentences);
+    if (!graph) return gpu.scope(() => encode(batch).read());
     graph.launch();
     return graph.result.read();
+  }
+  return {
+    ...checkedPasses(startPass, expected),
+    tuning: { tried: results.filter(({ status }) => status !== "skipped").length, total: results.length },
   };
+}
+
+/** A baseline may be a build from before products had the epilogues that the encoder needs. */
+export function canEncode(gpu) {
+  try {
+    gpu.scope(() => void gpu.gemm(gpu.from([1]), gpu.from([1]), { m: 1, n: 1, k: 1, epilogue: "c += 1;" }));
+    return true;
+  } catch (error) {
+    if (error.code !== "invalid-argument") throw error;
+    return false;
+  }
 }

@@ -1,58 +1,89 @@
-// The encoder on the host, in f64, with one array for each token.
-import { HEAD_SIZE, HIDDEN, makeSentences, makeWeights } from "./weights.js";
+// The encoder on the host, in f64, with one array for each token. It has no batches, and so no padding and no mask.
+import { configOf, layerNames, makeSentences, makeTensors } from "./weights.js";
 
-/** The embedding of the first sentence. @param {import("./weights.js").Shape} shape */
-export function firstEmbedding(shape) {
-  const { words, positions, tokenTypes, norm, layers } = makeWeights(shape);
-  const rowOf = (table, index) => Float64Array.from(table.subarray(index * HIDDEN, (index + 1) * HIDDEN));
-  let tokens = makeSentences(shape)[0].map((word, position) =>
-    normalise([rowOf(words, word), rowOf(positions, position), rowOf(tokenTypes, 0)].reduce(add), norm),
+/** The embeddings of a benchmark's sentences, one after another. @param {import("./weights.js").Shape} shape */
+export function expectedEmbeddings(shape) {
+  const config = configOf(shape);
+  const tensors = makeTensors(config);
+  const sentences = makeSentences(shape);
+  const known = new Map([...new Set(sentences)].map((ids) => [ids, referenceEmbedding(config, tensors, ids)]));
+  return Float64Array.from(sentences.flatMap((ids) => [...known.get(ids)]));
+}
+
+/** @param {import("./weights.js").Config} config @param {import("./weights.js").Tensors} tensors @param {number[]} ids */
+export function referenceEmbedding(config, tensors, ids) {
+  const width = config.hidden_size;
+  const pairOf = (name) => [tensors[`${name}.weight`].data, tensors[`${name}.bias`].data];
+  const linear = (input, name) => multiply(input, ...pairOf(name));
+  const norm = (input, name) => normalise(input, ...pairOf(name), config.layer_norm_eps);
+  const rowOf = (table, index) =>
+    Float64Array.from(
+      tensors[`embeddings.${table}_embeddings.weight`].data.subarray(index * width, (index + 1) * width),
+    );
+
+  let tokens = ids.map((id, position) =>
+    norm([rowOf("word", id), rowOf("position", position), rowOf("token_type", 0)].reduce(add), "embeddings.LayerNorm"),
   );
-  for (const layer of layers) {
-    const contexts = attend(tokens.map((token) => linear(token, layer.queryKeyValue)));
+  for (const layer of layerNames(config)) {
+    const project = (part) => tokens.map((token) => linear(token, `${layer}.attention.self.${part}`));
+    const contexts = attend(project("query"), project("key"), project("value"), width / config.num_attention_heads);
     tokens = tokens.map((token, index) => {
-      const attended = normalise(add(token, linear(contexts[index], layer.attentionOutput)), layer.attentionNorm);
-      const expanded = linear(attended, layer.expand).map(gelu);
-      return normalise(add(attended, linear(expanded, layer.contract)), layer.outputNorm);
+      const mixed = linear(contexts[index], `${layer}.attention.output.dense`);
+      const attended = norm(add(token, mixed), `${layer}.attention.output.LayerNorm`);
+      const expanded = linear(attended, `${layer}.intermediate.dense`).map(gelu);
+      return norm(add(attended, linear(expanded, `${layer}.output.dense`)), `${layer}.output.LayerNorm`);
     });
   }
-  const total = tokens.reduce(add);
-  const length = Math.hypot(...total);
-  return total.map((value) => value / length);
+  const mean = tokens.reduce(add).map((total) => total / tokens.length);
+  const length = Math.hypot(...mean);
+  return mean.map((value) => value / length);
 }
 
 const add = (a, b) => a.map((value, index) => value + b[index]);
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-function linear(input, { matrix, bias }) {
-  const output = Float64Array.from(bias);
-  for (let row = 0; row < output.length; row++) {
-    let total = 0;
-    for (let i = 0, start = row * input.length; i < input.length; i++) total += input[i] * matrix[start + i];
-    output[row] += total;
+/** Nearly all the time goes here, and four rows at once keep the processor busier than one. */
+function multiply(input, matrix, bias) {
+  const { length } = input;
+  const output = new Float64Array(bias);
+  for (let row = 0; row < output.length; row += 4) {
+    let first = 0;
+    let second = 0;
+    let third = 0;
+    let fourth = 0;
+    for (let i = 0, at = row * length; i < length; i++, at++) {
+      const value = input[i];
+      first += value * matrix[at];
+      second += value * matrix[at + length];
+      third += value * matrix[at + 2 * length];
+      fourth += value * matrix[at + 3 * length];
+    }
+    output[row] += first;
+    output[row + 1] += second;
+    output[row + 2] += third;
+    output[row + 3] += fourth;
   }
   return output;
 }
 
-function normalise(values, { gamma, beta }) {
+function normalise(values, gain, bias, epsilon) {
   const mean = sum(values) / values.length;
-  const deviation = Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / values.length + 1e-12);
-  return values.map((value, index) => ((value - mean) / deviation) * gamma[index] + beta[index]);
+  const deviation = Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / values.length + epsilon);
+  return values.map((value, index) => ((value - mean) / deviation) * gain[index] + bias[index]);
 }
 
-/** @param {Float64Array[]} projections each token's query, key and value, side by side */
-function attend(projections) {
-  return projections.map((own) => {
-    const context = new Float64Array(HIDDEN);
-    for (let head = 0; head < HIDDEN; head += HEAD_SIZE) {
-      const shares = projections.map((other) => {
+function attend(queries, keys, values, headWidth) {
+  return queries.map((query) => {
+    const context = new Float64Array(query.length);
+    for (let head = 0; head < query.length; head += headWidth) {
+      const shares = keys.map((key) => {
         let score = 0;
-        for (let i = head; i < head + HEAD_SIZE; i++) score += own[i] * other[HIDDEN + i];
-        return Math.exp(score / Math.sqrt(HEAD_SIZE));
+        for (let i = head; i < head + headWidth; i++) score += query[i] * key[i];
+        return Math.exp(score / Math.sqrt(headWidth));
       });
       const total = sum(shares);
-      projections.forEach((other, token) => {
-        for (let i = head; i < head + HEAD_SIZE; i++) context[i] += (shares[token] / total) * other[2 * HIDDEN + i];
+      values.forEach((value, token) => {
+        for (let i = head; i < head + headWidth; i++) context[i] += (shares[token] / total) * value[i];
       });
     }
     return context;

@@ -1,5 +1,5 @@
 // What a graph saves: the caller's time for a step of small launches, and the time to a small model's result.
-import { firstEmbedding } from "../minilm/reference.js";
+import { expectedEmbeddings } from "../minilm/reference.js";
 import { takeTurns } from "../page/task-worker.js";
 import { cell, figure, ratio } from "./report.js";
 
@@ -46,7 +46,7 @@ export async function graphs(run) {
   printPass(
     run,
     passWays,
-    ...(await measureRows(run, passWays, [{ ...pass, expected: firstEmbedding(shape) }], passEffort)),
+    ...(await measureRows(run, passWays, [{ ...pass, expected: expectedEmbeddings(shape) }], passEffort)),
   );
 }
 

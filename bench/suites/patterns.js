@@ -1,5 +1,5 @@
 // What real programs do: whole passes of a model, and the small calls that such passes are made of.
-import { firstEmbedding } from "../minilm/reference.js";
+import { expectedEmbeddings } from "../minilm/reference.js";
 import { takeTurns } from "../page/task-worker.js";
 import { PATTERNS } from "../work/patterns.js";
 import { buildsOf, cell, figure, ratio } from "./report.js";
@@ -39,7 +39,7 @@ export async function patterns(run) {
   const passes = batches
     .map((batch) => ({ label: `MiniLM ${batch.sentences} × ${batch.tokens}`, shape: { ...model, ...batch } }))
     .filter(isChosen)
-    .map((work) => ({ ...work, expected: firstEmbedding(work.shape), tune: run.untuned ? undefined : tune }));
+    .map((work) => ({ ...work, expected: expectedEmbeddings(work.shape), tune: run.untuned ? undefined : tune }));
   const passRows = await measureRows(run, passes, passEffort);
   // The budget may cut a search short, and then the builds may have different winners.
   const tried = (...results) =>

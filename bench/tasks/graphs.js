@@ -1,5 +1,5 @@
 import { requestDevice } from "../contenders/webgpu-device.js";
-import { minilmJob } from "../minilm/job.js";
+import { canEncode, minilmJob } from "../minilm/job.js";
 import { sluiceStep, stepByHand } from "../work/step.js";
 import { sampleJob } from "./measure.js";
 import { loadBuild } from "./runtime.js";
@@ -16,6 +16,7 @@ export async function* measure({ way: { isByHand, isBaseline, isGraph, options }
   }
   const gpu = await (await loadBuild(isBaseline)).createRuntime({ persistTuning: false, ...options });
   try {
+    if (work.shape && isBaseline && !canEncode(gpu)) return {};
     const job = await (work.shape ? minilmJob : sluiceStep)(gpu, work, isGraph);
     const counters = () => {
       const { submits, buffersCreated, bindGroupsCreated } = gpu.stats();

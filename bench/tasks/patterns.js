@@ -1,4 +1,4 @@
-import { minilmJob } from "../minilm/job.js";
+import { canEncode, minilmJob } from "../minilm/job.js";
 import { patternJob } from "../work/patterns.js";
 import { sampleJob } from "./measure.js";
 import { loadBuild } from "./runtime.js";
@@ -7,6 +7,7 @@ import { loadBuild } from "./runtime.js";
 export async function* measure({ isBaseline, work, effort }) {
   const gpu = await (await loadBuild(isBaseline)).createRuntime({ persistTuning: false });
   try {
+    if (work.shape && isBaseline && !canEncode(gpu)) return {};
     const job = await (work.shape ? minilmJob : patternJob)(gpu, work);
     const counters = () => {
       const { launches, submits, bindGroupsCreated } = gpu.stats();
