@@ -4,11 +4,12 @@ const IR_VERSION = 8;
 /** The last in which ReduceSum takes its axes as an attribute. */
 const OPSET = 12;
 const ELEMENT_TYPES = { float32: 1, uint8: 2, int32: 6, int64: 7, bool: 9, float16: 10 };
-const ATTRIBUTE_TYPES = { int: 2, string: 3, ints: 7 };
+const ATTRIBUTE_TYPES = { float: 1, int: 2, string: 3, ints: 7 };
 
 /** @param {number} value @returns {number[]} */
 const varint = (value) => (value < 128 ? [value] : [(value % 128) | 128, ...varint(Math.floor(value / 128))]);
 const integer = (field, value) => [...varint(field * 8), ...varint(value)];
+const float = (field, value) => [...varint(field * 8 + 5), ...new Uint8Array(Float32Array.of(value).buffer)];
 const text = (field, value) => message(field, [...new TextEncoder().encode(value)]);
 
 function message(field, ...parts) {
@@ -24,6 +25,8 @@ function valueInfo(field, { name, type, shape }) {
 
 function attribute([name, value]) {
   if (typeof value === "string") return message(5, text(1, name), text(4, value), integer(20, ATTRIBUTE_TYPES.string));
+  if (typeof value === "number" && !Number.isInteger(value))
+    return message(5, text(1, name), float(2, value), integer(20, ATTRIBUTE_TYPES.float));
   const payload = Array.isArray(value)
     ? [...value.map((item) => integer(8, item)), integer(20, ATTRIBUTE_TYPES.ints)]
     : [integer(3, value), integer(20, ATTRIBUTE_TYPES.int)];

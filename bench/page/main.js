@@ -11,6 +11,7 @@ import { growth } from "../suites/growth.js";
 import { latency } from "../suites/latency.js";
 import { launch } from "../suites/launch.js";
 import { memory } from "../suites/memory.js";
+import { minilm } from "../suites/minilm.js";
 import { patterns } from "../suites/patterns.js";
 import { primitives, selection, sorting, transforms } from "../suites/primitives.js";
 import { Report } from "../suites/report.js";
@@ -23,6 +24,7 @@ const DEFAULT_SUITES = {
   patterns,
   frames,
   graphs,
+  minilm,
   gemm,
   "gemm-f16": gemmF16,
   "gemm-f16-inputs": gemmF16Inputs,

@@ -6,6 +6,7 @@ const MODULES = {
   latency: () => import("./latency.js"),
   measure: () => import("./measure.js"),
   memory: () => import("./memory.js"),
+  minilm: () => import("./minilm.js"),
   patterns: () => import("./patterns.js"),
   startup: () => import("./startup.js"),
   transfer: () => import("./transfer.js"),
