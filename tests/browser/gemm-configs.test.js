@@ -72,11 +72,10 @@ function widerProblems(config, index) {
   }
 }
 
-/** A software GPU takes a second or more for a kernel, so there only every third configuration gets one of them. */
-function affordable(problems, { family, tile = [0, 0] }, index) {
+/** A software GPU takes seconds for a tiled kernel, so there only the other families get one of them each. */
+function affordable(problems, { family }, index) {
   if (!isSoftware) return problems;
-  const isDealtOne = family === "quantized" || (index % 3 === 0 && tile[0] * tile[1] <= 64 * 64);
-  return isDealtOne ? [dealt(problems, 7 * index + 18)] : [];
+  return family === "tiled" ? [] : [dealt(problems, 7 * index)];
 }
 
 /** What the device lacks for a configuration, as the code and the message of the refusal. */

@@ -82,6 +82,12 @@ export function epiloguesSuite(describe, test) {
       await assertContents(gpu.gemm(x, x, { m: 2, n: 2, k: 2, ...options }), [8, 1, 1, 26]);
     });
 
+    test("takes a residual that lies beside the result in one buffer", async (gpu) => {
+      const all = gpu.from([9, 100, 200, 300, 400, 0, 0, 0, 0, 9]);
+      outerProduct(gpu, { c: all.view(5, 4), epilogue: "c += residual;", args: { residual: all.view(1, 4) } });
+      await assertContents(all, [9, 100, 200, 300, 400, 101, 210, 302, 420, 9]);
+    });
+
     test("in a graph reads what its arguments hold at each launch", async (gpu) => {
       const [x, residual] = [gpu.from([1, 2]), gpu.zeros("f32", 4)];
       const options = { m: 2, n: 2, k: 1, epilogue: "c += residual;", args: { residual } };

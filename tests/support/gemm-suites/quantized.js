@@ -62,6 +62,20 @@ export function quantizedSuite(describe, test) {
       return checkGemms(gpu, thinned(gpu, 5, problems));
     });
 
+    test("may lie in one buffer with their scales, their zero points and the result", async (gpu) => {
+      const all = gpu.zeros("u8", 40);
+      const [b, zeroPoints] = [all.view(4, 16), all.view(20, 2)];
+      const [scales, c] = [all.as("f32").view(6, 2), all.as("f32").view(8, 2)];
+      b.write([0x53, ...range(7), 0x97, ...range(7)]);
+      all.view(20, 4).write([1, 2, 0, 0]);
+      scales.write([1, 2]);
+      const quantized = { bits: 4, blockSize: 16, scales, zeroPoints };
+      await assertContents(
+        gpu.gemm(gpu.from([1, 10]), b, { m: 1, n: 2, k: 2, transposeB: true, quantized, c }),
+        [42, 150],
+      );
+    });
+
     test("take a strideB of 0", async (gpu) => {
       const [a, b] = [gpu.from([1, 2]), gpu.from([131, ...range(15)], "u8")];
       const options = {
