@@ -34,6 +34,11 @@ pub trait Tuned {
         Tolerance::Default
     }
 
+    /// Whether the launches run some of the app's WGSL.
+    fn has_snippet(&self) -> bool {
+        false
+    }
+
     fn describe_all() -> Vec<String> {
         Self::CONFIGS.iter().map(Self::describe).collect()
     }
@@ -102,5 +107,9 @@ impl<T: Tuned> Tunable for Call<'_, T> {
 
     fn tolerance(&self) -> Tolerance {
         self.problem.tolerance()
+    }
+
+    fn has_snippet(&self) -> bool {
+        self.problem.has_snippet()
     }
 }

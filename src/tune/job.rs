@@ -13,6 +13,7 @@ pub struct Job {
     pub epoch: Epoch,
     pub key: String,
     pub tolerance: Tolerance,
+    pub has_snippet: bool,
     pub report: Report,
     /// The configurations that passed the checks at the call, the reference first.
     pub candidates: Vec<Candidate>,
@@ -51,6 +52,7 @@ impl Tuner {
             epoch: self.runtime.epoch()?,
             key,
             tolerance: call.tolerance(),
+            has_snippet: call.has_snippet(),
             report: Report {
                 name: call.name().into(),
                 author: call.author(),

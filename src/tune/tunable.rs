@@ -30,6 +30,10 @@ pub trait Tunable {
         Ok(Vec::new())
     }
     fn tolerance(&self) -> Tolerance;
+    /// Whether a built-in runs some of the app's WGSL, which may take any word for a count or an index.
+    fn has_snippet(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

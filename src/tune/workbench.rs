@@ -8,6 +8,7 @@ use super::inputs::{Inputs, Start, Uses};
 use super::job::Job;
 use super::scratch_textures::ScratchTextures;
 use super::seed::{Data, seed};
+use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::memory::{AllocationId, Region};
 use crate::runtime::{Op, Private, Runtime};
@@ -22,6 +23,7 @@ pub struct Workbench {
     runtime: Runtime,
     /// What inputs with no contents of their own start with.
     first_data: Data,
+    has_snippet: bool,
     masters: Vec<Master>,
     counts: Vec<Count>,
     textures: ScratchTextures,
@@ -41,8 +43,9 @@ impl Workbench {
     pub async fn new(runtime: &Runtime, job: &mut Job) -> Result<Workbench> {
         let textures = ScratchTextures::new(runtime, &job.candidates, job.epoch).await?;
         let first_data = if job.report.author == Author::Builtin { Data::Random } else { Data::Harmless };
-        let counts = Count::all_of(&job.candidates);
-        let mut bench = Workbench { runtime: runtime.clone(), first_data, masters: Vec::new(), counts, textures };
+        let (counts, has_snippet) = (Count::all_of(&job.candidates), job.has_snippet);
+        let mut bench =
+            Workbench { runtime: runtime.clone(), first_data, has_snippet, masters: Vec::new(), counts, textures };
         runtime.privately(|| bench.fill_masters(std::mem::take(&mut job.inputs)))?.1.await?;
         bench.seed_zero_counts().await?;
         Ok(bench)
@@ -94,10 +97,16 @@ impl Workbench {
         Ok(())
     }
 
+    /// A snippet that loops up to a random word could hang the GPU, so its words stay small.
+    fn seed(&self, words: Slice, dtype: DType, data: Data, stream: usize) -> Result<()> {
+        let could_harm = self.has_snippet && matches!(dtype, DType::I32 | DType::U32);
+        seed(&self.runtime, words, dtype, if could_harm { Data::Harmless } else { data }, stream)
+    }
+
     fn seed_master(&self, place: usize, data: Data) -> Result<()> {
         let Master { memory, uses } = &self.masters[place];
-        seed(&self.runtime, memory.slice, uses.dtype, data, place)?;
-        uses.cast.iter().try_for_each(|it| seed(&self.runtime, memory.words_at(it), it.dtype, data, place))?;
+        self.seed(memory.slice, uses.dtype, data, place)?;
+        uses.cast.iter().try_for_each(|it| self.seed(memory.words_at(it), it.dtype, data, place))?;
         self.seed_counts(memory, |count| count.allocation == uses.allocation)
     }
 
@@ -105,7 +114,7 @@ impl Workbench {
         let Some(place) = self.masters.iter().position(|it| it.uses.allocation == region.allocation) else {
             return Ok(());
         };
-        seed(&self.runtime, self.masters[place].memory.words_at(region), region.dtype, self.first_data, place)?;
+        self.seed(self.masters[place].memory.words_at(region), region.dtype, self.first_data, place)?;
         self.seed_counts(&self.masters[place].memory, |count| count.overlaps(region))
     }
 

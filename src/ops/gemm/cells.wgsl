@@ -9,7 +9,7 @@
     #endfor
   #endfor
 
-  fn multiply_add(left: f32, right: vec4f, sums: vec4f) -> vec4f { return fma(vec4f(left), right, sums); }
+  fn multiply_add(left: f32, right: f32, sum: f32) -> f32 { return fma(left, right, sum); }
 #else
   alias Cell = u32;
 
@@ -55,11 +55,5 @@
     #endif
   }
 
-  fn multiply_add(left: u32, right: vec4u, sums: vec4i) -> vec4i {
-    return sums + vec4(
-      #for lane in 4
-        dot_bytes(left, right[{{lane}}]),
-      #endfor
-    );
-  }
+  fn multiply_add(left: u32, right: u32, sum: i32) -> i32 { return sum + dot_bytes(left, right); }
 #endif

@@ -67,10 +67,11 @@ fn main(
 
   // 1. Fetch the first tiles to be multiplied, which are the last along k.
   let share = share_of(group);
-  let k_last = fetch_last(group, thread, share);
+  let whole_tiles = fetch_last(group, thread, share);
 
-  var k = share.k_start;
-  loop {
+  for (var turn = 0u; turn < MOST_TURNS; turn++) {
+    if turn > whole_tiles { break; }
+
     // 2. Move the fetched tiles to workgroup memory. A run is two quads.
     #for x in operands
       #for load in x.loads
@@ -87,7 +88,7 @@ fn main(
 
     // 3. Start to fetch the next tiles, which arrive while these are multiplied. Aligned operands have a kernel of
     // their own, because a branch here would cost registers.
-    if k < k_last { fetch_{{alignment}}(k); }
+    if turn < whole_tiles { fetch_{{alignment}}(share.k_start + turn * DEPTH); }
 
     // 4. Multiply. For each 16 steps of k, load the subgroup's blocks of a and b, and add the product of every pair.
     #for step in depth_blocks
@@ -115,9 +116,6 @@ fn main(
       }
     #endfor
     workgroupBarrier();
-
-    if k >= k_last { break; }
-    k += DEPTH;
   }
 
   // 5. Store the sums, one block of each subgroup at a time.

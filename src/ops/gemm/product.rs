@@ -29,12 +29,13 @@ impl Tuned for Product<'_, '_> {
         config.describe()
     }
 
-    /// An epilogue hardly changes which configuration is fastest, so it is only another text under the same key.
+    /// An epilogue may magnify rounding until right configurations seem wrong, so it must not pick a plain product's winner.
     fn key(&self) -> String {
         let Problem { m, n, k, a, b, c, weights, .. } = self.problem;
         let b = weights.map_or(name_in_key(b), |weights| if weights.bits == 4 { "q4" } else { "q8" });
         let [products, m, n, k] = [self.problem.products(), *m, *n, *k].map(Size);
-        key(&[products, m, n, k, Name(name_in_key(a)), Name(b), Name(name_in_key(c))])
+        let parts = [products, m, n, k, Name(name_in_key(a)), Name(b), Name(name_in_key(c)), Name("epilogue")];
+        key(&parts[..parts.len() - usize::from(self.epilogue.is_none())])
     }
 
     fn preferred(&self, device: &Properties) -> usize {
@@ -67,6 +68,10 @@ impl Tuned for Product<'_, '_> {
         let in_parts = Problem { c, result: parts, alpha: 1.0, beta: 0.0, ..*problem };
         multiply(context, &in_parts, None, config.family, &plan)?;
         sum_splits(context, problem, epilogue, &plan, parts)
+    }
+
+    fn has_snippet(&self) -> bool {
+        self.epilogue.is_some()
     }
 
     fn tolerance(&self) -> Tolerance {

@@ -6,19 +6,26 @@ use super::teams;
 use crate::device::{Limit, Properties};
 use crate::ops::primitive::workgroup_size;
 
-/// The tiles fit WebGPU's default limits, and all but `LARGE` those of compatibility mode.
+/// These fit the limits of compatibility mode.
+const THIN_SPLIT: Config = tiled([16, 64, 16], [4, 4], 1, 1024);
 const SMALL: Config = tiled([32, 32, 16], [4, 4], 1, 0);
 const SMALL_SPLIT: Config = tiled([32, 32, 16], [4, 4], 1, 1024);
 const MEDIUM: Config = tiled([64, 64, 16], [8, 4], 1, 0);
 const MEDIUM_SPLIT: Config = tiled([64, 64, 16], [8, 4], 1, 512);
+/// This needs WebGPU's default limits, and the next a little more workgroup memory than those allow.
 const LARGE: Config = tiled([128, 128, 8], [8, 8], 1, 0);
+const LARGE_AND_DEEP: Config = tiled([128, 128, 16], [8, 8], 1, 0);
+const DEEP_BYTES: u64 = 2 * 16 * (128 + 8) * 4;
 
 /// The place of the configuration that runs untuned.
 pub fn untuned(problem: &Problem, device: &Properties) -> usize {
     let (thinnest, longest) = (problem.m.min(problem.n), problem.m.max(problem.n));
+    let matrix_size = longest * problem.k;
+    // Each vector reads the matrix again, which is cheap only while that is small enough to stay in the cache.
+    let most_vectors = if teams::is_along_k(problem) && matrix_size <= 1 << 20 { 16 } else { 4 };
     let chosen = match problem.weights {
         Some(_) if problem.m <= 8 => quantized(if problem.k < 1024 { 16 } else { 64 }, 0),
-        None if thinnest <= 4 && longest * problem.k > 1 << 16 => for_vectors(problem, device),
+        None if thinnest <= most_vectors && matrix_size > 1 << 16 => for_vectors(problem, device),
         _ => for_tiles(problem, device),
     };
     CONFIGS.iter().position(|config| *config == chosen).unwrap_or_default()
@@ -27,7 +34,7 @@ pub fn untuned(problem: &Problem, device: &Properties) -> usize {
 /// Splitting k takes a second launch. Where the outputs are enough to fill a large GPU, wide workgroups do without.
 fn for_vectors(problem: &Problem, device: &Properties) -> Config {
     let has_room = device.limits[Limit::Invocations].min(device.limits[Limit::WorkgroupSizeX]) >= 1024;
-    let is_large = problem.m.max(problem.n) >= 3072 && problem.k >= 1024;
+    let is_large = problem.outputs() >= 3072 && problem.k >= 1024;
     match teams::is_along_k(problem) {
         true if is_large => vector(32, 0),
         false if is_large && has_room => wide_vector(8, 1024),
@@ -43,11 +50,13 @@ fn for_tiles(problem: &Problem, device: &Properties) -> Config {
     // Phones have too few registers for 64 sums a thread, and a software GPU takes long to compile them.
     let is_modest = device.is_software || matches!(&*device.vendor, "arm" | "qualcomm" | "img-tec" | "samsung");
     if fills(128, 256) && !is_modest && workgroup_size(device) == 256 {
-        LARGE
+        if device.limits[Limit::WorkgroupMemory] >= DEEP_BYTES { LARGE_AND_DEEP } else { LARGE }
     } else if fills(64, 256) {
         MEDIUM
     } else if problem.k >= 1024 && fills(64, 32) {
         MEDIUM_SPLIT
+    } else if problem.k >= 1024 && problem.m <= 16 && problem.n >= 64 {
+        THIN_SPLIT
     } else if problem.k >= 1024 && tiles(32) <= 256 {
         SMALL_SPLIT
     } else {

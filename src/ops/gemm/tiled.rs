@@ -24,6 +24,18 @@ pub fn cell_depth(sum: DType) -> u64 {
     if sum == DType::I32 { 4 } else { 1 }
 }
 
+/// Each of a thread's sums, with its row and column as a quad and a lane. Odd rows are taken backwards.
+fn sums_in_order(rows: u32, columns: u32) -> Vec<(String, Definitions)> {
+    let in_quads = |place: u32| format!("{}[{}]", place / 4, place % 4);
+    let item = |place: u32| {
+        let (row, step) = (place / columns, place % columns);
+        let column = in_quads(if row % 2 == 0 { step } else { columns - 1 - step });
+        let fields = Definitions::new().with("row", in_quads(row).as_str()).with("column", column.as_str());
+        (format!("sum{}_{}_{column}", row / 4, row % 4), fields)
+    };
+    (0..rows * columns).map(item).collect()
+}
+
 impl Tile {
     pub fn threads(&self) -> u32 {
         self.size[0] / self.thread[0] * (self.size[1] / self.thread[1])
@@ -42,6 +54,7 @@ impl Tile {
             .with("lines", size[2])
             .with("row_quads", rows / 4)
             .with("column_quads", columns / 4)
+            .with("sums_in_order", sums_in_order(rows, columns))
             .with("stages", stages)
             .with("has_two_stages", stages == 2)
             .with("reads_ahead", reads_ahead)

@@ -45,13 +45,10 @@ struct Factors {
   #endfor
 }
 
+// The sums are taken to and fro along the rows, so that each product shares a factor with the one before it.
 fn add_outer_product(factors: Factors) {
-  #for r in row_quads
-    #for l in 4
-      #for c in column_quads
-        sum{{r}}_{{l}}_{{c}} = multiply_add(factors.a{{r}}[{{l}}], factors.b{{c}}, sum{{r}}_{{l}}_{{c}});
-      #endfor
-    #endfor
+  #for sum in sums_in_order
+    {{sum}} = multiply_add(factors.a{{sum.row}}, factors.b{{sum.column}}, {{sum}});
   #endfor
 }
 
@@ -72,7 +69,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
 
   // 1. Fetch the first tiles to be multiplied, which are the last along k.
   let share = share_of(group);
-  let k_last = fetch_last(group, thread, share);
+  let whole_tiles = fetch_last(group, thread, share);
   #if reads_ahead
     var waiting = Factors();
   #endif
@@ -81,9 +78,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   // one version for aligned operands, and one for the rest. Other kernels have one version, which branches inside.
   #for version in loop_versions
     {{version.condition}} {
-      var k = share.k_start;
-      var turn = 0u;
-      loop {
+      for (var turn = 0u; turn < MOST_TURNS; turn++) {
+        if turn > whole_tiles { break; }
+
         // 2. Move the fetched tiles to workgroup memory. With two stages, they go beside the previous tiles, which
         // other threads may still be reading.
         #if has_two_stages
@@ -110,7 +107,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         workgroupBarrier();
 
         // 3. Start to fetch the next tiles, which arrive while these are multiplied.
-        if k < k_last { fetch_{{version}}(k); }
+        if turn < whole_tiles { fetch_{{version}}(share.k_start + turn * DEPTH); }
 
         // 4. Multiply. For each line, read the thread's quads of a and b, and add their outer product.
         #for line in lines
@@ -150,10 +147,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         #if !has_two_stages
           workgroupBarrier();
         #endif
-
-        if k >= k_last { break; }
-        k += DEPTH;
-        turn++;
       }
     }
   #endfor

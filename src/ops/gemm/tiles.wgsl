@@ -4,6 +4,8 @@ const ROWS = {{rows}}u;
 const COLUMNS = {{columns}}u;
 const DEPTH = {{depth}}u;
 const THREADS = {{threads}}u;
+// No k has more tiles. Chromium slows a loop with a counter of its own, unless a constant bounds it.
+const MOST_TURNS = 0x80000000u / DEPTH + 1u;
 
 const a_WIDTH = ROWS;
 const b_WIDTH = COLUMNS;
@@ -22,8 +24,8 @@ const b_WIDTH = COLUMNS;
   #endfor
 #endfor
 
-// Fetches the last tiles along k, and gives the k at which they begin. Only they can be partial, so with those out of
-// the way the other fetches need no guards.
+// Fetches the last tiles along k, and gives how many whole ones come before them. Only the last can be partial, so with
+// those out of the way the other fetches need no guards.
 fn fetch_last(group: vec3u, thread: u32, share: Share) -> u32 {
   let k_last = (max(share.k_end, 1u) - 1u) / DEPTH * DEPTH;
   let k_left = i32(share.k_end - k_last);
@@ -56,7 +58,7 @@ fn fetch_last(group: vec3u, thread: u32, share: Share) -> u32 {
       }
     #endfor
   #endfor
-  return k_last;
+  return (k_last - share.k_start) / DEPTH;
 }
 
 // `fetch_aligned` and `fetch_unaligned` fetch the whole tiles that begin at `k`.

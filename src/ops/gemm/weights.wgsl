@@ -43,11 +43,14 @@ fn zero_point_of(block: Block) -> f32 {
 // it is, as the fraction of a power of two in which its lowest bit counts as one. Taking that power away is exact.
 fn centred(bits: u32, zero_point: f32) -> vec4f {
   // A fraction has 23 bits, so the upper two of four bytes must move down.
-  const SHIFTS = vec4u(0, 0, 16, 16) * (WEIGHT_BITS / 8u);
-  const PLACES = vec4u(0, 1, 2, 3) * WEIGHT_BITS - SHIFTS;
+  const SHIFT = WEIGHT_BITS / 8u * 16u;
+  const PLACES = vec4u(0, 1, 2, 3) * WEIGHT_BITS - vec4u(0, 0, SHIFT, SHIFT);
   const MASKS = vec4u((1u << WEIGHT_BITS) - 1u) << PLACES;
   const POWERS = (127u + 23u - PLACES) << vec4u(23);
-  return bitcast<vec4f>(((vec4(bits) >> SHIFTS) & MASKS) | POWERS) - (bitcast<vec4f>(POWERS) + zero_point);
+  // With every bit of the exponent set beforehand, one operation picks out both a weight and its power.
+  let lower = bits | 0x7f800000u;
+  let upper = (bits >> SHIFT) | 0x7f800000u;
+  return bitcast<vec4f>(vec4(lower, lower, upper, upper) & (MASKS | POWERS)) - (bitcast<vec4f>(POWERS) + zero_point);
 }
 
 // The same ways to fetch a run as the other operands have. Every run of weights is aligned.
