@@ -8,6 +8,7 @@ import time
 import torch
 
 SAMPLE_SECONDS = 0.03
+GEMM_SAMPLE_SECONDS = 0.1
 LARGE = 2**24
 ROWS = (8192, 1024)
 GEMMS = [(1, side, side, side) for side in (4096, 2048, 1024, 512)] + [
@@ -31,7 +32,7 @@ def seconds_each(operation, count):
 
 def report(label, operation, flops=0):
     seconds_each(operation, 3)
-    count = max(1, round(SAMPLE_SECONDS / seconds_each(operation, 10)))
+    count = max(1, round((GEMM_SAMPLE_SECONDS if flops else SAMPLE_SECONDS) / seconds_each(operation, 10)))
     seconds = statistics.median(seconds_each(operation, count) for _ in range(5))
     rate = f"{flops / seconds / 1e12:.3g}" if flops else ""
     print(f"| {label} | {seconds * 1e3:.3g} | {rate} |")

@@ -25,8 +25,8 @@ const LIMITS_MS = { untuned: 60_000, tuned: 120_000, exhaustive: 300_000, peer: 
  */
 
 /** @param {import("./report.js").Run} run @returns {import("../tasks/measure.js").Effort} */
-export const effortOf = ({ small }, maxCount) =>
-  small ? { count: 3, samples: 1, everyVariant: true } : { sampleMs: 30, samples: 5, maxCount };
+export const effortOf = ({ small }, maxCount, sampleMs = 30) =>
+  small ? { count: 3, samples: 1, everyVariant: true } : { sampleMs, samples: 5, maxCount };
 
 /** @param {import("./report.js").Run} run */
 export const modesOf = (run) => [

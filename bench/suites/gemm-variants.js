@@ -1,8 +1,8 @@
 // Products of other dtypes, of quantized weights, and with an epilogue. None of their results can be the next one's
 // `a`, so each repeats, and so does the f32 product that it is held against.
-import { compare, effortOf, modesOf, printTimes, printTuning } from "./compare.js";
-import { cube, MAX_CHAIN, workFor } from "./gemm.js";
-import { figure, ratio } from "./report.js";
+import { compare, modesOf, printTimes, printTuning } from "./compare.js";
+import { cube, productEffort, workFor } from "./gemm.js";
+import { cell, figure, ratio } from "./report.js";
 
 const FULL = {
   f16Inputs: [cube(4096), cube(1024), { m: 1023, n: 1025, k: 1025 }, { m: 128, n: 2048, k: 2048 }, vectorBy(4096)],
@@ -58,7 +58,7 @@ async function compareWithF32(run, works, caption) {
   const plainOf = ({ gemm: { m, n, k } }) => namedWork("f32", { m, n, k });
   const chosen = works.filter(({ label }) => run.rows.test(label));
   const byLabel = new Map(chosen.flatMap((work) => [plainOf(work), work]).map((work) => [work.label, work]));
-  const rows = await compare({ ...run, rows: /^/ }, [...byLabel.values()], effortOf(run, MAX_CHAIN));
+  const rows = await compare({ ...run, rows: /^/ }, [...byLabel.values()], productEffort(run));
   printTimes(run, rows, caption);
 
   const modes = modesOf(run);
@@ -81,7 +81,7 @@ export async function gemmQuantized(run) {
     gemm: { ...shape, transposeB: true },
   });
   const works = [...fourBits.map(workOf(4)), ...eightBits.map(workOf(8))];
-  const rows = await compare(run, works, effortOf(run, MAX_CHAIN));
+  const rows = await compare(run, works, productEffort(run));
   printTimes(run, rows, `f32 by quantized weights in blocks of ${BLOCK_SIZE}, ms a product`);
 
   const modes = modesOf(run);
@@ -96,7 +96,16 @@ export async function gemmQuantized(run) {
   });
   const headings = ["", ...modes, "ORT", ...modes.map((mode) => `${mode} ÷ ORT`), "ORT's best setting"];
   run.report.table("GB/s of weights and scales, TFLOP/s, and ratios of speed", headings, lines);
+  printOrtSettings(run, rows);
   printTuning(run, rows);
+}
+
+/** At accuracy level 4 ORT may round its activations to 8 bits, which is less work than Sluice does. */
+function printOrtSettings(run, rows) {
+  const lines = rows.flatMap(({ work, results }) =>
+    (results.ort?.tried ?? []).map((setting) => [work.label, setting.name, cell(setting)]),
+  );
+  run.report.table("ORT in each setting, ms a product", ["", "setting", "ms"], lines);
 }
 
 const teraRate = ({ gemm: { m, n, k } }, ms) => figure((2 * m * n * k) / ms / 1e9);

@@ -3,7 +3,12 @@ import { bestPeerMs, compare, effortOf, modesOf, printTimes, printTuning } from 
 import { figure, percent, ratio } from "./report.js";
 
 /** The values of a longer chain could drift out of range. */
-export const MAX_CHAIN = 1024;
+const MAX_CHAIN = 1024;
+/** Chromium notices the end of a chain up to 2 ms late, and CUDA at once. So that matters little, chains are long. */
+const SAMPLE_MS = 100;
+
+/** @param {import("./report.js").Run} run */
+export const productEffort = (run) => effortOf(run, MAX_CHAIN, SAMPLE_MS);
 
 export const cube = (side) => ({ m: side, n: side, k: side });
 const FULL = {
@@ -53,7 +58,7 @@ export async function gemm(run) {
       sluiceOnly: true,
     })),
   );
-  const rows = await compare(run, [...main, ...shapes.extra.map(workFor), ...transposed], effortOf(run, MAX_CHAIN));
+  const rows = await compare(run, [...main, ...shapes.extra.map(workFor), ...transposed], productEffort(run));
   printTimes(run, rows, "f32, m×n×k, ms a product");
   printSpeeds(
     run,
@@ -71,7 +76,7 @@ export async function gemm(run) {
 export async function gemmF16(run) {
   if (!run.features.has("shader-f16")) return run.report.list(["Not run: the adapter has no shader-f16."]);
   const work = { ...workFor((run.small ? SMALL : FULL).main[0]), dtype: "f16" };
-  const rows = await compare(run, [work], effortOf(run, MAX_CHAIN));
+  const rows = await compare(run, [work], productEffort(run));
   printTimes(run, rows, "f16 in and out, ms a product");
   printSpeeds(run, rows);
   printTuning(run, rows);

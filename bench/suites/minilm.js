@@ -9,7 +9,7 @@ const FULL = {
     { sentences: 1, tokens: 16 },
     { sentences: 32, tokens: 128 },
   ],
-  tune: { budgetMs: 3500 },
+  tune: { budgetMs: 8000 },
   effort: { sampleMs: 25, samples: 9, maxCount: 16, warmUpMs: 300 },
 };
 const SMALL = {

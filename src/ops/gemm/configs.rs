@@ -25,7 +25,7 @@ pub const fn tiled(size: [u32; 3], thread: [u32; 2], stages: u32, split_to: u32)
     Config { family: Family::Tiled(Tile { size, thread, stages, reads_ahead: false }), split_to }
 }
 
-const fn tiled_reading_ahead(size: [u32; 3], thread: [u32; 2], split_to: u32) -> Config {
+pub const fn tiled_reading_ahead(size: [u32; 3], thread: [u32; 2], split_to: u32) -> Config {
     Config { family: Family::Tiled(Tile { size, thread, stages: 1, reads_ahead: true }), split_to }
 }
 

@@ -21,7 +21,7 @@ const SUM_SPLITS: Template =
     Template { label: "gemm sum", wgsl: include_str!("sum_splits.wgsl"), buffer_names: &["c", "parts"] };
 /// With fewer threads than this in all, several share the parts of each output.
 const ENOUGH_SUM_THREADS: u64 = 1 << 15;
-/// Fewer than eight threads side by side would load only parts of a cache sector.
+/// Eight threads side by side load a whole line of the cache.
 const LEAST_SIDE_BY_SIDE: u64 = 8;
 
 pub fn multiply(
@@ -36,7 +36,7 @@ pub fn multiply(
     let [a_run, b_run] = family.runs(problem);
     let (a_runs, b_runs) = (a.in_runs(context, a_run), b.in_runs(context, b_run));
     let (a_is_aligned, b_is_aligned) = (a_runs.is_some(), b_runs.is_some() || weights.is_some());
-    let variant = Variant::of(problem, family, a_is_aligned && b_is_aligned, context.device());
+    let variant = Variant::of(problem, family, plan, a_is_aligned && b_is_aligned, context.device());
     let mut parameters = Parameters::of(context, problem, plan);
     (parameters.a_is_aligned, parameters.b_is_aligned) = (a_is_aligned.into(), b_is_aligned.into());
     Launch {
@@ -65,7 +65,8 @@ pub fn sum_splits(
     parts: Slice,
 ) -> Result<()> {
     let (outcome, threads) = (Outcome::of(problem), workgroup_size(context.device()));
-    let wanted = (4 * ENOUGH_SUM_THREADS / problem.outputs()).min(plan.splits / 4);
+    let quads = problem.m * problem.n.div_ceil(4);
+    let wanted = (ENOUGH_SUM_THREADS / (quads * problem.products())).min(plan.splits / 4);
     let lanes = 1 << wanted.clamp(1, threads / LEAST_SIDE_BY_SIDE).ilog2();
     let mut parameters = Parameters::of(context, problem, plan);
     parameters.sum_lanes = lanes as u32;
@@ -74,7 +75,7 @@ pub fn sum_splits(
         epilogue,
         parameters,
         buffers: &[output(problem.c.slice, problem.overwrites_result()), view(parts)],
-        workgroups: [(problem.m * problem.n).div_ceil(4 * threads / lanes), 1, problem.products()],
+        workgroups: [quads.div_ceil(threads / lanes), 1, problem.products()],
     }
     .run(context, &(outcome, threads), || outcome.definitions().with("threads", threads))
 }

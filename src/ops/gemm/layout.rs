@@ -5,6 +5,7 @@ use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::fail;
 use crate::ops::Context;
+use crate::ops::primitive::check_length;
 
 /// A layout in a buffer that is long enough for it.
 #[derive(Clone, Copy)]
@@ -133,6 +134,7 @@ impl Layout {
         }
         let slice = Slice { length: extent, ..*buffer };
         let start = if extent == 0 { 0 } else { context.start_of(&slice) };
+        check_length(extent + u64::from(start)).map_err(|error| error.within(name))?;
         Ok(Matrix { slice, room: buffer.length, start, stored: [rows, columns], leading, strides, is_transposed })
     }
 }

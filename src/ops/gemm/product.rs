@@ -56,15 +56,10 @@ impl Tuned for Product<'_, '_> {
             return multiply(context, problem, epilogue, config.family, &plan);
         }
         // Each part of k gives a whole product of its own, and a second launch adds those up.
-        let parts = context.empty(problem.sum_dtype(), problem.outputs() * plan.splits)?;
-        let size = problem.m * problem.n;
-        let c = Matrix {
-            slice: parts,
-            start: 0,
-            leading: problem.n,
-            strides: [problem.batch[1] * size, size],
-            ..problem.c
-        };
+        let leading = problem.n.next_multiple_of(4);
+        let size = problem.m * leading;
+        let parts = context.empty(problem.sum_dtype(), size * problem.products() * plan.splits)?;
+        let c = Matrix { slice: parts, start: 0, leading, strides: [problem.batch[1] * size, size], ..problem.c };
         let in_parts = Problem { c, result: parts, alpha: 1.0, beta: 0.0, ..*problem };
         multiply(context, &in_parts, None, config.family, &plan)?;
         sum_splits(context, problem, epilogue, &plan, parts)

@@ -80,8 +80,30 @@ fn moved(output: Output, rows: u32, columns: u32) -> Output {
   fn overwrite_word(output: Output, sums: vec2<Sum>) { store(output, sums.x); }
 #endif
 
-// Stores four neighbours in a row, or those of them that c has.
-fn store_quad(first: Output, sums: vec4<Sum>) {
-  if first.row >= p.m { return; }
-  for (var lane = 0u; lane < 4u && first.column + lane < p.n; lane++) { store(moved(first, 0u, lane), sums[lane]); }
-}
+// The same for four neighbours in a row. `store_quad` leaves out those that are past the edge.
+#if c_is_in_quads
+  // The parts of a split k have rows of whole quads, so each quad takes one store and not four.
+  @group(0) @binding(1) var<storage, read_write> c: array<vec4<Sum>>;
+  const PER_WORD = 1u;
+
+  fn overwrite_quad(first: Output, sums: vec4<Sum>) { c[first.index / 4u] = sums; }
+
+  fn store_quad(first: Output, sums: vec4<Sum>) {
+    let is_inside = first.column + vec4u(0, 1, 2, 3) < vec4(p.n);
+    if first.row < p.m && is_inside.x { overwrite_quad(first, select(vec4<Sum>(), sums, is_inside)); }
+  }
+#else
+  fn overwrite_quad(first: Output, sums: vec4<Sum>) {
+    overwrite_word(first, sums.xy);
+    overwrite_word(moved(first, 0u, 2u), sums.zw);
+    if PER_WORD == 1u {
+      overwrite_word(moved(first, 0u, 1u), sums.yy);
+      overwrite_word(moved(first, 0u, 3u), sums.ww);
+    }
+  }
+
+  fn store_quad(first: Output, sums: vec4<Sum>) {
+    if first.row >= p.m { return; }
+    for (var lane = 0u; lane < 4u && first.column + lane < p.n; lane++) { store(moved(first, 0u, lane), sums[lane]); }
+  }
+#endif

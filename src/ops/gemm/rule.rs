@@ -1,6 +1,8 @@
 //! Which configuration runs untuned, and which are worth measuring at a size.
 
-use super::configs::{CONFIGS, Config, Family, quantized, tiled, tiles_of, vector, wide_vector, workgroups};
+use super::configs::{
+    CONFIGS, Config, Family, quantized, tiled, tiled_reading_ahead, tiles_of, vector, wide_vector, workgroups,
+};
 use super::problem::Problem;
 use super::teams;
 use crate::device::{Limit, Properties};
@@ -12,6 +14,7 @@ const SMALL: Config = tiled([32, 32, 16], [4, 4], 1, 0);
 const SMALL_SPLIT: Config = tiled([32, 32, 16], [4, 4], 1, 1024);
 const MEDIUM: Config = tiled([64, 64, 16], [8, 4], 1, 0);
 const MEDIUM_SPLIT: Config = tiled([64, 64, 16], [8, 4], 1, 512);
+const WIDE: Config = tiled_reading_ahead([64, 128, 16], [8, 8], 0);
 /// This needs WebGPU's default limits, and the next a little more workgroup memory than those allow.
 const LARGE: Config = tiled([128, 128, 8], [8, 8], 1, 0);
 const LARGE_AND_DEEP: Config = tiled([128, 128, 16], [8, 8], 1, 0);
@@ -34,23 +37,28 @@ pub fn untuned(problem: &Problem, device: &Properties) -> usize {
 /// Splitting k takes a second launch. Where the outputs are enough to fill a large GPU, wide workgroups do without.
 fn for_vectors(problem: &Problem, device: &Properties) -> Config {
     let has_room = device.limits[Limit::Invocations].min(device.limits[Limit::WorkgroupSizeX]) >= 1024;
-    let is_large = problem.outputs() >= 3072 && problem.k >= 1024;
+    let is_large = problem.outputs() >= 3072;
     match teams::is_along_k(problem) {
+        _ if problem.k < 1024 => vector(8, 0),
         true if is_large => vector(32, 0),
         false if is_large && has_room => wide_vector(8, 1024),
         _ => vector(8, 1024),
     }
 }
 
-/// The largest tile that still gives a large GPU two workgroups for each of its cores, if need be by splitting k.
+/// The largest tile that still gives each core of a large GPU its work, if need be by splitting k. The largest of all
+/// needs several rounds of workgroups, or the last round would leave many cores idle.
 fn for_tiles(problem: &Problem, device: &Properties) -> Config {
     let thinnest = problem.m.min(problem.n);
     let tiles = |size: u32| workgroups(problem, tiles_of(problem, size, size));
     let fills = |size: u32, wanted: u64| thinnest * 2 > size.into() && tiles(size) >= wanted;
     // Phones have too few registers for 64 sums a thread, and a software GPU takes long to compile them.
     let is_modest = device.is_software || matches!(&*device.vendor, "arm" | "qualcomm" | "img-tec" | "samsung");
-    if fills(128, 256) && !is_modest && workgroup_size(device) == 256 {
+    let is_wide_enough = problem.n > 64 && problem.m > 32 && workgroups(problem, tiles_of(problem, 64, 128)) >= 128;
+    if fills(128, 512) && problem.k >= 128 && !is_modest && workgroup_size(device) == 256 {
         if device.limits[Limit::WorkgroupMemory] >= DEEP_BYTES { LARGE_AND_DEEP } else { LARGE }
+    } else if is_wide_enough && !is_modest {
+        WIDE
     } else if fills(64, 256) {
         MEDIUM
     } else if problem.k >= 1024 && fills(64, 32) {

@@ -1,23 +1,23 @@
-// Adds up the parts of a split k in a fixed order, so that results repeat bit for bit. A thread has four outputs, to
-// keep several loads in flight. Where outputs are few and parts are many, `p.sum_lanes` threads share each.
+// Adds up the parts of a split k in a fixed order, so that results repeat bit for bit. A thread has one quad of outputs.
+// Where outputs are few and parts are many, `p.sum_lanes` threads share each quad.
 #include "parameters.wgsl"
 #include "result.wgsl"
 
-@group(0) @binding(2) var<storage> parts: array<Sum>;
+@group(0) @binding(2) var<storage> parts: array<vec4<Sum>>;
 
 const THREADS = {{threads}}u;
 var<workgroup> lane_sums: array<vec4<Sum>, THREADS>;
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-  // 1. The lanes of an output take its parts in turn.
-  let count = p.m * p.n;
+  // 1. The lanes of a quad take its parts in turn.
+  let quads_in_row = (p.n + 3u) / 4u;
+  let quads = p.m * quads_in_row;
   let side_by_side = THREADS / p.sum_lanes;
-  let outputs = (group.x * 4u + vec4u(0, 1, 2, 3)) * side_by_side + thread % side_by_side;
+  let quad = group.x * side_by_side + thread % side_by_side;
   var sums = vec4<Sum>();
   for (var split = thread / side_by_side; split < p.splits; split += p.sum_lanes) {
-    let at = (group.z * p.splits + split) * count + min(outputs, vec4(count - 1u));
-    sums += vec4(parts[at.x], parts[at.y], parts[at.z], parts[at.w]);
+    sums += parts[(group.z * p.splits + split) * quads + min(quad, quads - 1u)];
   }
 
   // 2. The first lane adds the sums of the others.
@@ -28,9 +28,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     for (var other = thread + side_by_side; other < THREADS; other += side_by_side) { sums += lane_sums[other]; }
   }
 
-  // 3. Store the results.
-  let matrix = output_at(group.z, 0u, 0u);
-  #for n in 4
-    if outputs[{{n}}] < count { store(moved(matrix, outputs[{{n}}] / p.n, outputs[{{n}}] % p.n), sums[{{n}}]); }
-  #endfor
+  // 3. Store the results. A quad past the last is in a row that c does not have.
+  store_quad(output_at(group.z, quad / quads_in_row, quad % quads_in_row * 4u), sums);
 }

@@ -52,15 +52,6 @@ fn add_outer_product(factors: Factors) {
   #endfor
 }
 
-fn overwrite_quad(first: Output, sums: vec4<Sum>) {
-  overwrite_word(first, sums.xy);
-  overwrite_word(moved(first, 0u, 2u), sums.zw);
-  if PER_WORD == 1u {
-    overwrite_word(moved(first, 0u, 1u), sums.yy);
-    overwrite_word(moved(first, 0u, 3u), sums.ww);
-  }
-}
-
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   // The thread's first quad of rows and of columns within the tile.

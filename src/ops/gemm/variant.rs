@@ -1,6 +1,6 @@
 //! All that the text of a GEMM kernel depends on, and the definitions that the families share.
 
-use super::configs::Family;
+use super::configs::{Family, Plan};
 use super::layout::Matrix;
 use super::problem::Problem;
 use super::teams;
@@ -45,20 +45,24 @@ struct WeightFormat {
 pub struct Outcome {
     pub sum: DType,
     result: DType,
+    /// Whether c is bound as quads of sums, as only the parts of a split k can be.
+    is_in_quads: bool,
 }
 
 impl Outcome {
     pub fn of(problem: &Problem) -> Outcome {
-        Outcome { sum: problem.sum_dtype(), result: problem.c.slice.dtype }
+        Outcome { sum: problem.sum_dtype(), result: problem.c.slice.dtype, is_in_quads: false }
     }
 
     /// What `parameters.wgsl` and `result.wgsl` need.
     pub fn definitions(&self) -> Definitions {
+        let holds = |dtype| self.result == dtype && !self.is_in_quads;
         Definitions::new()
             .with("sum_type", self.sum.name())
-            .with("c_is_float", self.result == DType::F32)
-            .with("c_is_half", self.result == DType::F16)
-            .with("c_is_integer", self.result == DType::I32)
+            .with("c_is_float", holds(DType::F32))
+            .with("c_is_half", holds(DType::F16))
+            .with("c_is_integer", holds(DType::I32))
+            .with("c_is_in_quads", self.is_in_quads)
             .with_file("parameters.wgsl", include_str!("parameters.wgsl"))
             .with_file("result.wgsl", include_str!("result.wgsl"))
             .with_file("to_f16.wgsl", include_str!("../primitive/to_f16.wgsl"))
@@ -66,7 +70,7 @@ impl Outcome {
 }
 
 impl Variant {
-    pub fn of(problem: &Problem, family: Family, is_aligned: bool, device: &Properties) -> Variant {
+    pub fn of(problem: &Problem, family: Family, plan: &Plan, is_aligned: bool, device: &Properties) -> Variant {
         let operand = |matrix: &Matrix, is_along_k, run, weights| Operand {
             dtype: matrix.slice.dtype,
             is_transposed: matrix.is_transposed,
@@ -80,11 +84,12 @@ impl Variant {
             has_zero_points: weights.zero_points.is_some(),
         });
         let (Problem { a, b, .. }, [a_run, b_run]) = (problem, family.runs(problem));
+        let stores_quads = matches!(family, Family::Tiled(_) | Family::Quantized(_));
         Variant {
             family: family.fitted_to(device),
             a: operand(a, !a.is_transposed, a_run, None),
             b: operand(b, b.is_transposed, b_run, weights),
-            outcome: Outcome::of(problem),
+            outcome: Outcome { is_in_quads: stores_quads && plan.splits > 1, ..Outcome::of(problem) },
             has_packed_dots: problem.is_exact() && device.check_requires("packed_4x8_integer_dot_product").is_ok(),
             matrix_is_a: matches!(family, Family::Vector(_)) && teams::matrix_is_a(problem),
             is_aligned: matches!(family, Family::Matrix(_)) && is_aligned,
