@@ -7,9 +7,9 @@ import { installNodeModules } from "./setup/node-modules.js";
 
 const USAGE = `npm run bench -- [options]
 
-  --suites a,b   launch, patterns, frames, graphs, gemm, gemm-f16, gemm-f16-inputs, gemm-int8, gemm-quantized,
-                 gemm-epilogue, primitives, sorting, selection, transforms, transfer,
-                 latency, minilm, memory (the default), growth and thresholds
+  --suites a,b   launch, patterns, frames, graphs, minilm, gemm, gemm-f16, gemm-f16-inputs, gemm-int8, gemm-quantized,
+                 gemm-epilogue, primitives, sorting, selection, transforms, transfer, latency, memory (the default),
+                 growth and thresholds
   --peers a,b    webgpu, tfjs, ort, jax, playcanvas, three, luma (the default), or none
   --rows PATTERN only the matching rows, in every suite but launch, memory, growth and thresholds
   --baseline DIR also measure the build in another checkout, in turns with this one and with hand-written WebGPU

@@ -20,14 +20,23 @@ const LARGE: Config = tiled([128, 128, 8], [8, 8], 1, 0);
 const LARGE_AND_DEEP: Config = tiled([128, 128, 16], [8, 8], 1, 0);
 const DEEP_BYTES: u64 = 2 * 16 * (128 + 8) * 4;
 
+const FEW_LANES: Config = vector(8, 0);
+const FEW_LANES_SPLIT: Config = vector(8, 1024);
+const MANY_LANES: Config = vector(32, 0);
+const MANY_TEAMS: Config = wide_vector(8, 1024);
+const SHORT_WEIGHTS: Config = quantized(16, 0);
+const LONG_WEIGHTS: Config = quantized(64, 0);
+
 /// The place of the configuration that runs untuned.
 pub fn untuned(problem: &Problem, device: &Properties) -> usize {
     let (thinnest, longest) = (problem.m.min(problem.n), problem.m.max(problem.n));
     let matrix_size = longest * problem.k;
-    // Each vector reads the matrix again, which is cheap only while that is small enough to stay in the cache.
-    let most_vectors = if teams::is_along_k(problem) && matrix_size <= 1 << 20 { 16 } else { 4 };
+    // Each vector reads the matrix again. For more than a few, that pays only where tiles would be too few to fill a GPU.
+    let is_small = matrix_size.saturating_mul(problem.products()) <= 1 << 20;
+    let most_vectors = if is_small && teams::is_along_k(problem) { 16 } else { 4 };
     let chosen = match problem.weights {
-        Some(_) if problem.m <= 8 => quantized(if problem.k < 1024 { 16 } else { 64 }, 0),
+        Some(_) if problem.m <= 8 && problem.k < 1024 => SHORT_WEIGHTS,
+        Some(_) if problem.m <= 8 => LONG_WEIGHTS,
         None if thinnest <= most_vectors && matrix_size > 1 << 16 => for_vectors(problem, device),
         _ => for_tiles(problem, device),
     };
@@ -39,23 +48,24 @@ fn for_vectors(problem: &Problem, device: &Properties) -> Config {
     let has_room = device.limits[Limit::Invocations].min(device.limits[Limit::WorkgroupSizeX]) >= 1024;
     let is_large = problem.outputs() >= 3072;
     match teams::is_along_k(problem) {
-        _ if problem.k < 1024 => vector(8, 0),
-        true if is_large => vector(32, 0),
-        false if is_large && has_room => wide_vector(8, 1024),
-        _ => vector(8, 1024),
+        _ if problem.k < 1024 => FEW_LANES,
+        true if is_large => MANY_LANES,
+        false if is_large && has_room => MANY_TEAMS,
+        _ => FEW_LANES_SPLIT,
     }
 }
 
-/// The largest tile that still gives each core of a large GPU its work, if need be by splitting k. The largest of all
-/// needs several rounds of workgroups, or the last round would leave many cores idle.
+/// The largest tile that still gives each core of a large GPU two workgroups or more, if need be by splitting k. Where k
+/// is short, starting and storing take much of a workgroup's time, and more workgroups are needed to hide that.
 fn for_tiles(problem: &Problem, device: &Properties) -> Config {
     let thinnest = problem.m.min(problem.n);
     let tiles = |size: u32| workgroups(problem, tiles_of(problem, size, size));
     let fills = |size: u32, wanted: u64| thinnest * 2 > size.into() && tiles(size) >= wanted;
     // Phones have too few registers for 64 sums a thread, and a software GPU takes long to compile them.
     let is_modest = device.is_software || matches!(&*device.vendor, "arm" | "qualcomm" | "img-tec" | "samsung");
-    let is_wide_enough = problem.n > 64 && problem.m > 32 && workgroups(problem, tiles_of(problem, 64, 128)) >= 128;
-    if fills(128, 512) && problem.k >= 128 && !is_modest && workgroup_size(device) == 256 {
+    let is_wide_enough = problem.n > 64 && problem.m > 32 && workgroups(problem, tiles_of(problem, 64, 128)) >= 384;
+    let is_large = (problem.k >= 128 && fills(128, 512)) || (problem.k >= 1024 && fills(128, 256));
+    if is_large && !is_modest && workgroup_size(device) == 256 {
         if device.limits[Limit::WorkgroupMemory] >= DEEP_BYTES { LARGE_AND_DEEP } else { LARGE }
     } else if is_wide_enough && !is_modest {
         WIDE
@@ -89,4 +99,13 @@ pub fn is_promising(config: &Config, problem: &Problem, device: &Properties) -> 
             Family::Matrix(_) => vectors > 2,
             Family::Vector(team) | Family::Quantized(team) => vectors <= 16 && fits(team.threads_on(device)),
         }
+}
+
+#[test]
+fn the_rule_chooses_among_the_configurations() {
+    let tiles = [THIN_SPLIT, SMALL, SMALL_SPLIT, MEDIUM, MEDIUM_SPLIT, WIDE, LARGE, LARGE_AND_DEEP];
+    for config in tiles.iter().chain(&[FEW_LANES, FEW_LANES_SPLIT, MANY_LANES, MANY_TEAMS, SHORT_WEIGHTS, LONG_WEIGHTS])
+    {
+        assert!(CONFIGS.contains(config), "{}", config.describe());
+    }
 }

@@ -6,6 +6,8 @@ use crate::ops::preprocessor::Definitions;
 
 /// From this many sums a thread on, the kernel has one loop for aligned operands and another for the rest.
 const MANY_SUMS: u32 = 64;
+/// The same for elements that share words. One loop for both would shift their words even where they are aligned.
+const MANY_SUMS_OF_SMALL_ELEMENTS: u32 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Tile {
@@ -44,9 +46,11 @@ impl Tile {
     pub fn definitions(&self, variant: &Variant) -> Definitions {
         let Tile { size, thread: thread @ [rows, columns], stages, reads_ahead } = *self;
         let version = |name: &str, condition: &str| (name.into(), Definitions::new().with("condition", condition));
-        let loop_versions = match rows * columns {
-            MANY_SUMS.. => vec![version("aligned", "if are_aligned()"), version("unaligned", "else")],
-            _ => vec![version("either", "")],
+        let are_words = [variant.a.dtype, variant.b.dtype] == [DType::F32; 2];
+        let loop_versions = if rows * columns >= if are_words { MANY_SUMS } else { MANY_SUMS_OF_SMALL_ELEMENTS } {
+            vec![version("aligned", "if are_aligned()"), version("unaligned", "else")]
+        } else {
+            vec![version("either", "")]
         };
         let fields = |place: usize| Definitions::new().with("thread_quads", thread[place] / 4);
         let a_is_signed = variant.a.dtype == DType::I8;

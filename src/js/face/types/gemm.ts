@@ -6,8 +6,10 @@ import type { Snippet } from "./primitives.js";
 export type GemmInput = Float | "i16" | "i8" | "u8";
 
 /** The sizes of a product, and how its matrices lie in their buffers. */
-export interface GemmLayout
-  extends Pick<GemmOptions<Float>, "label" | "m" | "n" | "k" | "transposeA" | "transposeB" | "lda" | "ldb" | "ldc"> {
+export interface GemmLayout extends Pick<
+  GemmOptions<Float>,
+  "label" | "m" | "n" | "k" | "transposeA" | "transposeB" | "lda" | "ldb" | "ldc"
+> {
   /** A pair is [outer, inner], such as sentences and heads. Strides then come in pairs too. */
   batch?: number | readonly [number, number];
   strideA?: number | readonly [number, number];
