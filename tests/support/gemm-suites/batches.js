@@ -30,7 +30,7 @@ export function batchesSuite(describe, test) {
         },
         { ...shape, batch: [2, 3], isDense: true, transposeA: true, dtypes: ["f16", "f16", "f16"] },
       ]);
-      return checkGemms(gpu, thinned(gpu, 9, problems));
+      return checkGemms(gpu, thinned(gpu, 8, problems));
     });
 
     test("are right where only an outer stride is not a multiple of four", (gpu) => {

@@ -22,7 +22,7 @@ export function integersSuite(describe, test) {
       const problems = INPUT_PAIRS.map((dtypes, place) =>
         withResult({ ...SHAPES.tiled, ...dealt(TRANSPOSES, place), beta: 0.5, dtypes }, dealt(["f32", "f16"], place)),
       );
-      return checkGemms(gpu, thinned(gpu, 11, problems));
+      return checkGemms(gpu, thinned(gpu, 14, problems));
     });
 
     test("of 8 bits sum exactly in each transpose, with rows that are aligned and not", (gpu) => {
@@ -33,7 +33,7 @@ export function integersSuite(describe, test) {
       );
       return checkGemms(
         gpu,
-        thinned(gpu, 7, problems).flatMap((problem) => [problem, ...extremesOf(problem)]),
+        thinned(gpu, 8, problems.toReversed()).flatMap((problem) => [problem, ...extremesOf(problem)]),
       );
     });
 

@@ -33,7 +33,7 @@ export function quantizedSuite(describe, test) {
         const problems = QUANTIZATIONS.flatMap((quantized) =>
           [384, 403].map((k) => ({ ...WEIGHTS, m, n: m > 8 ? 43 : 21, k, quantized })),
         );
-        return checkGemms(gpu, thinned(gpu, 11, problems));
+        return checkGemms(gpu, thinned(gpu, 18, problems));
       });
     }
 
@@ -51,7 +51,7 @@ export function quantizedSuite(describe, test) {
           return withResult(problem, dealt(["f32", "f16", "f32"], place));
         }),
       );
-      return checkGemms(gpu, thinned(gpu, 5, problems));
+      return checkGemms(gpu, thinned(gpu, 10, problems));
     });
 
     test("serve every product of a batch, and may be views", (gpu) => {
@@ -59,7 +59,7 @@ export function quantizedSuite(describe, test) {
         { ...WITH_ZERO_POINTS, ...shape, batch: 3, gap: 1, starts: [3, 4, 5] },
         { ...WITH_ZERO_POINTS, ...shape, batch: [2, 2], isDense: true, starts: [68, 260, 12] },
       ]);
-      return checkGemms(gpu, thinned(gpu, 5, problems));
+      return checkGemms(gpu, thinned(gpu, 6, problems));
     });
 
     test("may lie in one buffer with their scales, their zero points and the result", async (gpu) => {

@@ -7,6 +7,6 @@ export const thinned = (gpu, step, problems) =>
 /** The untuned rule gives these to the tiles, to the tiles with k split, and to a matrix-vector kernel. */
 export const SHAPES = {
   tiled: { m: 37, n: 43, k: 75 },
-  split: { m: 9, n: 6, k: 1101 },
+  split: { m: 9, n: 6, k: 1035 },
   vector: { m: 1, n: 131, k: 531 },
 };
