@@ -1,5 +1,5 @@
 //! The WGSL that GEMM gives the device is valid by naga, in every configuration but those on subgroup matrices, which
-//! only Chromium knows.
+//! only Chromium knows. The CPU backend's tests have naga read the kernels for other dtypes and for quantized weights.
 #![cfg(not(target_arch = "wasm32"))]
 
 #[expect(dead_code, reason = "only the shaders are looked at here")]
@@ -25,14 +25,20 @@ fn validate(text: &str) {
 }
 
 fn check(dtype: DType) {
-    let limits = vec![("maxComputeWorkgroupStorageSize".into(), Some(49152))];
+    let limits = [
+        ("maxComputeWorkgroupStorageSize", 49152),
+        ("maxComputeInvocationsPerWorkgroup", 1024),
+        ("maxComputeWorkgroupSizeX", 1024),
+    ];
+    let limits = limits.into_iter().map(|(name, most)| (name.into(), Some(most))).collect();
     let roomy = Profile::Described(Description { limits, ..Default::default() });
     let (probe, properties) = (Rc::<device::Probe>::default(), Properties::dry().with_profile(&roomy).unwrap());
     let (backend, options) = (probe.device(&properties.limits), Options::default());
     let tuner = Tuner::new(Runtime::new(backend, properties, options, Rc::new(|_| {})));
     let input = tuner.runtime.allocate(dtype, 8 * K, true).unwrap();
     let configs = ops::configs("gemm");
-    for (place, config) in configs.iter().enumerate().filter(|(_, config)| !config.contains("\"matrix\"")) {
+    let takes_floats = |config: &str| config.contains("\"tiled\"") || config.contains("\"vector\"");
+    for (place, config) in configs.iter().enumerate().filter(|(_, config)| takes_floats(config)) {
         tuner.force("gemm", Some(place));
         // The vector family has one text for a tall result and another for a wide one.
         for (m, n) in [(8, 4), (4, 8)] {

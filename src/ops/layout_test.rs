@@ -20,7 +20,7 @@ pub fn assert_declared<P: Pod + Debug>(template: &str) {
     let files = [include_str!("primitive/order.wgsl"), template];
     let structs = files.iter().flat_map(|file| file.split("\nstruct ").skip(1));
     let structs: String = structs.map(|rest| format!("struct {}}}\n", rest.split_once('}').unwrap().0)).collect();
-    let is_wanted = |line: &&str| !line.starts_with('#') && !line.contains("ArgumentWords");
+    let is_wanted = |line: &&str| !line.trim_start().starts_with('#') && !line.contains("ArgumentWords");
     let wgsl: Vec<&str> = structs.lines().filter(is_wanted).chain(["var<private> p: Parameters;"]).collect();
     assert_matches::<P>(&wgsl.join("\n"));
 }
