@@ -64,7 +64,12 @@ impl Found {
 }
 
 impl Inputs {
-    pub fn gather(runtime: &Runtime, author: Author, candidates: &mut [Candidate]) -> Result<Inputs> {
+    pub fn gather(
+        runtime: &Runtime,
+        author: Author,
+        has_snippet: bool,
+        candidates: &mut [Candidate],
+    ) -> Result<Inputs> {
         let mut found = Found::default();
         for op in candidates.iter().flat_map(|candidate| &candidate.ops.list) {
             op.for_each_region(|region, is_written| {
@@ -85,11 +90,18 @@ impl Inputs {
         }
         let input = |uses: Uses| {
             let is_written = !uses.written.is_empty() || written_before.contains(&uses.allocation);
-            let start = if is_seeded { Start::Seeded } else { snapshot(runtime, uses.allocation, is_written)? };
+            let is_made_up = is_seeded && !may_steer_snippet(has_snippet, uses.dtype);
+            let start = if is_made_up { Start::Seeded } else { snapshot(runtime, uses.allocation, is_written)? };
             Ok(Input { original: runtime.hold(uses.allocation), start, uses })
         };
         Ok(Inputs { list: found.list.into_iter().map(input).collect::<Result<_>>()?, history })
     }
+}
+
+/// A snippet may take a word for an index or a count, and a random one could be out of bounds or hang the GPU. So such
+/// a buffer keeps the app's contents, or where it has none yet gets small numbers.
+pub fn may_steer_snippet(has_snippet: bool, dtype: DType) -> bool {
+    has_snippet && matches!(dtype, DType::I32 | DType::U32)
 }
 
 /// A returned object may lead to all of the app's buffers, such as a model's weights. One that no candidate uses,

@@ -38,7 +38,7 @@ impl Job {
     /// Copies the buffers that the candidates work on, as they are now.
     pub fn take_inputs(&mut self, runtime: &Runtime) -> Result<()> {
         if !runtime.properties().is_dry() && !self.is_settled() {
-            self.inputs = Inputs::gather(runtime, self.report.author, &mut self.candidates)?;
+            self.inputs = Inputs::gather(runtime, self.report.author, self.has_snippet, &mut self.candidates)?;
         }
         Ok(())
     }

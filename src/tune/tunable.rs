@@ -30,7 +30,7 @@ pub trait Tunable {
         Ok(Vec::new())
     }
     fn tolerance(&self) -> Tolerance;
-    /// Whether a built-in runs some of the app's WGSL, which may take any word for a count or an index.
+    /// Whether a built-in runs some of the app's WGSL.
     fn has_snippet(&self) -> bool {
         false
     }

@@ -4,7 +4,7 @@ use super::Author;
 use super::candidate::{Candidate, Held};
 use super::compare::Output;
 use super::counts::Count;
-use super::inputs::{Inputs, Start, Uses};
+use super::inputs::{Inputs, Start, Uses, may_steer_snippet};
 use super::job::Job;
 use super::scratch_textures::ScratchTextures;
 use super::seed::{Data, seed};
@@ -97,10 +97,9 @@ impl Workbench {
         Ok(())
     }
 
-    /// A snippet that loops up to a random word could hang the GPU, so its words stay small.
     fn seed(&self, words: Slice, dtype: DType, data: Data, stream: usize) -> Result<()> {
-        let could_harm = self.has_snippet && matches!(dtype, DType::I32 | DType::U32);
-        seed(&self.runtime, words, dtype, if could_harm { Data::Harmless } else { data }, stream)
+        let data = if may_steer_snippet(self.has_snippet, dtype) { Data::Harmless } else { data };
+        seed(&self.runtime, words, dtype, data, stream)
     }
 
     fn seed_master(&self, place: usize, data: Data) -> Result<()> {
@@ -118,9 +117,11 @@ impl Workbench {
         self.seed_counts(&self.masters[place].memory, |count| count.overlaps(region))
     }
 
-    /// Replaces the contents of all inputs. If that fails on the GPU, so does the next replay.
+    /// Replaces the contents of all inputs but those that may steer a snippet. If that fails on the GPU, so does the next replay.
     pub fn seed_inputs(&self, data: Data) -> Result<()> {
-        self.runtime.privately(|| (0..self.masters.len()).try_for_each(|place| self.seed_master(place, data))).map(drop)
+        let is_made_up = |place: &usize| !may_steer_snippet(self.has_snippet, self.masters[*place].uses.dtype);
+        let mut places = (0..self.masters.len()).filter(is_made_up);
+        self.runtime.privately(|| places.try_for_each(|place| self.seed_master(place, data))).map(drop)
     }
 
     /// Replaces the contents of the ranges that candidates write. If that fails on the GPU, so does the next replay.

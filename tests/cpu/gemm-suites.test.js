@@ -21,3 +21,14 @@ describe("a fault in an epilogue", () => {
     });
   }
 });
+
+describe("tuning an epilogue", () => {
+  test("gives it the app's own indices", async (gpu) => {
+    const [a, b] = [gpu.from([1, 2, 3]), gpu.from([1])];
+    const args = { places: { array: gpu.from([1, 0, 1], "u32") }, table: { array: gpu.from([10, 20]) } };
+    const multiply = () => gpu.gemm(a, b, { m: 3, n: 1, k: 1, epilogue: "c += table[places[row]];", args });
+    const [{ results }] = (await gpu.rehearse(multiply, { tune: true })).tuned;
+    assert.isEmpty(results.filter(({ status, reason }) => status === "wrong-result" || /index/.test(reason)));
+    assert.deepEqual([...(await multiply().read())], [21, 12, 23]);
+  });
+});

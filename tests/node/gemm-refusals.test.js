@@ -166,3 +166,26 @@ describe("gemm refuses", () => {
     });
   });
 });
+
+describe("gemm's limit", () => {
+  test("on an epilogue's buffers is the same for every shape", (gpu) => {
+    for (const [m, n, k] of [
+      [256, 256, 256],
+      [1, 256, 256],
+      [2, 2, 2048],
+    ]) {
+      const [a, b, x] = [m * k, k * n, m * n].map((length) => gpu.zeros("f32", length));
+      const [y, z] = [gpu.zeros("f32", m * n), gpu.zeros("f32", m * n)];
+      const multiply = (args) => gpu.gemm(a, b, { m, n, k, epilogue: `c += ${Object.keys(args).join(" + ")};`, args });
+      multiply({ x, y, z });
+      assertThrows(() => multiply({ x, y, z, w: gpu.zeros("f32", m * n) }), "limit", /maxStorageBuffersPerShaderStage/);
+    }
+  });
+
+  const profile = { maxBufferSize: 2 ** 35, maxStorageBufferBindingSize: 2 ** 35 };
+  onRuntime(it, { backend: "dry", profile })("on an operand is what a u32 can index", (gpu) => {
+    const [n, k] = [3 * 2 ** 15, 2 ** 16];
+    const multiply = () => gpu.gemm(gpu.zeros("i8", k), gpu.empty("u8", n * k), { m: 1, n, k, transposeB: true });
+    assertThrows(multiply, "limit", /b: .*u32 index/);
+  });
+});

@@ -3,6 +3,7 @@
 use super::Options;
 use super::problem::Problem;
 use crate::data::{DType, Slice};
+use crate::device::Limit;
 use crate::error::Result;
 use crate::fail;
 use crate::ops::Context;
@@ -11,6 +12,9 @@ use crate::ops::snippet::{Arguments, Form, Given, Snippet};
 /// `result.wgsl` sets these, and knows them by their places.
 const VARIABLES: [(&str, DType); 4] =
     [("c", DType::F32), ("row", DType::U32), ("column", DType::U32), ("batch", DType::U32)];
+
+/// c, a as words and as runs, and b in the same two ways or with its scales.
+const OWN_BUFFERS: u64 = 5;
 
 pub fn check<'a>(context: &Context, problem: &Problem, options: Options<'a>) -> Result<Option<Snippet<'a>>> {
     let Options { epilogue, args, prelude, .. } = options;
@@ -27,6 +31,11 @@ pub fn check<'a>(context: &Context, problem: &Problem, options: Options<'a>) -> 
     }
     let snippet = Snippet::new(context, Form::Epilogue, text, prelude, all)?;
     snippet.check_apart(context, "c", &problem.result)?;
+    // Some kernels bind less. If those could take more arguments, a slow one would silently stand in for the right one.
+    let own = OWN_BUFFERS + u64::from(problem.weights.is_some_and(|weights| weights.zero_points.is_some()));
+    let buffers = own + snippet.args.0.iter().filter(|(_, given)| given.buffer().is_some()).count() as u64;
+    let what = "the number of buffers, with the product's own,";
+    context.device().limits.check(Limit::StorageBuffers, what, buffers).map_err(|error| error.within("args"))?;
     Ok(Some(snippet))
 }
 

@@ -19,7 +19,7 @@ pub fn inputs(problem: &Problem) -> SmallVec<[Slice; 5]> {
 
 /// Takes the bytes of the `inputs`, and gives those of the result.
 pub fn gemm(problem: &Problem, mut inputs: Vec<Vec<u8>>) -> Result<Vec<u8>> {
-    let Problem { m, n, k, batch: [_, inner], alpha, beta, a, b, c, weights, result } = *problem;
+    let Problem { m, n, k, batch: [_, inner], alpha, beta, a, b, c, weights, is_exact, result } = *problem;
     let earlier = if problem.overwrites_result() { None } else { inputs.pop() };
     let mut output = earlier.map_or_else(|| Bytes::zeroed_vec(result.byte_length()), Ok)?;
     let size = result.dtype.size() as usize;
@@ -41,7 +41,7 @@ pub fn gemm(problem: &Problem, mut inputs: Vec<Vec<u8>>) -> Result<Vec<u8>> {
             }
             for (column, &sum) in (first..).zip(&sums) {
                 let index = index_of(&c, batch, row, column);
-                let sum = if problem.is_exact() { f64::from(sum as i64 as i32) } else { sum };
+                let sum = if is_exact { f64::from(sum as i64 as i32) } else { sum };
                 let earlier = if beta == 0.0 { 0.0 } else { beta * element(result.dtype, &output, index) };
                 let bits = result.dtype.encode(alpha * sum + earlier).to_le_bytes();
                 output[index * size..][..size].copy_from_slice(&bits[..size]);

@@ -21,7 +21,7 @@ const SUM_SPLITS: Template =
     Template { label: "gemm sum", wgsl: include_str!("sum_splits.wgsl"), buffer_names: &["c", "parts"] };
 /// With fewer threads than this in all, several share the parts of each output.
 const ENOUGH_SUM_THREADS: u64 = 1 << 15;
-/// Eight threads side by side load a whole line of the cache.
+/// Eight threads side by side load 128 neighbouring bytes, which a GPU fetches together.
 const LEAST_SIDE_BY_SIDE: u64 = 8;
 
 pub fn multiply(

@@ -116,8 +116,8 @@ impl Layout {
 
     /// A buffer for a result of this layout, with its last row whole. Any gaps between rows or matrices hold zeros.
     pub fn allocate(&self, context: &Context, dtype: DType) -> Result<Slice> {
-        // Matrices that fill the rows side by side need nothing after them. With one axis they get it all the same,
-        // because programs may count on that length.
+        // Matrices that fill the rows side by side need nothing after them. With one axis they are padded even so,
+        // because release 0.1.0 gave that length.
         let length = match self.extent() {
             0 => 0,
             extent if extent == self.elements() && self.batch.is_pair() => extent,

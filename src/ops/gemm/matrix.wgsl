@@ -20,9 +20,9 @@ alias b_Block = subgroup_matrix_right<f16, 16, 16>;
 alias Sums = subgroup_matrix_result<f32, 16, 16>;
 
 #for x in operands
-  // A tile lies as its operand does, since the matrix units take either order. Two quads after each line spread the
-  // lines over the memory banks.
-  const {{x}}_PITCH = {{x}}_RUNS_IN_LINE * 2u + 2u;
+  // A tile lies as its operand does, since the matrix units take either order. Two quads after each row spread the
+  // rows over the memory banks.
+  const {{x}}_PITCH = {{x}}_RUNS_IN_ROW * 2u + 2u;
   var<workgroup> {{x}}_tile: array<vec4<f16>, select(DEPTH, {{x}}_WIDTH, {{x.is_along_k}}) * {{x}}_PITCH>;
 #endfor
 
@@ -77,8 +77,8 @@ fn main(
       #for load in x.loads
         {
           let words = {{x}}_words({{x}}_next{{load}}_0);
-          let line = thread / {{x}}_RUNS_IN_LINE + {{load}}u * {{x}}_LINES_AT_ONCE;
-          let at = line * {{x}}_PITCH + thread % {{x}}_RUNS_IN_LINE * 2u;
+          let row = thread / {{x}}_RUNS_IN_ROW + {{load}}u * {{x}}_ROWS_AT_ONCE;
+          let at = row * {{x}}_PITCH + thread % {{x}}_RUNS_IN_ROW * 2u;
           {{x}}_tile[at] = bitcast<vec4<f16>>(words.xy);
           {{x}}_tile[at + 1u] = bitcast<vec4<f16>>(words.zw);
         }

@@ -26,6 +26,8 @@ pub struct Problem {
     pub c: Matrix,
     /// What b's bytes mean, if they are quantized.
     pub weights: Option<Weights>,
+    /// Whether the sums are kept in i32, and not in f32.
+    pub is_exact: bool,
     /// What the call returns: the app's `c`, or a new buffer.
     pub result: Slice,
 }
@@ -49,7 +51,10 @@ impl Problem {
 
         let c = layout("c", [m, n], false, options.ldc, options.stride_c)?;
         c.check_disjoint()?;
-        let dtype = result_dtype(options, is_exact(&a, &b, weights))?;
+        let largest_term = largest_byte(&a).zip(largest_byte(&b)).filter(|_| weights.is_none()).map(|(a, b)| a * b);
+        let dtype = result_dtype(options, largest_term.is_some())?;
+        // A sum that has wrapped is no use as a float, so where one could, f32 takes the place of i32.
+        let is_exact = largest_term.is_some_and(|term| dtype == DType::I32 || term * k <= i32::MAX as u64);
         let (result, beta) = match options.c {
             Some(given) => {
                 let written = context.writable_region(&given).map_err(|error| error.within("c"))?;
@@ -61,7 +66,7 @@ impl Problem {
             None => (c.allocate(context, dtype)?, 0.0),
         };
         let (alpha, c) = (options.alpha.unwrap_or(1.0), c.place(context, &result)?);
-        Ok(Problem { m, n, k, batch: batch.both(1), alpha, beta, a, b, c, weights, result })
+        Ok(Problem { m, n, k, batch: batch.both(1), alpha, beta, a, b, c, weights, is_exact, result })
     }
 
     pub fn products(&self) -> u64 {
@@ -77,18 +82,18 @@ impl Problem {
         self.beta == 0.0 && self.outputs() == self.result.length
     }
 
-    pub fn is_exact(&self) -> bool {
-        is_exact(&self.a, &self.b, self.weights)
-    }
-
     pub fn sum_dtype(&self) -> DType {
-        if self.is_exact() { DType::I32 } else { DType::F32 }
+        if self.is_exact { DType::I32 } else { DType::F32 }
     }
 }
 
-/// Two inputs of 8-bit integers are summed in i32.
-fn is_exact(a: &Matrix, b: &Matrix, weights: Option<Weights>) -> bool {
-    a.slice.dtype.size() == 1 && b.slice.dtype.size() == 1 && weights.is_none()
+/// The largest magnitude of an element, if it is an 8-bit integer.
+fn largest_byte(matrix: &Matrix) -> Option<u64> {
+    match matrix.slice.dtype {
+        DType::I8 => Some(128),
+        DType::U8 => Some(255),
+        _ => None,
+    }
 }
 
 fn check_numbers(options: &Options) -> Result<()> {
@@ -124,7 +129,7 @@ fn check_input(context: &Context, slice: &Slice) -> Result<Region> {
     context.region(slice)
 }
 
-fn result_dtype(options: &Options, is_exact: bool) -> Result<DType> {
+fn result_dtype(options: &Options, multiplies_bytes: bool) -> Result<DType> {
     let (name, dtype) = match (options.c, options.dtype) {
         (Some(c), Some(dtype)) if c.dtype != dtype => {
             fail!(InvalidArgument, "dtype is {}, but c holds {}", dtype.name(), c.dtype.name())
@@ -135,7 +140,7 @@ fn result_dtype(options: &Options, is_exact: bool) -> Result<DType> {
     if dtype.is_float() {
         return Ok(dtype);
     }
-    if dtype != DType::I32 || !is_exact {
+    if dtype != DType::I32 || !multiplies_bytes {
         let expected = "f32 or f16, or i32 where a and b are 8-bit integers and not quantized";
         fail!(InvalidArgument, "{name}: expected {expected}, got {}", dtype.name());
     }

@@ -95,8 +95,20 @@ fn keys_and_descriptions_are_as_stored_tuning_has_them() {
         Matrix { slice: result, room: 0, start: 0, leading: 0, strides: [0; 2], is_transposed: false, stored: [0; 2] };
     let b = Matrix { is_transposed: true, ..c };
     let a = Matrix { slice: Slice { dtype: DType::F16, ..result }, ..b };
-    let problem =
-        Problem { m: 100, n: 30, k: 1000, batch: [1, 3], alpha: 1.0, beta: 0.0, a, b, c, weights: None, result };
+    let problem = Problem {
+        m: 100,
+        n: 30,
+        k: 1000,
+        batch: [1, 3],
+        alpha: 1.0,
+        beta: 0.0,
+        a,
+        b,
+        c,
+        weights: None,
+        is_exact: false,
+        result,
+    };
     assert_eq!(Product { problem: &problem, epilogue: None }.key(), "4 128 32 1024 f16t f32t f32");
     let configs = Gemm::configs();
     assert_eq!(configs[1], r#"{"family":"tiled","tile":[32,32,16],"thread":[4,4],"stages":1,"splitTo":1024}"#);

@@ -8,11 +8,11 @@
 const SHARERS = LANES;
 const SPACING = 1u;
 // The steps of k that a thread takes at a time. No block is shorter, so they have one scale and one zero point.
-const STRETCH = 16u;
+const STRETCH = {{stretch_quads}}u * 4u;
 
 // The products of one stretch of a's row with the same stretch of each row of weights.
 fn terms(row: u32, weight_rows: vec4u, k: u32, k_end: u32, is_whole: bool) -> vec4f {
-  #for quad in 4
+  #for quad in stretch_quads
     let steps{{quad}} = a_steps(row, k + {{quad}}u * 4u, k_end, is_whole);
   #endfor
   var products = vec4f();
@@ -22,7 +22,7 @@ fn terms(row: u32, weight_rows: vec4u, k: u32, k_end: u32, is_whole: bool) -> ve
       let block = fetch_block(first);
       let first_word = p.weights_start + first / WEIGHTS_IN_WORD;
       var sums = vec4f();
-      #for quad in 4
+      #for quad in stretch_quads
         let bits{{quad}} = b[first_word + {{quad}}u * WEIGHT_BITS / 8u] >> ({{quad}}u * 4u * WEIGHT_BITS % 32u);
         sums = fma(centred(bits{{quad}}, zero_point_of(block)), steps{{quad}}, sums);
       #endfor

@@ -3,14 +3,15 @@
 
 use super::problem::Problem;
 use super::variant::Variant;
+use super::weights::LEAST_BLOCK_SIZE;
 use crate::device::Properties;
 use crate::ops::preprocessor::Definitions;
 use crate::ops::primitive::workgroup_size;
 
 /// The quads of the matrix that a thread of `vector.wgsl` loads before it waits for the first.
 const IN_FLIGHT: u32 = 4;
-/// The steps of k that a thread of `quantized.wgsl` takes at a time.
-const STRETCH: u32 = 16;
+/// The steps of k that a thread of `quantized.wgsl` takes at a time. They must have one scale.
+const STRETCH: u32 = LEAST_BLOCK_SIZE as u32;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Team {
@@ -43,6 +44,7 @@ impl Team {
         (variant.shared_definitions(|_, _| Definitions::new()))
             .with("threads", self.threads.unwrap_or(self.lanes))
             .with("lanes", self.lanes)
+            .with("stretch_quads", STRETCH / 4)
             .with("in_flight", IN_FLIGHT)
             .with("matrix", matrix)
             .with("vector", vector)
@@ -56,7 +58,7 @@ pub fn matrix_is_a(problem: &Problem) -> bool {
     problem.m >= problem.n
 }
 
-/// Whether k runs along the lines that the matrix's buffer stores.
+/// Whether k runs along the rows that the matrix's buffer stores.
 pub fn is_along_k(problem: &Problem) -> bool {
     if matrix_is_a(problem) { !problem.a.is_transposed } else { problem.b.is_transposed }
 }

@@ -11,7 +11,7 @@ const MANY_SUMS_OF_SMALL_ELEMENTS: u32 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Tile {
-    /// Rows, columns and lines. A line is one cell deep.
+    /// Rows, columns, and the lines of cells that follow one another along k.
     pub size: [u32; 3],
     /// The rows and columns of one thread. Multiples of 4.
     pub thread: [u32; 2],

@@ -17,8 +17,8 @@ const LINES = {{lines}}u;
   const {{x}}_SPACING = {{x}}_WIDTH / {{x.thread_quads}}u;
 
   #if x.is_along_k
-    // So this operand is transposed on its way in. Its cells are stored singly, because threads must not write parts of
-    // one vector. Its lines are padded and interleaved, so that the scattered stores fall in different banks.
+    // This operand's rows run along k, so it is transposed on its way in. Its cells are stored singly, because threads
+    // must not write parts of one vector. Its lines are padded and interleaved, so that the stores fall in different banks.
     const {{x}}_PITCH = {{x}}_WIDTH + 128u / LINES;
     var<workgroup> {{x}}_tile: array<Cell, {{x}}_PITCH * LINES * {{stages}}u>;
   #else
@@ -84,10 +84,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
             {
               let cells = {{x}}_cells{{load}}();
               #if x.is_along_k
-                let at = thread % {{x}}_RUNS_IN_LINE * {{x}}_PITCH + thread / {{x}}_RUNS_IN_LINE;
+                let at = thread % {{x}}_RUNS_IN_ROW * {{x}}_PITCH + thread / {{x}}_RUNS_IN_ROW;
                 #for lane in 4
                   {{x}}_tile[stage * ({{x}}_PITCH * LINES) + at
-                    + ({{lane}}u * {{x}}_RUNS_IN_LINE * {{x}}_PITCH + {{load}}u * {{x}}_LINES_AT_ONCE)] = cells[{{lane}}];
+                    + ({{lane}}u * {{x}}_RUNS_IN_ROW * {{x}}_PITCH + {{load}}u * {{x}}_ROWS_AT_ONCE)] = cells[{{lane}}];
                 #endfor
               #else
                 {{x}}_tile[stage * ({{x}}_PITCH * LINES) + thread + {{load}}u * THREADS] = cells;
@@ -105,7 +105,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
           {
             #for x in operands
               #if x.is_along_k
-                const {{x}}_line = {{line}}u % 4u * {{x}}_RUNS_IN_LINE + {{line}}u / 4u;
+                const {{x}}_line = {{line}}u % 4u * {{x}}_RUNS_IN_ROW + {{line}}u / 4u;
                 let {{x}}_at = stage * ({{x}}_PITCH * LINES) + {{x}}_place * 4u;
               #else
                 let {{x}}_at = stage * ({{x}}_PITCH * LINES) + {{x}}_place;

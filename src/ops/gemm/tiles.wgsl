@@ -1,21 +1,22 @@
 // How a workgroup's threads fetch tiles of a and b into registers. A tile is DEPTH steps of k by WIDTH rows of a, or
-// columns of b. It is fetched in the lines that its buffer stores, with neighbouring threads at neighbouring runs.
+// columns of b. It is fetched in the rows that its buffer stores, with neighbouring threads at neighbouring runs.
 const ROWS = {{rows}}u;
 const COLUMNS = {{columns}}u;
 const DEPTH = {{depth}}u;
 const THREADS = {{threads}}u;
-// No k has more tiles. Chromium slows a loop with a counter of its own, unless a constant bounds it.
+// Chromium guards against endless loops with a counter that slows them, unless a constant bounds the loop. So the loops
+// over tiles run up to this, which no k reaches, and break out earlier.
 const MOST_TURNS = 0x80000000u / DEPTH + 1u;
 
 const a_WIDTH = ROWS;
 const b_WIDTH = COLUMNS;
 
 #for x in operands
-  const {{x}}_RUNS_IN_LINE = select({{x}}_WIDTH, DEPTH, {{x.is_along_k}}) / {{x}}_RUN;
-  const {{x}}_LINES_AT_ONCE = THREADS / {{x}}_RUNS_IN_LINE;
+  const {{x}}_RUNS_IN_ROW = select({{x}}_WIDTH, DEPTH, {{x.is_along_k}}) / {{x}}_RUN;
+  const {{x}}_ROWS_AT_ONCE = THREADS / {{x}}_RUNS_IN_ROW;
 
   // A thread has several loads in each tile. A load is one run, or where four steps of k are to share a word, one run
-  // from each of four lines. `_start` is where it lies at a k of 0.
+  // from each of four rows. `_start` is where it lies at a k of 0.
   #for load in x.loads
     var<private> {{x}}_start{{load}}: u32;
     #for part in x.parts
@@ -38,20 +39,20 @@ fn fetch_last(group: vec3u, thread: u32, share: Share) -> u32 {
 
   #for x in operands
     let {{x}}_matrix = {{x}}_origin(share.batch);
-    let {{x}}_in_line = thread % {{x}}_RUNS_IN_LINE * {{x}}_RUN;
+    let {{x}}_in_row = thread % {{x}}_RUNS_IN_ROW * {{x}}_RUN;
     #for load in x.loads
       {
-        let line = thread / {{x}}_RUNS_IN_LINE + {{load}}u * {{x}}_LINES_AT_ONCE;
+        let stored_row = thread / {{x}}_RUNS_IN_ROW + {{load}}u * {{x}}_ROWS_AT_ONCE;
         #if x.is_along_k
-          let start = {{x}}_matrix + min({{x}}_first + line, {{x}}_last) * p.{{x}}.leading + {{x}}_in_line;
-          {{x}}_next{{load}}_0 = {{x}}_fetch_partial(start + k_last, k_left - i32({{x}}_in_line));
+          let start = {{x}}_matrix + min({{x}}_first + stored_row, {{x}}_last) * p.{{x}}.leading + {{x}}_in_row;
+          {{x}}_next{{load}}_0 = {{x}}_fetch_partial(start + k_last, k_left - i32({{x}}_in_row));
         #else
-          let across = min({{x}}_first + {{x}}_in_line, {{x}}_last / {{x}}_RUN * {{x}}_RUN);
-          let start = {{x}}_matrix + line * {{x.parts}}u * p.{{x}}.leading + across;
+          let across = min({{x}}_first + {{x}}_in_row, {{x}}_last / {{x}}_RUN * {{x}}_RUN);
+          let start = {{x}}_matrix + stored_row * {{x.parts}}u * p.{{x}}.leading + across;
           #for part in x.parts
             {{x}}_next{{load}}_{{part}} = {{x}}_fetch_partial(
               start + (k_last + {{part}}u) * p.{{x}}.leading,
-              select(0, i32({{x}}_RUN), i32(line * {{x.parts}}u + {{part}}u) < k_left));
+              select(0, i32({{x}}_RUN), i32(stored_row * {{x.parts}}u + {{part}}u) < k_left));
           #endfor
         #endif
         {{x}}_start{{load}} = start;

@@ -26,7 +26,7 @@ pub struct Variant {
 pub struct Operand {
     pub dtype: DType,
     is_transposed: bool,
-    /// Whether k runs along the lines that the buffer stores.
+    /// Whether k runs along the rows that the buffer stores.
     pub is_along_k: bool,
     /// How many neighbouring elements a thread fetches together.
     pub run: u64,
@@ -90,7 +90,7 @@ impl Variant {
             a: operand(a, !a.is_transposed, a_run, None),
             b: operand(b, b.is_transposed, b_run, weights),
             outcome: Outcome { is_in_quads: stores_quads && plan.splits > 1, ..Outcome::of(problem) },
-            has_packed_dots: problem.is_exact() && device.check_requires("packed_4x8_integer_dot_product").is_ok(),
+            has_packed_dots: problem.is_exact && device.check_requires("packed_4x8_integer_dot_product").is_ok(),
             matrix_is_a: matches!(family, Family::Vector(_)) && teams::matrix_is_a(problem),
             is_aligned: matches!(family, Family::Matrix(_)) && is_aligned,
         }
@@ -112,6 +112,7 @@ impl Variant {
         (self.outcome.definitions())
             .with("operands", vec![item(0, "a", &self.a), item(1, "b", &self.b)])
             .with_file("operands.wgsl", include_str!("operands.wgsl"))
+            .with_file("from_f16.wgsl", include_str!("../primitive/from_f16.wgsl"))
             .with_file("weights.wgsl", include_str!("weights.wgsl"))
     }
 

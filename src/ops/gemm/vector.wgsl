@@ -6,7 +6,7 @@
 #include "teams.wgsl"
 
 const MATRIX_IS_A = {{matrix_is_a}};
-// Whether k runs along the lines that the matrix's buffer stores. If it does, a quad is four steps of k for one output.
+// Whether k runs along the rows that the matrix's buffer stores. If it does, a quad is four steps of k for one output.
 // If not, it is one step of k for four outputs.
 const IS_ALONG_K = {{matrix_is_along_k}};
 const SHARERS = select(THREADS / LANES, LANES, IS_ALONG_K);

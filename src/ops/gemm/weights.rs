@@ -9,8 +9,8 @@ use crate::ops::Context;
 use crate::ops::primitive::check_apart;
 use serde::Deserialize;
 
-/// The matrix-vector kernel takes this many weights with one scale.
-const LEAST_BLOCK_SIZE: u64 = 16;
+/// As in MatMulNBits.
+pub const LEAST_BLOCK_SIZE: u64 = 16;
 /// Kernels count weights in u32.
 const MOST_WEIGHTS: u64 = u32::MAX as u64;
 

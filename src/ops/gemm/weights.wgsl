@@ -4,6 +4,11 @@
 @group(0) @binding(6) var<storage> scales: array<u32>;
 @group(0) @binding(7) var<storage> zero_points: array<u32>;
 
+// A snippet brings this function with it.
+#if !has_epilogue
+  #include "from_f16.wgsl"
+#endif
+
 const WEIGHT_BITS = {{x.bits}}u;
 const WEIGHTS_IN_WORD = 32u / WEIGHT_BITS;
 
@@ -25,7 +30,8 @@ fn fetch_block(weight: u32) -> Block {
 
 fn scale_of(block: Block) -> f32 {
   #if x.has_half_scales
-    return unpack2x16float(block.scales_word)[block.scale_place % 2u];
+    // The scales of small weights are subnormal, and losing one would lose its whole block.
+    return bitcast<f32>(from_f16(block.scales_word >> (block.scale_place % 2u * 16u)));
   #else
     return bitcast<f32>(block.scales_word);
   #endif
@@ -63,10 +69,13 @@ fn b_fetch_aligned(first: u32) -> b_Fetched {
 
 fn b_fetch_unaligned(first: u32) -> b_Fetched { return b_fetch_aligned(first); }
 
-// The weights that pad a run meet zeros in a. A run that is wholly past the end gets a scale of 0.
+// Weights past the end become zeros: by their zero point, or where the whole run is past it, by a scale of 0.
 fn b_fetch_partial(first: u32, count: i32) -> b_Fetched {
   if count <= 0 { return b_Fetched(); }
-  return b_fetch_aligned(first);
+  var run = b_fetch_aligned(first);
+  let word_of_zero_points = u32(zero_point_of(run.block)) * (0xffffffffu / ((1u << WEIGHT_BITS) - 1u));
+  run.word = insertBits(word_of_zero_points, run.word, 0u, run.shift + u32(min(count, 4)) * WEIGHT_BITS);
+  return run;
 }
 
 fn b_quad(run: b_Fetched) -> vec4f {

@@ -37,6 +37,7 @@ pub fn generate(
         .with("own_bindings", 1 + template.buffer_names.len() as u64)
         .with("is_expression", snippet.form.is_expression())
         .with("result", result)
+        .with_file("from_f16.wgsl", include_str!("../primitive/from_f16.wgsl"))
         .with_file("snippet.wgsl", include_str!("snippet.wgsl"))
         .expand(template.wgsl)?;
 

@@ -43,9 +43,21 @@ export function integersSuite(describe, test) {
       return checkGemms(gpu, [...problems, ...problems.map((problem) => ({ ...problem, starts: [4, 8, 1] }))]);
     });
 
-    test("of 8 bits wrap in i32, also before they become floats", (gpu) => {
+    test("of 8 bits never wrap on their way to a float result", async (gpu) => {
+      // Each term is 2¹⁴, so these sums are exact in f32 too. The second is the longest that i32 holds.
+      for (const [dtype, value, k] of thinned(gpu, 2, [
+        ["u8", 128, 224 * 224 * 3],
+        ["i8", -128, 131_071],
+        ["i8", -128, 131_072],
+      ])) {
+        const a = gpu.from(new Array(k).fill(value), dtype);
+        await assertContents(gpu.gemm(a, a, { m: 1, n: 1, k }), [2 ** 14 * k]);
+      }
+    });
+
+    test("of 8 bits wrap in an i32 result", (gpu) => {
       const problems = [
-        { ...WRAPPING, dtypes: ["u8", "u8", "f32"] },
+        WRAPPING,
         { ...WRAPPING, k: 66_001, dtypes: ["i8", "u8", "i32"], constants: [-128, 255] },
         { ...WRAPPING, k: 131_075, dtypes: ["i8", "i8", "i32"], constants: [-128, -128] },
       ];

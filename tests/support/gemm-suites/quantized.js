@@ -10,6 +10,23 @@ const WITH_ZERO_POINTS = { ...WEIGHTS, quantized: { bits: 4, blockSize: 16, hasZ
 
 export function quantizedSuite(describe, test) {
   describe("quantized weights", () => {
+    test("keep subnormal scales, and leave padding out however large its scale", async (gpu) => {
+      const b = gpu.from([0x99, 0x09, ...range(6, () => 0)], "u8");
+      for (const [m, scale, dtype] of thinned(gpu, 3, [
+        [9, 2 ** 126, "f32"],
+        [1, 2 ** 126, "f32"],
+        [9, 2 ** -24, "f16"],
+        [1, 2 ** -24, "f16"],
+      ])) {
+        const quantized = { bits: 4, blockSize: 16, scales: gpu.from([scale], dtype) };
+        const c = gpu.gemm(gpu.from(range(3 * m, () => 1)), b, { m, n: 1, k: 3, transposeB: true, quantized });
+        await assertContents(
+          c,
+          range(m, () => 3 * scale),
+        );
+      }
+    });
+
     test("have the low nibble first, and a zero of 8 unless one is given", async (gpu) => {
       const b = gpu.from([0xf1, 0x79, ...range(6, () => 0x33), 0x80, 0x7a, ...range(6, () => 0x33)], "u8");
       const quantized = { bits: 4, blockSize: 16, scales: gpu.from([1, 0.5]) };

@@ -17,7 +17,7 @@ export interface GemmLayout extends Pick<
   strideC?: number | readonly [number, number];
 }
 
-/** All that a product with a float result can take. Sums are kept in f32, or in i32 where both inputs have 8 bits. */
+/** All that a product with a float result can take. Sums are kept in f32, or exactly where two 8-bit inputs cannot pass i32. */
 export interface WiderGemmOptions<T extends Float = Float>
   extends GemmLayout, Snippet, Pick<GemmOptions<T>, "alpha" | "beta" | "c" | "dtype"> {
   /**
