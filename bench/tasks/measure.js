@@ -88,11 +88,17 @@ async function* measureVariant(prepare, work, inputs, effort, isBaseline) {
  */
 export async function* sampleJob(job, effort, isBaseline) {
   const previousCount = yield;
-  const count = effort.count ?? (isBaseline && previousCount ? previousCount : await bestCount(job, effort));
+  const givenCount = effort.count ?? (isBaseline ? previousCount : undefined);
+  let count = givenCount || (await bestCount(job, effort));
   // A first run may compile, and so take all the time that is meant for warming up.
   await job.run(count);
   const warmUntil = performance.now() + (effort.count ? 0 : effort.warmUpMs);
   while (performance.now() < warmUntil) await job.run(count);
+  // A chain that was sought at the GPU's idle clock is too short now, and its wait would weigh on the figure.
+  if (!givenCount && (await sample(job, count)).ms < effort.sampleMs / 2) {
+    count = await bestCount(job, effort);
+    await job.run(count);
+  }
   await job.clearOutputs?.();
   yield count;
 
