@@ -167,6 +167,17 @@ describe("a stack overflow on the app's own device", () => {
       step();
       overflowInside(step);
     }));
+
+  it("leaves nothing open there, even if it also cut the first clean-up short", () =>
+    assertLeavesNothing((gpu) => {
+      const overflow = () => {
+        throw new RangeError("Maximum call stack size exceeded");
+      };
+      return withPatch(GPUBuffer.prototype, "destroy", overflow, async () => {
+        assertThrows(() => hooks.panic(gpu), "internal");
+        await gpu.lost;
+      });
+    }));
 });
 
 describe("a panic in the Rust", () => {

@@ -163,8 +163,9 @@ export class Bridge {
 
   /** @param {Destroyable} resource */
   destroy(resource) {
-    this.#owned.delete(resource);
+    // At the end of the app's stack this call can throw. The resource then stays listed, for `dispose` to destroy.
     resource.destroy();
+    this.#owned.delete(resource);
   }
 
   /**
