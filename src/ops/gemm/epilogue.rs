@@ -18,12 +18,8 @@ const OWN_BUFFERS: u64 = 5;
 
 pub fn check<'a>(context: &Context, problem: &Problem, options: Options<'a>) -> Result<Option<Snippet<'a>>> {
     let Options { epilogue, args, prelude, .. } = options;
-    let Some(text) = epilogue else {
-        if prelude.is_some() || !args.0.is_empty() {
-            fail!(InvalidArgument, "epilogue: args and prelude need one");
-        }
-        return Ok(None);
-    };
+    Snippet::check_optional("epilogue", epilogue, prelude, &args)?;
+    let Some(text) = epilogue else { return Ok(None) };
     let mut all = Arguments(VARIABLES.iter().map(|&(name, dtype)| (name, Given::Variable(dtype))).collect());
     for (name, given) in args.0 {
         let given = check_argument(name, given, problem.c.slice.length);
@@ -31,12 +27,16 @@ pub fn check<'a>(context: &Context, problem: &Problem, options: Options<'a>) -> 
     }
     let snippet = Snippet::new(context, Form::Epilogue, text, prelude, all)?;
     snippet.check_apart(context, "c", &problem.result)?;
-    // Some kernels bind less. If those could take more arguments, a slow one would silently stand in for the right one.
-    let own = OWN_BUFFERS + u64::from(problem.weights.is_some_and(|weights| weights.zero_points.is_some()));
-    let buffers = own + snippet.args.0.iter().filter(|(_, given)| given.buffer().is_some()).count() as u64;
-    let what = "the number of buffers, with the product's own,";
-    context.device().limits.check(Limit::StorageBuffers, what, buffers).map_err(|error| error.within("args"))?;
+    check_buffer_count(context, problem, &snippet.args).map_err(|error| error.within("args"))?;
     Ok(Some(snippet))
+}
+
+/// Each launch checks this too, but the tuner answers a launch's refusal by trying other configurations. Some of those
+/// bind less, so a slow one would silently stand in for the right one.
+fn check_buffer_count(context: &Context, problem: &Problem, args: &Arguments) -> Result<()> {
+    let own = OWN_BUFFERS + u64::from(problem.weights.is_some_and(|weights| weights.zero_points.is_some()));
+    let buffers = own + args.0.iter().filter(|(_, given)| given.buffer().is_some()).count() as u64;
+    context.device().limits.check(Limit::StorageBuffers, "the number of buffers, with the product's own,", buffers)
 }
 
 /// Cuts a buffer that is laid out as the result to the `extent` of that.

@@ -1,4 +1,7 @@
-//! c = alpha · op(a) · op(b) + beta · c, and then the app's epilogue. Sizes are uniforms, so a new shape compiles nothing.
+//! c = alpha · op(a) · op(b) + beta · c, and then the app's epilogue.
+//!
+//! Sizes are uniforms, so all the shapes that a configuration covers share a few kernels. `variant.rs` says what does
+//! change a kernel's text.
 
 mod batch;
 mod configs;
@@ -76,10 +79,12 @@ impl Builtin for Gemm<'_> {
     fn run(self, context: &Context) -> Result<Results> {
         let problem = Problem::check(context, &self)?;
         let epilogue = epilogue::check(context, &problem, self.options)?;
-        let launches = || context.run_tuned(&Product { problem: &problem, epilogue: epilogue.as_ref() });
         if problem.outputs() == 0 {
-            // There is nothing to compute.
-        } else if epilogue.is_some() {
+            return Ok(smallvec![problem.result]);
+        }
+        let launches = || context.run_tuned(&Product { problem: &problem, epilogue: epilogue.as_ref() });
+        if epilogue.is_some() {
+            // The host's version cannot run the app's WGSL.
             launches()?;
         } else {
             let on_host = move |bytes| Ok(vec![host::gemm(&problem, bytes)?]);

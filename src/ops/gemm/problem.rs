@@ -51,7 +51,7 @@ impl Problem {
 
         let c = layout("c", [m, n], false, options.ldc, options.stride_c)?;
         c.check_disjoint()?;
-        let largest_term = largest_byte(&a).zip(largest_byte(&b)).filter(|_| weights.is_none()).map(|(a, b)| a * b);
+        let largest_term = if weights.is_some() { None } else { largest_term_of_bytes(a.slice.dtype, b.slice.dtype) };
         let dtype = result_dtype(options, largest_term.is_some())?;
         // A sum that has wrapped is no use as a float, so where one could, f32 takes the place of i32.
         let is_exact = largest_term.is_some_and(|term| dtype == DType::I32 || term * k <= i32::MAX as u64);
@@ -87,13 +87,14 @@ impl Problem {
     }
 }
 
-/// The largest magnitude of an element, if it is an 8-bit integer.
-fn largest_byte(matrix: &Matrix) -> Option<u64> {
-    match matrix.slice.dtype {
+/// The largest magnitude that one term of a sum can have, if both of its factors are 8-bit integers.
+fn largest_term_of_bytes(a: DType, b: DType) -> Option<u64> {
+    let largest = |dtype| match dtype {
         DType::I8 => Some(128),
         DType::U8 => Some(255),
         _ => None,
-    }
+    };
+    Some(largest(a)? * largest(b)?)
 }
 
 fn check_numbers(options: &Options) -> Result<()> {

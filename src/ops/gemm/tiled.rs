@@ -47,7 +47,8 @@ impl Tile {
         let Tile { size, thread: thread @ [rows, columns], stages, reads_ahead } = *self;
         let version = |name: &str, condition: &str| (name.into(), Definitions::new().with("condition", condition));
         let are_words = [variant.a.dtype, variant.b.dtype] == [DType::F32; 2];
-        let loop_versions = if rows * columns >= if are_words { MANY_SUMS } else { MANY_SUMS_OF_SMALL_ELEMENTS } {
+        let many_sums = if are_words { MANY_SUMS } else { MANY_SUMS_OF_SMALL_ELEMENTS };
+        let loop_versions = if rows * columns >= many_sums {
             vec![version("aligned", "if are_aligned()"), version("unaligned", "else")]
         } else {
             vec![version("either", "")]

@@ -73,9 +73,9 @@ impl Builtin for Reduce<'_> {
             fail!(InvalidArgument, "x: an empty buffer has no {}", format!("{op:?}").to_ascii_lowercase());
         }
 
+        Snippet::check_optional("map", map, prelude, &args)?;
         let map = match map {
             Some(map) => Some(Snippet::over(context, x, Form::Value(dtype), map, prelude, args)?),
-            None if prelude.is_some() || !args.0.is_empty() => fail!(InvalidArgument, "map: args and prelude need one"),
             None => (dtype != x.dtype).then(|| Snippet::widening(context, x)).transpose()?,
         };
         // With no `segment`, an empty input is `inner` empty segments. With one, it has no segments.

@@ -68,6 +68,14 @@ impl<'a> Snippet<'a> {
         Ok(Snippet { form, text, prelude, first_names: first_names(context, &args)?, args })
     }
 
+    /// For a snippet that the app may leave out, and whose option has this `name`.
+    pub fn check_optional(name: &str, text: Option<&str>, prelude: Option<&str>, args: &Arguments) -> Result<()> {
+        if text.is_none() && (prelude.is_some() || !args.0.is_empty()) {
+            fail!(InvalidArgument, "{name}: args and prelude need one");
+        }
+        Ok(())
+    }
+
     /// An expression of the elements of `x`, which it knows by that name.
     pub fn over(
         context: &Context,
