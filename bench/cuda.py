@@ -1,4 +1,4 @@
-"""PyTorch's figures for the benchmark's GEMM shapes and primitives: python3 bench/cuda.py
+"""PyTorch's figures for the benchmark's GEMM shapes, model and primitives: python3 bench/cuda.py
 
 As on the page, a figure is the median wall time of a chain of operations with one wait at its end.
 """
@@ -6,6 +6,7 @@ import statistics
 import time
 
 import torch
+import torch.nn.functional as F
 
 SAMPLE_SECONDS = 0.03
 GEMM_SAMPLE_SECONDS = 0.1
@@ -44,6 +45,41 @@ def gemm(dtype, batch, m, n, k):
     )
     label = f"{dtype} {f'{batch} of ' if batch > 1 else ''}{m}×{n}×{k}"
     report(label, lambda: a @ b, 2 * batch * m * n * k)
+
+
+def minilm(sentences, tokens, width=384, heads=12):
+    """A pass of the semantic search example's shape as a CUDA graph, from token ids on the host to vectors on the host."""
+
+    def linear(outputs, inputs):
+        return signed(outputs, inputs) / inputs**0.5, signed(outputs)
+
+    sizes = ((3 * width, width), (width, width), (4 * width, width), (width, 4 * width))
+    layers = [[linear(*size) for size in sizes] for _ in range(6)]
+    words, positions, norm = signed(30_522, width), signed(tokens, width), ((width,), uniform(width), signed(width))
+    host_ids = torch.randint(30_522, (sentences, tokens))
+    ids = host_ids.cuda()
+
+    def encode():
+        x = F.layer_norm(words[ids] + positions, *norm)
+        for query_key_value, attention_output, expand, contract in layers:
+            parts = F.linear(x, *query_key_value).view(sentences, tokens, 3, heads, -1).permute(2, 0, 3, 1, 4)
+            context = F.scaled_dot_product_attention(*parts).transpose(1, 2).flatten(2)
+            x = F.layer_norm(x + F.linear(context, *attention_output), *norm)
+            x = F.layer_norm(x + F.linear(F.gelu(F.linear(x, *expand)), *contract), *norm)
+        return F.normalize(x.mean(1))
+
+    # A first pass loads the libraries, which a capture must not do.
+    encode()
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        embeddings = encode()
+
+    def run():
+        ids.copy_(host_ids)
+        graph.replay()
+        return embeddings.cpu()
+
+    report(f"MiniLM {sentences} × {tokens}", run)
 
 
 def primitives(power):
@@ -121,6 +157,8 @@ def main():
     for shape in GEMMS:
         gemm(torch.float32, *shape)
     gemm(torch.float16, *GEMMS[0])
+    minilm(1, 16)
+    minilm(32, 128)
     for power in (12, 20, 24):
         primitives(power)
     for power in (22, 23):

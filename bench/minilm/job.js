@@ -5,7 +5,7 @@ import { arrangeWeights } from "../../examples/semantic-search/weights.js";
 import { checkedPasses } from "./passes.js";
 import { configOf, makeSentences, makeTensors } from "./weights.js";
 
-/** @typedef {{ shape: import("./weights.js").Shape, expected: Float64Array, tune?: object }} Work */
+/** @typedef {{ shape: import("./shapes.js").Shape, expected: Float64Array, tune?: boolean | object }} Work */
 
 /**
  * @param {import("sluice-gpu").Runtime} gpu @param {Work} work

@@ -15,7 +15,7 @@ export const STYLES = ["standard", "Attention", "MultiHeadAttention"];
 /**
  * The shapes are fixed, which spares ORT all arithmetic on them, and the inputs are int32, which its GPU kernels take.
  * @param {import("./weights.js").Config} config @param {import("./weights.js").Tensors} tensors
- * @param {import("./weights.js").Shape} shape @param {string} style one of STYLES
+ * @param {import("./shapes.js").Shape} shape @param {string} style one of STYLES
  * @returns the argument of `encodeModel`, whose externals also have their data
  */
 export function encoderGraph(config, tensors, { sentences, tokens }, style) {

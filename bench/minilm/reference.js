@@ -1,7 +1,7 @@
 // The encoder on the host, in f64, with one array for each token. It has no batches, and so no padding and no mask.
 import { configOf, layerNames, makeSentences, makeTensors } from "./weights.js";
 
-/** The embeddings of a benchmark's sentences, one after another. @param {import("./weights.js").Shape} shape */
+/** The embeddings of a benchmark's sentences, one after another. @param {import("./shapes.js").Shape} shape */
 export function expectedEmbeddings(shape) {
   const config = configOf(shape);
   const tensors = makeTensors(config);

@@ -3,7 +3,7 @@ import { randomArray } from "../work/random.js";
 
 /**
  * @typedef {import("../../examples/semantic-search/weights.js").Config} Config
- * @typedef {{ layers: number, vocabulary: number, sentences: number, tokens: number }} Shape
+ * @typedef {import("./shapes.js").Shape} Shape
  * @typedef {Record<string, { shape: number[], data: Float32Array }>} Tensors by their names in a BERT checkpoint
  */
 

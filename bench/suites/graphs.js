@@ -1,18 +1,19 @@
 // What a graph saves: the caller's time for a step of small launches, and the time to a small model's result.
 import { expectedEmbeddings } from "../minilm/reference.js";
+import { FULL_PASSES, SMALL_PASSES } from "../minilm/shapes.js";
 import { takeTurns } from "../page/task-worker.js";
 import { cell, figure, ratio } from "./report.js";
 
 const FULL = {
   lengths: [10, 100, 1000],
-  shape: { layers: 6, vocabulary: 30_522, sentences: 1, tokens: 16 },
+  pass: FULL_PASSES[0],
   tune: { budgetMs: 3500 },
   stepEffort: { sampleMs: 20, samples: 9, maxCount: 512, warmUpMs: 150 },
   passEffort: { sampleMs: 50, samples: 11, maxCount: 16, warmUpMs: 700 },
 };
 const SMALL = {
   lengths: [5],
-  shape: { layers: 1, vocabulary: 100, sentences: 1, tokens: 4 },
+  pass: SMALL_PASSES[0],
   tune: { budgetMs: 100 },
   stepEffort: { count: 3, samples: 1 },
   passEffort: { count: 2, samples: 1 },
@@ -27,7 +28,7 @@ const withLowLatency = (way) => ({ ...way, name: `${way.name}, low latency`, opt
 
 /** @param {import("./report.js").Run} run */
 export async function graphs(run) {
-  const { lengths, shape, tune, stepEffort, passEffort } = run.small ? SMALL : FULL;
+  const { lengths, pass, tune, stepEffort, passEffort } = run.small ? SMALL : FULL;
   const isChosen = ({ label }) => run.rows.test(label);
   const plainWays = run.hasBaseline ? [PLAIN, BASELINE] : [PLAIN];
 
@@ -40,14 +41,10 @@ export async function graphs(run) {
   const stepWays = [GRAPH, BY_HAND, ...plainWays];
   printSteps(run, stepWays, await measureRows(run, stepWays, steps.filter(isChosen), stepEffort));
 
-  const pass = { label: `MiniLM ${shape.sentences} × ${shape.tokens}`, shape, tune: run.untuned ? undefined : tune };
   if (!isChosen(pass)) return;
+  const work = { ...pass, expected: expectedEmbeddings(pass.shape), tune: run.untuned ? undefined : tune };
   const passWays = [withLowLatency(GRAPH), GRAPH, withLowLatency(PLAIN), ...plainWays];
-  printPass(
-    run,
-    passWays,
-    ...(await measureRows(run, passWays, [{ ...pass, expected: expectedEmbeddings(shape) }], passEffort)),
-  );
+  printPass(run, passWays, ...(await measureRows(run, passWays, [work], passEffort)));
 }
 
 /** Each row has a result for each way. The ways take their samples in turns. */

@@ -1,28 +1,20 @@
 // A whole model beside onnxruntime-web: from token ids on the host to unit vectors on the host.
 import { STYLES } from "../minilm/onnx-graph.js";
 import { expectedEmbeddings } from "../minilm/reference.js";
+import { FULL_PASSES, SMALL_PASSES } from "../minilm/shapes.js";
 import { cell, figure, ratio } from "./report.js";
 
 const FULL = {
-  model: { layers: 6, vocabulary: 30_522 },
-  batches: [
-    { sentences: 1, tokens: 16 },
-    { sentences: 32, tokens: 128 },
-  ],
-  tune: { budgetMs: 8000 },
+  passes: FULL_PASSES,
+  tune: true,
   effort: { sampleMs: 25, samples: 9, maxCount: 16, warmUpMs: 300 },
 };
 const SMALL = {
-  model: { layers: 1, vocabulary: 100 },
-  // From 32 tokens on, ORT's fused attention needs subgroups of at least 8, and SwiftShader's have 4.
-  batches: [
-    { sentences: 1, tokens: 16 },
-    { sentences: 2, tokens: 16 },
-  ],
+  passes: SMALL_PASSES,
   tune: { budgetMs: 100 },
   effort: { count: 2, samples: 1 },
 };
-const LIMIT_MS = 120_000;
+const LIMIT_MS = 180_000;
 
 /** Low latency shortens the wait and not the work, so the last way shows how much of a lead is due to it. */
 const WAYS = [
@@ -40,9 +32,8 @@ const ORT_SETTINGS = STYLES.flatMap((style) =>
 
 /** @param {import("./report.js").Run} run */
 export async function minilm(run) {
-  const { model, batches, tune, effort } = run.small ? SMALL : FULL;
-  const works = batches
-    .map((batch) => ({ label: `MiniLM ${batch.sentences} × ${batch.tokens}`, shape: { ...model, ...batch } }))
+  const { passes, tune, effort } = run.small ? SMALL : FULL;
+  const works = passes
     .filter(({ label }) => run.rows.test(label))
     .map((work) => ({ ...work, expected: expectedEmbeddings(work.shape) }));
   if (works.length === 0) return;

@@ -1,15 +1,12 @@
 // What real programs do: whole passes of a model, and the small calls that such passes are made of.
 import { expectedEmbeddings } from "../minilm/reference.js";
+import { FULL_PASSES, SMALL_PASSES } from "../minilm/shapes.js";
 import { takeTurns } from "../page/task-worker.js";
 import { PATTERNS } from "../work/patterns.js";
 import { buildsOf, cell, figure, ratio } from "./report.js";
 
 const FULL = {
-  model: { layers: 6, vocabulary: 30_522 },
-  batches: [
-    { sentences: 1, tokens: 16 },
-    { sentences: 32, tokens: 128 },
-  ],
+  passes: FULL_PASSES,
   tune: { budgetMs: 3500 },
   distinctBuffers: 5000,
   // A pass makes few calls of each kind, so the JS engine needs many passes to optimise them.
@@ -17,11 +14,7 @@ const FULL = {
   callEffort: { sampleMs: 25, samples: 7, maxCount: 2 ** 20, warmUpMs: 50 },
 };
 const SMALL = {
-  model: { layers: 1, vocabulary: 100 },
-  batches: [
-    { sentences: 1, tokens: 4 },
-    { sentences: 4, tokens: 8 },
-  ],
+  passes: SMALL_PASSES,
   tune: { budgetMs: 100 },
   distinctBuffers: 50,
   passEffort: { count: 1, samples: 1 },
@@ -34,13 +27,12 @@ const LIMIT_MS = 120_000;
 
 /** @param {import("./report.js").Run} run */
 export async function patterns(run) {
-  const { model, batches, tune, distinctBuffers, passEffort, callEffort } = run.small ? SMALL : FULL;
+  const { passes, tune, distinctBuffers, passEffort, callEffort } = run.small ? SMALL : FULL;
   const isChosen = ({ label }) => run.rows.test(label);
-  const passes = batches
-    .map((batch) => ({ label: `MiniLM ${batch.sentences} × ${batch.tokens}`, shape: { ...model, ...batch } }))
+  const works = passes
     .filter(isChosen)
     .map((work) => ({ ...work, expected: expectedEmbeddings(work.shape), tune: run.untuned ? undefined : tune }));
-  const passRows = await measureRows(run, passes, passEffort);
+  const passRows = await measureRows(run, works, passEffort);
   // The budget may cut a search short, and then the builds may have different winners.
   const tried = (...results) =>
     results.map((result) => cell(result, ({ tuning }) => `${tuning.tried} of ${tuning.total}`)).join("; ");
