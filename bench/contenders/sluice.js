@@ -32,9 +32,9 @@ export async function open({ mode = "untuned", flush, isBaseline }) {
   let forced;
   return (work) => {
     const builtin = BUILTINS[work.op];
-    if (mode === "untuned") return [{ prepare: (inputs) => prepare(gpu, work, inputs) }];
+    if (mode === "untuned") return variantsOf(gpu, work, { tune: false });
     if (!builtin) return [];
-    if (mode === "tuned") return [{ prepare: (inputs) => prepare(gpu, work, inputs, { tune: true }) }];
+    if (mode === "tuned") return variantsOf(gpu, work, { tune: true });
     return sluice.builtinConfigs(gpu, builtin).map((config, index) => ({
       name: JSON.stringify(config),
       prepare(inputs) {
@@ -48,26 +48,67 @@ export async function open({ mode = "untuned", flush, isBaseline }) {
   };
 }
 
-async function prepare(gpu, work, hostInputs, { tune = false } = {}) {
+/** A decoder repeats one step of short products for every token, so quantized weights are also tried in a graph. */
+function variantsOf(gpu, work, { tune }) {
+  const plain = { prepare: (inputs) => prepare(gpu, work, inputs, { tune }) };
+  if (!work.quantized) return [plain];
+  return [
+    { name: "plain", ...plain },
+    { name: "graph", hostOnly: true, prepare: (inputs) => prepare(gpu, work, inputs, { tune, isGraph: true }) },
+  ];
+}
+
+async function prepare(gpu, work, hostInputs, { tune = false, isGraph = false } = {}) {
   // A pooled buffer could still hold the right answer from the previous configuration.
   gpu.trim();
   const inputs = hostInputs.map(({ data }) => gpu.from(data));
   if (work.op === "sortPairs") inputs.push(gpu.from(indicesUpTo(work.length)));
   if (work.leading) inputs.push(gpu.from([work.leading], "u32"), gpu.from(hostInputs[0].data));
   const step = work.leading ? leadingSortStep(gpu, work, inputs) : stepFor(gpu, work, inputs);
-  const job = eagerJob(work, {
-    inputs,
-    step,
-    release: (buffer) => buffer.dispose(),
-    wait: () => gpu.sync(),
-    download: (buffer) => buffer.read(),
-  });
+  const job = isGraph ? graphJob(gpu, inputs, step) : plainJob(gpu, work, inputs, step);
   return {
     ...job,
     tuning: tune ? await tuneStep(gpu, () => step(inputs[0])) : undefined,
     counters() {
       const { buffersCreated, bindGroupsCreated, pipelinesCompiled } = gpu.stats();
       return { buffersCreated, bindGroupsCreated, pipelinesCompiled };
+    },
+  };
+}
+
+const plainJob = (gpu, work, inputs, step) =>
+  eagerJob(work, {
+    inputs,
+    step,
+    release: (buffer) => buffer.dispose(),
+    wait: () => gpu.sync(),
+    download: (buffer) => buffer.read(),
+  });
+
+/** The whole chain is one graph, as ORT's is. Each step repeats on the same input. @returns {import("./job.js").Job} */
+function graphJob(gpu, inputs, step) {
+  let graph, capturedCount;
+  function chain(count) {
+    for (let done = 1; done < count; done++) step(inputs[0]).dispose();
+    return step(inputs[0]);
+  }
+  return {
+    async run(count) {
+      // This happens in the warm-up that precedes every new count.
+      if (count !== capturedCount) {
+        graph?.dispose();
+        [graph, capturedCount] = [gpu.capture(() => chain(count)), count];
+      }
+      graph.launch();
+      await gpu.sync();
+    },
+    async clearOutputs() {
+      graph.result.fill(0);
+      await gpu.sync();
+    },
+    read: async () => ({ output: await graph.result.read() }),
+    dispose() {
+      for (const owned of [graph, ...inputs]) owned?.dispose();
     },
   };
 }

@@ -1,6 +1,6 @@
 // Products of other dtypes, of quantized weights, and with an epilogue. None of their results can be the next one's
 // `a`, so each repeats, and so does the f32 product that it is held against.
-import { compare, modesOf, printTimes, printTuning } from "./compare.js";
+import { compare, modesOf, nameOf, printTimes, printTuning } from "./compare.js";
 import { cube, productEffort, workFor } from "./gemm.js";
 import { cell, figure, ratio } from "./report.js";
 
@@ -96,16 +96,18 @@ export async function gemmQuantized(run) {
   });
   const headings = ["", ...modes, "ORT", ...modes.map((mode) => `${mode} ÷ ORT`), "ORT's best setting"];
   run.report.table("GB/s of weights and scales, TFLOP/s, and ratios of speed", headings, lines);
-  printOrtSettings(run, rows);
+  printSettings(run, rows);
   printTuning(run, rows);
 }
 
 /** At accuracy level 4 ORT may round its activations to 8 bits, which is less work than Sluice does. */
-function printOrtSettings(run, rows) {
+function printSettings(run, rows) {
   const lines = rows.flatMap(({ work, results }) =>
-    (results.ort?.tried ?? []).map((setting) => [work.label, setting.name, cell(setting)]),
+    [...modesOf(run), "ort"].flatMap((name) =>
+      (results[name]?.tried ?? []).map((setting) => [work.label, `${nameOf(name)}, ${setting.name}`, cell(setting)]),
+    ),
   );
-  run.report.table("ORT in each setting, ms a product", ["", "setting", "ms"], lines);
+  run.report.table("Each setting, ms a product", ["", "setting", "ms"], lines);
 }
 
 const teraRate = ({ gemm: { m, n, k } }, ms) => figure((2 * m * n * k) / ms / 1e9);
