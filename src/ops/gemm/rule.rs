@@ -5,6 +5,7 @@ use super::configs::{
 };
 use super::problem::Problem;
 use super::teams;
+use crate::data::DType;
 use crate::device::{Limit, Properties};
 use crate::ops::primitive::workgroup_size;
 
@@ -15,8 +16,9 @@ const SMALL_SPLIT: Config = tiled([32, 32, 16], [4, 4], 1, 1024);
 const MEDIUM: Config = tiled([64, 64, 16], [8, 4], 1, 0);
 const MEDIUM_SPLIT: Config = tiled([64, 64, 16], [8, 4], 1, 512);
 const WIDE: Config = tiled_reading_ahead([64, 128, 16], [8, 8], 0);
+const WIDE_SPLIT: Config = tiled_reading_ahead([64, 128, 16], [8, 8], 256);
 /// This needs WebGPU's default limits, and the next a little more workgroup memory than those allow.
-const LARGE: Config = tiled([128, 128, 8], [8, 8], 1, 0);
+const LARGE: Config = tiled_reading_ahead([128, 128, 8], [8, 8], 0);
 const LARGE_AND_DEEP: Config = tiled([128, 128, 16], [8, 8], 1, 0);
 const DEEP_BYTES: u64 = 2 * 16 * (128 + 8) * 4;
 
@@ -31,9 +33,10 @@ const LONG_WEIGHTS: Config = quantized(64, 0);
 pub fn untuned(problem: &Problem, device: &Properties) -> usize {
     let (thinnest, longest) = (problem.m.min(problem.n), problem.m.max(problem.n));
     let matrix_size = longest * problem.k;
-    // Each vector reads the matrix again. For more than a few, that pays only where tiles would be too few to fill a GPU.
+    // Each vector reads the matrix again. For more than a few, that pays only where tiles would be too few to fill a GPU,
+    // and one in software has few cores to fill.
     let is_small = matrix_size.saturating_mul(problem.products()) <= 1 << 20;
-    let most_vectors = if is_small && teams::is_along_k(problem) { 16 } else { 4 };
+    let most_vectors = if is_small && teams::is_along_k(problem) && !device.is_software { 16 } else { 4 };
     let chosen = match problem.weights {
         Some(_) if problem.m <= 8 && problem.k < 1024 => SHORT_WEIGHTS,
         Some(_) if problem.m <= 8 => LONG_WEIGHTS,
@@ -63,12 +66,15 @@ fn for_tiles(problem: &Problem, device: &Properties) -> Config {
     let fills = |size: u32, wanted: u64| thinnest * 2 > size.into() && tiles(size) >= wanted;
     // Phones have too few registers for 64 sums a thread, and a software GPU takes long to compile them.
     let is_modest = device.is_software || matches!(&*device.vendor, "arm" | "qualcomm" | "img-tec" | "samsung");
-    let is_wide_enough = problem.n > 64 && problem.m > 32 && workgroups(problem, tiles_of(problem, 64, 128)) >= 384;
-    let is_large = (problem.k >= 128 && fills(128, 512)) || (problem.k >= 1024 && fills(128, 256));
-    if is_large && !is_modest && workgroup_size(device) == 256 {
-        if device.limits[Limit::WorkgroupMemory] >= DEEP_BYTES { LARGE_AND_DEEP } else { LARGE }
-    } else if is_wide_enough && !is_modest {
+    let suits_wide = !is_modest && problem.n > 64 && problem.m > 32;
+    let wide_tiles = workgroups(problem, tiles_of(problem, 64, 128));
+    let wide_parts = || wide_tiles * WIDE_SPLIT.plan(problem, device).splits;
+    if problem.k >= 1024 && fills(128, 256) && !is_modest && workgroup_size(device) == 256 {
+        for_large_tiles(problem, device)
+    } else if suits_wide && wide_tiles >= 384 {
         WIDE
+    } else if suits_wide && problem.k >= 2048 && wide_tiles >= 32 && (224..=256).contains(&wide_parts()) {
+        WIDE_SPLIT
     } else if fills(64, 256) {
         MEDIUM
     } else if problem.k >= 1024 && fills(64, 32) {
@@ -80,6 +86,14 @@ fn for_tiles(problem: &Problem, device: &Properties) -> Config {
     } else {
         SMALL
     }
+}
+
+/// Reading ahead is the quicker, but its tiles are shallow. Deep ones win where a fetch is more work: where elements must
+/// be converted to f32, or rows along k start between runs.
+fn for_large_tiles(problem: &Problem, device: &Properties) -> Config {
+    let converts = !problem.is_exact && [problem.a.slice.dtype, problem.b.slice.dtype] != [DType::F32; 2];
+    let has_room = device.limits[Limit::WorkgroupMemory] >= DEEP_BYTES;
+    if has_room && (converts || !problem.k.is_multiple_of(4)) { LARGE_AND_DEEP } else { LARGE }
 }
 
 pub fn is_promising(config: &Config, problem: &Problem, device: &Properties) -> bool {
@@ -103,7 +117,7 @@ pub fn is_promising(config: &Config, problem: &Problem, device: &Properties) -> 
 
 #[test]
 fn the_rule_chooses_among_the_configurations() {
-    let tiles = [THIN_SPLIT, SMALL, SMALL_SPLIT, MEDIUM, MEDIUM_SPLIT, WIDE, LARGE, LARGE_AND_DEEP];
+    let tiles = [THIN_SPLIT, SMALL, SMALL_SPLIT, MEDIUM, MEDIUM_SPLIT, WIDE, WIDE_SPLIT, LARGE, LARGE_AND_DEEP];
     for config in tiles.iter().chain(&[FEW_LANES, FEW_LANES_SPLIT, MANY_LANES, MANY_TEAMS, SHORT_WEIGHTS, LONG_WEIGHTS])
     {
         assert!(CONFIGS.contains(config), "{}", config.describe());
