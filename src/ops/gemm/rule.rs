@@ -68,6 +68,7 @@ fn for_tiles(problem: &Problem, device: &Properties) -> Config {
     let is_modest = device.is_software || matches!(&*device.vendor, "arm" | "qualcomm" | "img-tec" | "samsung");
     let suits_wide = !is_modest && problem.n > 64 && problem.m > 32;
     let wide_tiles = workgroups(problem, tiles_of(problem, 64, 128));
+    // Split wide tiles are chosen only where their parts come to nearly two for each core, so that all run at once.
     let wide_parts = || wide_tiles * WIDE_SPLIT.plan(problem, device).splits;
     if problem.k >= 1024 && fills(128, 256) && !is_modest && workgroup_size(device) == 256 {
         for_large_tiles(problem, device)
