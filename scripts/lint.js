@@ -5,6 +5,9 @@ import { rustfmt } from "./lib/rustfmt.js";
 import { runAll } from "./lib/steps.js";
 import { installNodeModules } from "./setup/node-modules.js";
 
+/** The playground's examples are left out, because the page only puts their text into its editor. */
+const TYPED_WGSL = ["examples", "www/src/benchmark", "www/src/home", "www/src/pool", "www/src/tuning"];
+
 /** @param {string[]} args */
 const clippy = (...args) => run("cargo", ["clippy", "--quiet", "--all-targets", ...args, "--", "--deny", "warnings"]);
 
@@ -28,6 +31,9 @@ await main(async () => {
     ["eslint", () => runNodeTool("eslint", ["--max-warnings", "0", "."])],
     ["prettier", () => runNodeTool("prettier", ["--check", "--log-level", "warn", "."])],
     ["tsc", () => runNodeTool("tsc", ["--project", "tsconfig.json"])],
+    ["tsc, tools", () => runNodeTool("tsc", ["--project", "src/js/tools/tsconfig.json"])],
+    ["WGSL declarations", () => run(process.execPath, ["dist/command.js", "types", "--check", ...TYPED_WGSL])],
+    ["tsc, examples", () => runNodeTool("tsc", ["--project", "examples/tsconfig.json"])],
     ["tsc, www", () => runNodeTool("tsc", ["--project", "www/tsconfig.json"])],
   ]);
 });

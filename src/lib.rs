@@ -4,6 +4,8 @@
 
 #![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the wasm build has `js/`, the main caller"))]
 
+#[cfg(feature = "cpu")]
+pub mod authoring;
 pub mod backend;
 mod cache;
 pub mod cause;

@@ -1,3 +1,4 @@
+import sluice from "sluice-gpu/vite";
 import { createServer } from "vite";
 import { inRoot } from "../lib/paths.js";
 
@@ -6,12 +7,12 @@ import { inRoot } from "../lib/paths.js";
  * @param {import("vite").Plugin[]} [plugins]
  * @returns {Promise<{ url: string, close(): Promise<void> }>}
  */
-export async function serveExamples(plugins) {
+export async function serveExamples(plugins = []) {
   const server = await createServer({
     root: inRoot("examples"),
     appType: "mpa",
     logLevel: "warn",
-    plugins,
+    plugins: [sluice(), ...plugins],
     resolve: { alias: { "sluice-gpu": inRoot("dist/index.js") } },
     optimizeDeps: { noDiscovery: true },
     server: { host: "127.0.0.1", fs: { allow: [inRoot()] } },

@@ -7,9 +7,14 @@ import { root } from "../lib/paths.js";
 const OPENING = `import { TextDecoder, TextEncoder } from "#glue-text";
 export function newGlue(queueMicrotask) {`;
 
-/** Both builds have the same exports, so the face is written against the types of the main one. */
-const DECLARATION = `/** A fresh copy of wasm-bindgen's glue, for one wasm instance. Rust's futures run on \`queueMicrotask\`. */
-export function newGlue(queueMicrotask: (task: () => void) => void): typeof import("#wasm");
+/** The CPU build has all exports of the main one, so the face is written against the main one's. @param {string} name */
+const declarationOf = (
+  name,
+) => `/** A fresh copy of wasm-bindgen's glue, for one wasm instance. Rust's futures run on \`queueMicrotask\`. */
+export function newGlue(queueMicrotask: (task: () => void) => void): Omit<
+  typeof import("./${name}.js"),
+  "default" | "initSync"
+> & { initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory } };
 `;
 
 /**
@@ -34,5 +39,5 @@ export async function wrapGlue({ outDir, outName }) {
     .catch(() => {
       throw new Failure("could not bundle wasm-bindgen's glue");
     });
-  writeFileSync(join(outDir, "glue.d.ts"), DECLARATION);
+  writeFileSync(join(outDir, "glue.d.ts"), declarationOf(outName));
 }

@@ -23,16 +23,18 @@ export async function buildPackage() {
   // by, and Jest refuses `import()` in it.
   const commonJs = { format: "cjs", supported: { "dynamic-import": false } };
   const bundles = [
-    { entry: "index", outfile: join(dist, "index.js") },
-    { entry: "inline", outfile: join(dist, "inline.js") },
-    { entry: "inline", outfile: join(dist, "inline.cjs"), ...commonJs },
-    { entry: "cpu", outfile: join(dist, "cpu.js") },
-    { entry: "cpu/inline", outfile: join(dist, "cpu.cjs"), ...commonJs },
-    { entry: "testing", outfile: join(testing, "index.js") },
+    { entry: "face/index", outfile: join(dist, "index.js") },
+    { entry: "face/inline", outfile: join(dist, "inline.js") },
+    { entry: "face/inline", outfile: join(dist, "inline.cjs"), ...commonJs },
+    { entry: "face/cpu", outfile: join(dist, "cpu.js") },
+    { entry: "face/cpu/inline", outfile: join(dist, "cpu.cjs"), ...commonJs },
+    { entry: "face/testing", outfile: join(testing, "index.js") },
+    { entry: "tools/command", outfile: join(dist, "command.js") },
+    { entry: "tools/vite", outfile: join(dist, "vite.js") },
   ];
   const inputs = [...sources, ...filesUnder(main.outDir), ...filesUnder(cpu.outDir)];
   await unlessCurrent({ name: "bundles", inputs, outputs: bundles.map(({ outfile }) => outfile) }, async () => {
-    for (const { entry, ...options } of bundles) await bundle(`src/js/face/${entry}.ts`, options);
+    for (const { entry, ...options } of bundles) await bundle(`src/js/${entry}.ts`, options);
     for (const folder of [dist, testing]) copyFileSync(main.wasmFile, join(folder, main.wasmName));
     copyFileSync(cpu.wasmFile, join(dist, cpu.wasmName));
     copyFileSync(inRoot("node_modules/@exodus/bytes/LICENSE"), join(dist, "exodus-bytes.LICENSE"));
@@ -54,7 +56,7 @@ async function bundle(entry, options) {
       platform: "neutral",
       format: "esm",
       target: "es2022",
-      external: ["node:*"],
+      external: ["node:*", "vite"],
       ...options,
     })
     .catch(() => {

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import ts from "typescript";
 import { Failure, runNodeTool } from "../lib/command.js";
 import { filesUnder } from "../lib/files.js";
 import { inRoot } from "../lib/paths.js";
@@ -24,6 +25,10 @@ export function buildTypes(dist) {
       writeFileSync(join(dist, `${entry}.${ending}`), `export * from "./types/${entry}.js";\n`);
     }
   }
+
+  // The plugin is an ES module alone, and shares no type with the rest.
+  const plugin = readFileSync(inRoot("src/js/tools/vite.ts"), "utf8");
+  writeFileSync(join(dist, "vite.d.ts"), ts.transpileDeclaration(plugin, {}).outputText);
 }
 
 /** Copies the declarations that the entries lead to, and no others. @param {string} folder */

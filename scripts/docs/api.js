@@ -10,8 +10,11 @@ export const apiPath = inRoot("docs/api.md");
 const INTRODUCTION = `# API
 
 \`npm run docs\` generates this page from the types in \`src/js/face/\`. \`sluice-gpu/inline\` has the same exports.
-\`cpu\`, \`CpuBackend\` and \`CpuOptions\` come from \`sluice-gpu/cpu\`.`;
+\`cpu\`, \`CpuBackend\` and \`CpuOptions\` come from \`sluice-gpu/cpu\`. The unexported types behind imported
+\`.wgsl\` files are left out; [Typed kernels](kernels.md#typed-kernels) says what they do.`;
 const ENTRIES = ["index", "cpu"];
+/** Modules of which only the package's exports are shown. */
+const MACHINERY = ["types/arguments", "types/typed-kernels", "types/wgsl"];
 /** These come first, and the rest by name. */
 const LEADING = ["createRuntime", "RuntimeOptions", "Runtime", "DeviceBuffer", "KernelModule", "Kernel"];
 /** These get a heading for each member. */
@@ -23,7 +26,9 @@ const EXPANDED = ["Runtime", "DeviceBuffer"];
 export async function apiPage() {
   const modules = loadModules();
   const exported = new Set(ENTRIES.flatMap((entry) => exportsOf(entry, modules)));
-  const declarations = [...modules.values()].flatMap(({ statements }) => statements.filter(isDeclaration));
+  const declarations = [...modules].flatMap(([module, { statements }]) =>
+    statements.filter(isDeclaration).filter((it) => exported.has(nameOf(it)) || !MACHINERY.includes(module)),
+  );
   const named = (/** @type {string} */ name) => declarations.filter((it) => nameOf(it) === name);
 
   // A set visits what is added while it is being walked.

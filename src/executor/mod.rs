@@ -28,3 +28,4 @@ pub use room::{check_room, zeroed};
 pub use run::{Grid, Launch, Memory, Print, Resource, Texture, UNWRITTEN, Window};
 pub use settings::{Checks, Settings};
 pub use source::{LANGUAGE_FEATURES, Source, live_expressions, with_live_uses};
+pub(crate) use source::{LiveComments, validate_text};

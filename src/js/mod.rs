@@ -1,9 +1,11 @@
-//! The wasm exports. Only the TypeScript in `face/` calls them.
+//! The wasm exports. Only the TypeScript in `face/` and `tools/` calls them.
 //!
 //! What the face itself knows, such as an id, is a typed parameter. What the app gave may be anything, so it arrives
 //! through the `Channel`, and the export reads it into a typed struct at once. No export throws: it hands its error to
 //! the `Host`. So the face can tell that any exception means that this wasm instance is broken.
 
+#[cfg(feature = "cpu")]
+mod authoring;
 #[cfg(not(feature = "cpu"))]
 mod browser_device;
 mod buffers;

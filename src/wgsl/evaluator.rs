@@ -121,11 +121,15 @@ impl<'a> Evaluator<'a> {
             let default = self.initializer(tokens, syntax)?.scalar().map_err(at_name)?;
             return default.coerce(default.kind.concrete()).map_err(at_name);
         };
-        let kind = match syntax.ty.is_empty() {
-            true => self.initializer(tokens, syntax).ok().and_then(|default| default.kind()).map(Kind::concrete),
-            false => Some(self.scalar_kind(tokens, syntax.ty)?),
-        };
-        let name = tokens.text(syntax.name);
+        let (kind, name) = (self.override_kind(tokens, syntax)?, tokens.text(syntax.name));
         given.as_scalar(kind).map_err(|error| at_name(error.within(format_args!("constant \"{name}\""))))
+    }
+
+    /// None where it comes from a default that Sluice cannot evaluate.
+    pub fn override_kind(&mut self, tokens: &Tokens, syntax: &Syntax) -> Outcome<Option<Kind>> {
+        match syntax.ty.is_empty() {
+            true => Ok(self.initializer(tokens, syntax).ok().and_then(|default| default.kind()).map(Kind::concrete)),
+            false => self.scalar_kind(tokens, syntax.ty).map(Some),
+        }
     }
 }

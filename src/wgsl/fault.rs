@@ -43,6 +43,21 @@ pub fn position_of(text: &str, offset: usize) -> (u32, u32) {
     (line, column)
 }
 
+/// The bytes of those lines, without the line breaks before and after them.
+#[cfg(feature = "cpu")]
+pub fn lines_of(text: &str, lines_before: u32, lines: u32) -> std::ops::Range<usize> {
+    let is_whole = |&(at, found): &(usize, &str)| !(found == "\n" && text[..at].ends_with('\r'));
+    let mut breaks = text
+        .match_indices(is_line_break)
+        .filter(is_whole)
+        .map(|(at, found)| at..at + if text[at..].starts_with("\r\n") { 2 } else { found.len() });
+    let start = match lines_before as usize {
+        0 => 0,
+        before => breaks.nth(before - 1).map_or(text.len(), |it| it.end),
+    };
+    start..breaks.nth(lines as usize - 1).map_or(text.len(), |it| it.start)
+}
+
 pub fn is_line_break(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }

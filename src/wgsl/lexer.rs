@@ -5,6 +5,7 @@ use super::tokens::{Token, Tokens, kind::*};
 use super::words::{is_blank, is_word_char};
 use crate::error;
 use crate::error::Error;
+use std::ops::Range;
 
 pub struct Lexer<'a> {
     text: &'a str,
@@ -30,7 +31,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn read(&mut self, one_declaration: bool) -> Outcome<Tokens<'a>> {
-        while self.skip_blanks()? {
+        while self.skip_gap(drop)? < self.text.len() {
             let start = self.at as u32;
             let kind = self.token()?;
             let partner = self.tokens.len() as u32;
@@ -74,15 +75,17 @@ impl<'a> Lexer<'a> {
         Fault { offset: self.at as u32, error }
     }
 
-    /// Skips comments too. Returns whether a token follows.
-    fn skip_blanks(&mut self) -> Outcome<bool> {
+    /// Skips blanks and comments. Returns the offset of the next token, or else of the end.
+    pub fn skip_gap(&mut self, mut on_comment: impl FnMut(Range<usize>)) -> Outcome<usize> {
         loop {
             self.skip_while(is_blank);
+            let start = self.at;
             match self.rest() {
                 [b'/', b'/', ..] => self.skip_while(|c| !is_line_break(c)),
                 [b'/', b'*', ..] => self.skip_block_comment()?,
-                rest => return Ok(!rest.is_empty()),
+                _ => return Ok(start),
             }
+            on_comment(start..self.at);
         }
     }
 

@@ -5,6 +5,8 @@
 //! harmless elsewhere in the module. Time and memory are linear in the text, and only nesting recurses.
 
 mod builtins;
+#[cfg(feature = "cpu")]
+mod comments;
 mod constant;
 mod evaluator;
 mod expression;
@@ -14,6 +16,8 @@ mod immediates;
 mod layout;
 mod lexer;
 mod module;
+#[cfg(feature = "cpu")]
+mod outline;
 mod overrides;
 mod own_names;
 mod pack;
@@ -45,14 +49,17 @@ pub use statement_checks::{Surroundings, check_expression, check_statements};
 pub use statements::{NameUse, scan_statements};
 pub use words::{is_identifier, is_word_char};
 
-/// The executor reads WGSL with the same lexer, and lays out data with the same types.
+/// The executor and `authoring/` read WGSL with the same lexer, and know data by the same types.
 #[cfg(feature = "cpu")]
 pub(crate) use {
-    fault::{Fault, position_of},
+    comments::Comments,
+    fault::{Fault, lines_of, position_of},
+    outline::Outline,
+    pack::flat_count,
     rewriting::each_declaration,
     scalar::Kind,
     tokens::{Tokens, kind},
-    types::{Class, Shape, StructBuilder, Type},
+    types::{Class, Sequence, Shape, StructBuilder, Type},
 };
 
 use crate::error::{Error, Result};

@@ -74,7 +74,7 @@ impl fmt::Display for Path<'_> {
 }
 
 /// How many numbers make up the type, unless it holds a struct.
-fn flat_count(ty: &Type) -> Option<u64> {
+pub fn flat_count(ty: &Type) -> Option<u64> {
     match &ty.shape {
         Shape::Scalar(_) => Some(1),
         Shape::Sequence(sequence) => Some(sequence.count? * flat_count(&sequence.element)?),

@@ -177,7 +177,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn bindings(&mut self, used: &[usize]) -> Outcome<Vec<Binding>> {
+    pub fn bindings(&mut self, used: &[usize]) -> Outcome<Vec<Binding>> {
         let module = self.module;
         let mut resources = Vec::new();
         for &index in used.iter().filter(|&&index| module.declarations[index].role == Role::Resource) {

@@ -24,6 +24,7 @@ const SAFARI_WASM_FEATURES = [
 ];
 
 const SCRIPTS = ["cpu.cjs", "cpu.js", "index.js", "inline.cjs", "inline.js"];
+const TOOLS = ["command.js", "vite.js"];
 const WASM_FILES = ["sluice_bg.wasm", "sluice_cpu_bg.wasm"];
 
 const app = createApp();
@@ -32,9 +33,9 @@ const names = filesUnder(dist).map((path) => relative(dist, path));
 /** @param {string} name */
 const textOf = (name) => readFileSync(join(dist, name), "latin1");
 
-test("the package is three entries, two CommonJS builds, two wasm files and types, and depends on nothing", () => {
+test("the package is three entries, two CommonJS builds, two tools, two wasm files and types, and depends on nothing", () => {
   const code = names.filter((name) => !/^types\/|\.d\.c?ts$|LICENSE$/.test(name));
-  assert.deepEqual(code.sort(), [...SCRIPTS, ...WASM_FILES]);
+  assert.deepEqual(code.sort(), [...SCRIPTS, ...TOOLS, ...WASM_FILES].sort());
   for (const name of ["cpu.d.ts", "cpu.d.cts"]) assert.ok(names.includes(name), name);
   const installed = readdirSync(join(app, "node_modules")).filter((name) => !name.startsWith("."));
   assert.deepEqual(installed, ["sluice-gpu"]);

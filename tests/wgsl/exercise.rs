@@ -4,8 +4,9 @@
 mod cpu;
 
 use fastrand::Rng;
+use sluice::authoring;
 use sluice::data::{DType, HostArray, Value};
-use sluice::error::{Code, Error};
+use sluice::error::{Code, Error, Severity};
 use sluice::executor::{Checks, Settings};
 use sluice::kernel::{Argument, Grid, KernelOptions};
 use sluice::runtime::{Runtime, TextureDimension, TextureOptions};
@@ -29,6 +30,8 @@ pub fn scanner(text: &str) {
     check_statements(text, &["a", "world"], &surroundings).map_or_else(check, drop);
     check_expression(text, &surroundings).unwrap_or_else(check);
     Prelude::scan(text, &["a", "world"], "b").map_or_else(check, drop);
+    let declared = authoring::declare(text);
+    assert_eq!(declared.declaration.is_none(), declared.findings.iter().any(|found| found.severity == Severity::Error));
     let Ok(module) = Module::scan(text).map_err(check) else { return };
     for name in module.entry_points().into_iter().take(4) {
         module
@@ -59,6 +62,7 @@ pub fn executor(text: &str, seed: u64) -> usize {
     let checks = if seed % 4 == 3 { Checks::NONE } else { Checks { nan: seed % 4 == 1, ..Checks::default() } };
     let settings = Settings { checks, seed, subgroup_size: Some(8), max_iterations: Some(64), ..Settings::default() };
     let runtime = cpu::Cpu::open(settings).runtime;
+    let is_refused = authoring::check(text).iter().any(|found| found.severity == Severity::Error);
     let Ok(module) = runtime.module(text) else { return 0 };
     let run = |name: &&str| {
         let kernel =
@@ -75,9 +79,12 @@ pub fn executor(text: &str, seed: u64) -> usize {
         cpu::finish(runtime.sync()?)
     };
     let outcomes = module.wgsl.entry_points().into_iter().take(2).map(|name| run(&name));
-    outcomes
+    let runs = outcomes
         .filter(|it| it.as_ref().inspect_err(|error| assert_ne!(error.code(), Code::Internal, "{error}")).is_ok())
-        .count()
+        .count();
+    // The check looks at the bindings of every entry point, also of one that fails here or is not tried.
+    assert!(!is_refused || runs < module.wgsl.entry_points().len().max(1), "the check refuses what runs");
+    runs
 }
 
 /// None for a sampler.

@@ -77,10 +77,6 @@ impl FunctionLowering<'_, '_> {
             }),
             Statement::Store { pointer, value } => {
                 let ((pointer, is_atomic), value) = (self.pointer(pointer)?, self.data(value)?);
-                // naga makes the same statement of a plain assignment.
-                if is_atomic && !self.shared.source.text_at(self.code.site).starts_with("atomicStore") {
-                    fail!(Compile, "an atomic cannot be assigned; use `atomicStore`");
-                }
                 self.store(&pointer, &value, is_atomic)?;
             }
             Statement::Atomic { pointer, fun, value, result } => {

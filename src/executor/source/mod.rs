@@ -16,8 +16,7 @@ pub use live_comments::{LiveNames, LivePrint, PrintedPart};
 
 use crate::command::{Shader, UnwrittenLoads, UserText};
 use crate::error::{Error, Result};
-use crate::fail;
-use crate::wgsl::{self, Fault, is_line_break};
+use crate::wgsl::{self, Fault, lines_of};
 use edited::Edited;
 use std::ops::Range;
 use std::rc::Rc;
@@ -53,15 +52,12 @@ pub struct Source {
 impl Source {
     pub fn read(text: &str, shader: &Shader) -> Result<Source> {
         let Shader { user_text, unwritten_loads, .. } = *shader;
-        if text.len() as u64 > MAX_TEXT_BYTES {
-            let length = text.len() as u64;
-            return Err(Error::limit("the WGSL's length in bytes", length, "of the CPU backend", MAX_TEXT_BYTES));
-        }
+        check_length(text)?;
         let (mut edited, live_names) = (Edited::new(text), LiveNames::unused_in(text));
         let locate = |edited: &Edited, fault: Fault| located(fault, edited, user_text);
         let prints = live_comments::activate(&mut edited, &live_names).map_err(|fault| locate(&edited, fault))?;
         let scanned = wgsl::Module::scan(edited.text()).map_err(|error| user_text.locate_error(error))?;
-        let module = parse(&scanned, has_subgroups(&scanned)?, &mut edited).map_err(|fault| locate(&edited, fault))?;
+        let module = parse(&scanned, &mut edited).map_err(|fault| locate(&edited, fault))?;
         let snippet = (user_text.lines > 0).then(|| {
             let Range { start, end } = lines_of(text, user_text.lines_before, user_text.lines);
             start..if user_text.has_prelude { text.len() } else { end }
@@ -91,10 +87,6 @@ impl Source {
         self.user_text.is_in_prelude(self.text.position(site).0)
     }
 
-    pub(super) fn text_at(&self, site: u32) -> &str {
-        self.text.text().get(site as usize..).unwrap_or_default()
-    }
-
     pub(super) fn has_snippet(&self) -> bool {
         self.snippet.is_some()
     }
@@ -102,6 +94,26 @@ impl Source {
     pub(super) fn is_in_snippet(&self, site: u32) -> bool {
         self.snippet.as_ref().is_some_and(|snippet| snippet.contains(&self.text.original_offset(site)))
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LiveComments {
+    Ignored,
+    Active,
+}
+
+/// The checks that `Source::read` makes, for a module that will not be run. A fault's offset is in the module's text.
+pub fn validate_text(module: &wgsl::Module, live_comments: LiveComments) -> Result<(), Fault> {
+    let whole_text = |error| Fault { offset: 0, error };
+    check_length(module.text()).map_err(whole_text)?;
+    let mut edited = Edited::new(module.text());
+    let outcome = if live_comments == LiveComments::Active {
+        live_comments::activate(&mut edited, &LiveNames::unused_in(module.text()))?;
+        parse(&wgsl::Module::scan(edited.text()).map_err(whole_text)?, &mut edited)
+    } else {
+        parse(module, &mut edited)
+    };
+    outcome.map(drop).map_err(|fault| Fault { offset: edited.original_offset(fault.offset) as u32, ..fault })
 }
 
 /// Has the bindings and overrides that only live comments use count as used, so that a launch supplies them.
@@ -126,33 +138,21 @@ fn located(Fault { offset, error }: Fault, text: &Edited, user_text: UserText) -
 }
 
 /// `scanned` is of the text as it has been edited so far.
-fn parse(scanned: &wgsl::Module, has_subgroups: bool, edited: &mut Edited) -> Result<naga::Module, Fault> {
+fn parse(scanned: &wgsl::Module, edited: &mut Edited) -> Result<naga::Module, Fault> {
+    let has_subgroups = scanned.enables().iter().any(|name| name == "subgroups");
     depth::check(edited.text())?;
     bulk::check(scanned)?;
     let elect = if has_subgroups && !scanned.declares("subgroupElect") { workarounds::ELECT } else { "" };
     edited.apply(workarounds::edits(scanned)?, elect);
     let text = edited.text();
     let module = naga::front::wgsl::parse_str(text).map_err(|refusal| refusals::of_parser(&refusal, text))?;
-    validation::validate(&module, has_subgroups).map(|()| module)
+    validation::validate(&module, text, has_subgroups).map(|()| module)
 }
 
-fn has_subgroups(module: &wgsl::Module) -> Result<bool> {
-    if let Some(other) = module.enables().iter().find(|name| !["f16", "subgroups"].contains(&name.as_str())) {
-        fail!(Unsupported, "the CPU backend has no `enable {other};`");
+fn check_length(text: &str) -> Result<()> {
+    let length = text.len() as u64;
+    if length > MAX_TEXT_BYTES {
+        return Err(Error::limit("the WGSL's length in bytes", length, "of the CPU backend", MAX_TEXT_BYTES));
     }
-    Ok(module.enables().iter().any(|name| name == "subgroups"))
-}
-
-/// The bytes of those lines, without the line breaks before and after them.
-fn lines_of(text: &str, lines_before: u32, lines: u32) -> Range<usize> {
-    let is_whole = |&(at, found): &(usize, &str)| !(found == "\n" && text[..at].ends_with('\r'));
-    let mut breaks = text
-        .match_indices(is_line_break)
-        .filter(is_whole)
-        .map(|(at, found)| at..at + if text[at..].starts_with("\r\n") { 2 } else { found.len() });
-    let start = match lines_before as usize {
-        0 => 0,
-        before => breaks.nth(before - 1).map_or(text.len(), |it| it.end),
-    };
-    start..breaks.nth(lines as usize - 1).map_or(text.len(), |it| it.start)
+    Ok(())
 }

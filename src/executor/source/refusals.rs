@@ -30,12 +30,15 @@ pub fn offset_of(span: Span) -> Option<u32> {
     span.to_range().map(|range| range.start as u32)
 }
 
+pub fn word_at(text: &str, offset: u32) -> &str {
+    text.get(offset as usize..).and_then(|rest| rest.split(|c| !is_word_char(c)).next()).unwrap_or("")
+}
+
 pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
     // The first label of a mismatch is where the value was made, which may be far from where it does not fit.
     let misuse = refusal.labels().filter(|(_, label)| label.ends_with("is required here"));
     let offset = misuse.chain(refusal.labels()).find_map(|(span, _)| offset_of(span)).unwrap_or(0);
-    let word = text.get(offset as usize..).and_then(|rest| rest.split(|c| !is_word_char(c)).next()).unwrap_or("");
-    let message = refusal.message();
+    let (word, message) = (word_at(text, offset), refusal.message());
     let mut remarks = refusal.labels().map(|(_, label)| label).chain(refusal.notes());
     let mentions = |words: &str| message.contains(words) || refusal.notes().any(|note| note.contains(words));
     let is_unknown = mentions("unknown") || mentions("no definition in scope");

@@ -1,21 +1,22 @@
 //! Has naga validate a module, as near as it can to how a browser would.
 
-use super::refusals::{of_validator, offset_of};
+use super::refusals::{of_validator, offset_of, word_at};
 use crate::error;
 use crate::wgsl::Fault;
 use naga::front::Typifier;
 use naga::proc::{ResolveContext, TypeResolution};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, FunctionInfo, ValidationFlags, Validator};
 use naga::{
     AddressSpace, Arena, Block, Expression, Function, Handle, Module, Override, Span, Statement, Type, TypeInner,
     UniqueArena,
 };
 
-pub fn validate(module: &Module, has_subgroups: bool) -> Result<(), Fault> {
+pub fn validate(module: &Module, text: &str, has_subgroups: bool) -> Result<(), Fault> {
     // Layouts are the packer's, as naga forgets an `@align` that raises a nested struct's alignment. A barrier that
     // not all threads reach is found as the kernel runs.
     let flags = ValidationFlags::all() - ValidationFlags::STRUCT_LAYOUTS - ValidationFlags::CONTROL_FLOW_UNIFORMITY;
     let mut capabilities = Capabilities::default()
+        | Capabilities::LINEAR_INTERPOLATION
         | Capabilities::SHADER_FLOAT16
         | Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS
         | Capabilities::TEXTURE_EXTERNAL
@@ -32,7 +33,36 @@ pub fn validate(module: &Module, has_subgroups: bool) -> Result<(), Fault> {
         drop_unreachable_returns(function);
         hide_values_of_lets(function, module, &mut copy.types, &mut copy.overrides);
     }
-    Validator::new(flags, capabilities).validate(&copy).map(drop).map_err(|refusal| of_validator(&refusal, &copy))
+    let info = Validator::new(flags, capabilities).validate(&copy).map_err(|refusal| of_validator(&refusal, &copy))?;
+
+    let Module { functions, entry_points, types, .. } = &mut copy;
+    let functions = functions.iter_mut().map(|(handle, function)| (function, &info[handle]));
+    let entries = entry_points.iter_mut().enumerate();
+    let entries = entries.map(|(place, entry)| (&mut entry.function, info.get_entry_point(place)));
+    functions.chain(entries).try_for_each(|(function, info)| check_atomic_stores(function, info, types, text))
+}
+
+/// naga makes the same statement of `atomicStore` and of an assignment, which WGSL forbids for an atomic.
+fn check_atomic_stores(
+    function: &mut Function,
+    info: &FunctionInfo,
+    types: &UniqueArena<Type>,
+    text: &str,
+) -> Result<(), Fault> {
+    let mut outcome = Ok(());
+    each_block(&mut function.body, |block| {
+        for (statement, &span) in block.span_iter() {
+            if let Statement::Store { pointer, .. } = *statement
+                && info[pointer].ty.inner_with(types).is_atomic_pointer(types)
+                && let Some(offset) = offset_of(span)
+                && word_at(text, offset) != "atomicStore"
+            {
+                outcome =
+                    Err(Fault { offset, error: error!(Compile, "an atomic cannot be assigned; use `atomicStore`") });
+            }
+        }
+    });
+    outcome
 }
 
 /// Visits the block and all those inside it, without recursion.

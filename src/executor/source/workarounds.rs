@@ -34,19 +34,17 @@ pub fn edits(module: &Module) -> Result<Vec<Edit>, Fault> {
 
 /// naga has subgroups and our language features, but refuses the directives that ask for them.
 fn directive(tokens: &Tokens) -> Result<Option<Edit>, Fault> {
-    let mut names = (1..tokens.all().end).filter(|&at| tokens.kind(at) == WORD);
-    let kept = match tokens.text(0) {
-        "enable" if names.any(|at| tokens.text(at) == "f16") => "enable f16;",
-        "enable" => "",
-        "requires" => match names.find(|&at| !LANGUAGE_FEATURES.contains(&tokens.text(at))) {
-            Some(at) => {
-                let error = error!(Unsupported, "the CPU backend lacks the language feature `{}`", tokens.text(at));
-                return Err(tokens.fault(at, error));
-            }
-            None => "",
-        },
+    let known: &[&str] = match tokens.text(0) {
+        "enable" => &["f16", "subgroups"],
+        "requires" => &LANGUAGE_FEATURES,
         _ => return Ok(None),
     };
+    let mut names = (1..tokens.all().end).filter(|&at| tokens.kind(at) == WORD);
+    if let Some(at) = names.clone().find(|&at| !known.contains(&tokens.text(at))) {
+        let (directive, name) = (tokens.text(0), tokens.text(at));
+        return Err(tokens.fault(at, error!(Unsupported, "the CPU backend has no `{directive} {name};`")));
+    }
+    let kept = if names.any(|at| tokens.text(at) == "f16") { "enable f16;" } else { "" };
     Ok(Some(Edit { range: tokens.byte_range(tokens.all()), text: kept.into() }))
 }
 

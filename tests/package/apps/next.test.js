@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { test } from "node:test";
-import { fixture, runIn } from "../support/app.js";
+import { runIn } from "../support/app.js";
 import { reportAt } from "../support/browser.js";
-import { SAXPY_RESULT } from "../support/saxpy.js";
+import { SAXPY_RESULT, importedSaxpyFiles } from "../support/saxpy.js";
 import { createAppWithTools, toolPath } from "../support/tools.js";
 
 const next = toolPath("next/dist/bin/next");
@@ -27,9 +27,8 @@ function start(t, cwd) {
 }
 
 for (const bundler of ["turbopack", "webpack"]) {
-  test(`Next.js with ${bundler}: the server renders a page that imports Sluice, and the client runs a kernel`, async (t) => {
-    const files = { "saxpy.js": fixture("saxpy.js"), "report.js": fixture("report.js") };
-    const app = createAppWithTools({ copyOf: "tests/package/fixtures/next", files });
+  test(`Next.js with ${bundler}: the server renders a page that imports Sluice, and the client runs a .wgsl file`, async (t) => {
+    const app = createAppWithTools({ copyOf: "tests/package/fixtures/next", files: importedSaxpyFiles() });
     const { stdout, stderr } = runIn(app, process.execPath, [next, "build", `--${bundler}`], { env });
     assert.doesNotMatch(stdout + stderr, /sluice-gpu/, "the build has nothing to say about the package");
 

@@ -20,7 +20,9 @@ for (const { compiler, lib, types, files } of SET_UPS) {
   for (const [moduleResolution, module] of Object.entries(RESOLUTIONS)) {
     test(`the types compile under ${compiler} with ${[...lib, ...types].join(", ")} and ${moduleResolution}`, () => {
       const compilerOptions = { ...STRICT, target: "es2022", noEmit: true, lib, types, module, moduleResolution };
-      writeFiles(app, { "tsconfig.json": JSON.stringify({ compilerOptions, files: [...files, "cpu.ts", "gemm.ts"] }) });
+      writeFiles(app, {
+        "tsconfig.json": JSON.stringify({ compilerOptions, files: [...files, "cpu.ts", "gemm.ts", "plain-text.ts"] }),
+      });
       assert.equal(runIn(app, process.execPath, [toolPath(`${compiler}/bin/tsc`)]).stdout, "");
     });
   }

@@ -49,7 +49,7 @@ export function tarball() {
   return (packed = join(folder, readdirSync(folder)[0]));
 }
 
-/** @param {string} folder @param {Record<string, string>} files texts by path */
+/** @param {string} folder @param {Record<string, string | Buffer>} files contents by path */
 export function writeFiles(folder, files) {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });

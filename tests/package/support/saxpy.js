@@ -20,3 +20,10 @@ export const saxpyFiles = (specifier = "sluice-gpu") => ({
     ]),
   ),
 });
+
+/** The same pages, with the kernel imported from saxpy.wgsl. @param {string} [specifier] */
+export const importedSaxpyFiles = (specifier = "sluice-gpu") => ({
+  ...saxpyFiles(),
+  "saxpy.js": fixture("imported/saxpy.js").replace('"sluice-gpu"', `"${specifier}"`),
+  "saxpy.wgsl": fixture("imported/saxpy.wgsl"),
+});

@@ -203,7 +203,7 @@ export interface KernelModule {
   compile(): Promise<Diagnostic[]>;
 }
 
-export interface Kernel {
+export interface Kernel<Args extends object = KernelArgs> {
   readonly label: string;
   readonly module: KernelModule;
   readonly workgroupSize: readonly [number, number, number];
@@ -214,12 +214,10 @@ export interface Kernel {
   /** Compiles in the background. Resolves with warnings. */
   compile(): Promise<Diagnostic[]>;
   /** Checks the arguments, records the launch, and returns at once. */
-  launch(args: KernelArgs, grid: Grid): void;
-  /** The same, on a grid whose size may be known only to the GPU. */
-  launch(args: KernelArgs, grid: Grid | CountGrid): void;
+  launch(args: Args, grid: Grid | CountGrid): void;
 }
 
-export interface KernelBinding {
+export interface KernelBinding<Value = number | boolean | object, Unpacked = unknown> {
   readonly group: number;
   readonly binding: number;
   readonly kind: "uniform" | "read" | "read_write" | "texture" | "storage_texture" | "sampler";
@@ -228,8 +226,8 @@ export interface KernelBinding {
   /** The stride of a runtime-sized array, or else 0. */
   readonly stride: number;
   /** From plain values to this binding's bytes, for arrays of structs. */
-  pack(value: number | object): Uint8Array<ArrayBuffer>;
-  unpack<V = unknown>(bytes: ArrayBufferView): V;
+  pack(value: Value): Uint8Array<ArrayBuffer>;
+  unpack<V extends Unpacked = Unpacked>(bytes: ArrayBufferView): V;
 }
 
 export type Float = "f32" | "f16";

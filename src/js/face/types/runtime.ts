@@ -10,6 +10,8 @@ import type { CompactOptions, ElementwiseOptions, FftOptions, HistogramOptions, 
 import type { ReduceOptions, ScanOptions, SortOptions, TopKOptions, TransposeOptions, Widened } from "./primitives.js";
 import type { GemmInput, IntegerGemmOptions, WiderGemmOptions } from "./gemm.js";
 import type { Graph } from "./graph.js";
+import type { EntryPointIn, KernelFor, ModuleFor, OptionsFor, UnlessOptionsAreNeeded } from "./typed-kernels.js";
+import type { PlainText, WgslText } from "./wgsl.js";
 import type { ByteSource, WebGpuBuffer, WebGpuDevice, WebGpuTexture } from "./webgpu.js";
 
 /** Only what waits for the GPU is async, and reports its errors by rejecting. Everything else returns at once. */
@@ -64,10 +66,43 @@ export interface Runtime extends Disposable {
   /** Submits recorded work and gives every idle pooled buffer back to the browser. */
   trim(): void;
 
+  // An app may assign a function of its own to these two, such as a spy. Its parameters get types only because the
+  // overloads have the same type parameters, also where they do not use them.
+
   /** The text may be as an editor saved it, with a byte-order mark or CRLF. */
-  module(wgsl: string): KernelModule;
-  /** `module(wgsl).kernel(entryPoint, options)`. Cheap enough to call for every launch. */
-  kernel(wgsl: string, options?: KernelOptions & { entryPoint?: string }): Kernel;
+  module<_Facts extends object>(wgsl: PlainText): KernelModule;
+  /** An imported `.wgsl` file brings its own types. */
+  module<Facts extends object>(wgsl: WgslText<Facts>): ModuleFor<Facts>;
+  /**
+   * `module(wgsl).kernel(entryPoint, options)`. Cheap enough to call for every launch. `Args` is what `launch` takes,
+   * and only the launch compares that with the text.
+   */
+  kernel<
+    Args extends object = KernelArgs,
+    Facts extends object = object,
+    _Name extends EntryPointIn<Facts> = EntryPointIn<Facts>,
+  >(
+    wgsl: PlainText,
+    options?: KernelOptions & { entryPoint?: string },
+  ): Kernel<Args>;
+  /** An imported `.wgsl` file brings its own types. */
+  kernel<
+    Args extends object = KernelArgs,
+    Facts extends object = object,
+    Name extends EntryPointIn<Facts> = EntryPointIn<Facts>,
+  >(
+    wgsl: WgslText<Facts>,
+    options?: undefined,
+  ): UnlessOptionsAreNeeded<Facts, KernelFor<Args, Facts, Name>>;
+  /** Its `entryPoint` and `constants` are checked too. */
+  kernel<
+    Args extends object = KernelArgs,
+    Facts extends object = object,
+    Name extends EntryPointIn<Facts> = EntryPointIn<Facts>,
+  >(
+    wgsl: WgslText<Facts>,
+    options?: OptionsFor<Facts, Name>,
+  ): KernelFor<Args, Facts, Name>;
   /** Submits recorded work now. */
   flush(): void;
   /** Waits for all work. Rejects with the first failure that nothing has reported yet. */

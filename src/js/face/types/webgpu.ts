@@ -25,6 +25,10 @@ type Present<Name> = Name extends string
     : never
   : never;
 
+/** The app's `GPUTexture` or `GPUTextureView`, if it has declarations for them. */
+export type RawTexture = Present<"GPUTexture" | "GPUTextureView">;
+/** Those kinds of video that the app has declarations for. */
+export type Video = Present<"VideoFrame" | "HTMLVideoElement" | "GPUExternalTexture">;
 /** Those kinds of image that the app has declarations for. */
 export type TextureImage = Present<
   | "ImageBitmap"
