@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
+import sluice from "sluice-gpu/vite";
 import { defineConfig } from "vite";
 
 /**
@@ -30,7 +31,7 @@ const scriptAsText = {
 export default defineConfig({
   // Relative addresses and hash routes let the site work under any path, with no server rules.
   base: "./",
-  plugins: [scriptAsText],
+  plugins: [sluice(), scriptAsText],
   build: {
     outDir: fileURLToPath(new URL("../build/www", import.meta.url)),
     emptyOutDir: true,

@@ -1,9 +1,13 @@
 // A whole frame of the blur in plain Node, with no GPU. Stand-ins take the kernels' place, so this tests how the passes
 // are wired and what they cost, and not the WGSL's arithmetic.
 import assert from "node:assert/strict";
+import { register } from "node:module";
 import { test } from "node:test";
 import { createRuntime } from "sluice-gpu";
-import { createBlur } from "./blur.js";
+
+// The hook applies only to modules that are imported after this line.
+register("./wgsl-as-text.js", import.meta.url);
+const { createBlur } = await import("./blur.js");
 
 const [WIDTH, HEIGHT] = [5, 3];
 

@@ -1,17 +1,5 @@
 // The app: a level meter. It takes its runtime as an argument, so that a test can give it a dry one.
-
-const POWER = /* wgsl */ `
-  @group(0) @binding(0) var<uniform> gain: f32;
-  @group(0) @binding(1) var<storage, read> samples: array<f32>;
-  @group(0) @binding(2) var<storage, read_write> powers: array<f32>;
-
-  @compute @workgroup_size(256)
-  fn power(@builtin(global_invocation_id) id: vec3u) {
-    if (id.x < arrayLength(&samples)) {
-      let amplified = gain * samples[id.x];
-      powers[id.x] = amplified * amplified;
-    }
-  }`;
+import power from "./power.wgsl";
 
 /**
  * The level of each whole window of a recording, in decibels.
@@ -25,7 +13,7 @@ export async function loudness(gpu, recording, { window, gain = 1 }) {
   const energies = await gpu.scope(() => {
     const samples = gpu.from(recording.subarray(0, length));
     const powers = gpu.empty("f32", length);
-    gpu.kernel(POWER).launch({ gain, samples, powers }, { threads: length });
+    gpu.kernel(power).launch({ gain, samples, powers }, { threads: length });
     return gpu.reduce(powers, "sum", { segment: window }).read();
   });
   return Array.from(energies, (energy) => 10 * Math.log10(energy / window));

@@ -1,21 +1,8 @@
 // Sluice and the app's renderer share one device and one buffer. Nothing is read back.
 import { createRuntime } from "sluice-gpu";
+import moveSource from "./move.wgsl";
 
-const MOVE = /* wgsl */ `
-  struct Particle { position: vec2f, velocity: vec2f }
-  struct Step { attractor: vec2f, seconds: f32 }
-
-  @group(0) @binding(0) var<uniform> step: Step;
-  @group(0) @binding(1) var<storage, read_write> particles: array<Particle>;
-
-  @compute @workgroup_size(64)
-  fn move_particles(@builtin(global_invocation_id) id: vec3u) {
-    if (id.x >= arrayLength(&particles)) { return; }
-    let particle = &particles[id.x];
-    let toward = step.attractor - (*particle).position;
-    (*particle).velocity += step.seconds * 0.3 * toward / (dot(toward, toward) + 0.05);
-    (*particle).position += step.seconds * (*particle).velocity;
-  }`;
+/** @import { Particle, Step } from "./move.wgsl" */
 
 const DRAW = /* wgsl */ `
   struct Point { @builtin(position) position: vec4f, @location(0) speed: f32 }
@@ -30,15 +17,16 @@ const DRAW = /* wgsl */ `
 /**
  * @param {GPUDevice} device the app's own
  * @param {GPUTextureFormat} format of the textures to draw on
- * @param {{ position: number[], velocity: number[] }[]} initial
+ * @param {Particle[]} initial
  */
 export async function createParticles(device, format, initial) {
   const gpu = await createRuntime({ device });
-  const move = gpu.kernel(MOVE);
+  const move = gpu.kernel(moveSource);
   const particles = gpu.fromBytes(move.bindings.particles.pack(initial), "f32");
   const vertices = particles.expose();
 
   const module = device.createShaderModule({ code: DRAW });
+  /** @type {GPUVertexAttribute[]} */
   const attributes = [{ shaderLocation: 0, offset: 0, format: "float32x4" }];
   const pipeline = device.createRenderPipeline({
     layout: "auto",
@@ -48,7 +36,7 @@ export async function createParticles(device, format, initial) {
   });
 
   return {
-    /** @param {{ attractor: number[], seconds: number }} step */
+    /** @param {Step} step */
     advance(step) {
       move.launch({ step, particles }, { threads: initial.length });
     },

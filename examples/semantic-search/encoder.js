@@ -2,10 +2,13 @@
 // on a product as its epilogue, and so costs no launch and no trip through memory.
 import { GELU, layerNorm, maskedSoftmax, meanPooling } from "./kernels.js";
 
+/** @import { DeviceBuffer, Grid, Kernel } from "sluice-gpu" */
 /** @import { Batch } from "./batch.js" */
 /** @import { Config, Floats, Linear, Norm, Weights } from "./weights.js" */
 
-/** Each workgroup is as wide as a row's lanes, so a grid needs only its rows. @param {number} rows */
+/** @typedef {DeviceBuffer<"u32">} Integers */
+
+/** Each workgroup is as wide as a row's lanes, so a grid needs only its rows. @type {(rows: number) => Grid} */
 const forEachRow = (rows) => ({ threads: [1, rows] });
 
 /**
@@ -17,11 +20,19 @@ export function createEncoder(gpu, config, weights) {
   if (width % 128 !== 0) throw new Error(`the model's width is ${width}, and must be a multiple of 128`);
   const headWidth = width / heads;
 
+  // The model's sizes are in these kernels' text, so there is no file to take their types from.
   const norms = gpu.module(layerNorm(width, config.layer_norm_eps));
-  const [embed, normalise] = [norms.kernel("embed"), norms.kernel("normalise")];
+  /** @type {Kernel<Norm & { x: Floats, ids: Integers, tokens: number, words: Floats, positions: Floats }>} */
+  const embed = norms.kernel("embed");
+  /** @type {Kernel<Norm & { x: Floats }>} */
+  const normalise = norms.kernel("normalise");
+  /** @type {Kernel<{ x: Floats, tokens: number, lengths: Integers, embeddings: Floats }>} */
   const pool = gpu.kernel(meanPooling(width));
 
-  /** The epilogue runs after the bias is added. @param {Floats} x @param {Linear} layer */
+  /**
+   * The epilogue runs after the bias is added.
+   * @param {Floats} x @param {Linear} layer @param {{ epilogue?: string, prelude?: string, args?: object }} [extras]
+   */
   function linear(x, { matrix, bias }, { epilogue = "", prelude, args } = {}) {
     const [n, k] = [bias.length, matrix.length / bias.length];
     return gpu.gemm(x, matrix, {
@@ -48,8 +59,9 @@ export function createEncoder(gpu, config, weights) {
    */
   function attend(projections, { sentences, tokens, lengths }) {
     const [queries, keys, values] = [0, 1, 2].map((part) => projections.view(part * width));
-    const batch = [sentences, heads];
-    const [rowLength, strides] = [3 * width, [tokens * 3 * width, headWidth]];
+    const rowLength = 3 * width;
+    const batch = /** @type {const} */ ([sentences, heads]);
+    const strides = /** @type {const} */ ([tokens * rowLength, headWidth]);
 
     const scores = gpu.gemm(queries, keys, {
       m: tokens,
@@ -63,7 +75,9 @@ export function createEncoder(gpu, config, weights) {
       ldb: rowLength,
       strideB: strides,
     });
-    gpu.kernel(maskedSoftmax(tokens, heads)).launch({ lengths, scores }, forEachRow(sentences * heads * tokens));
+    /** @type {Kernel<{ lengths: Integers, scores: Floats }>} */
+    const softmax = gpu.kernel(maskedSoftmax(tokens, heads));
+    softmax.launch({ lengths, scores }, forEachRow(sentences * heads * tokens));
     return gpu.gemm(scores, values, {
       m: tokens,
       n: headWidth,

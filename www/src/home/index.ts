@@ -9,7 +9,7 @@ import { canvasPainter, gpuPainter } from "./painters.ts";
 import { createSimulation, swirlStandIn } from "./simulation.ts";
 import simulationSource from "./simulation.ts?raw";
 import { steer } from "./steering.ts";
-import wgsl from "./swirl.wgsl?raw";
+import wgsl from "./swirl.wgsl";
 
 export { default as html } from "./view.html?raw";
 

@@ -1,5 +1,5 @@
 import type { DeviceBuffer, Runtime } from "sluice-gpu";
-import code from "./streaks.wgsl?raw";
+import code from "./streaks.wgsl";
 
 /** Draws the first `count` drops, and resolves when that is done. */
 export type Painter = (count: number) => Promise<unknown>;

@@ -1,11 +1,5 @@
-import type { DeviceBuffer, Runtime, StandIn } from "sluice-gpu";
-import wgsl from "./swirl.wgsl?raw";
-
-export interface Frame {
-  pointer: [number, number];
-  time: number;
-  dt: number;
-}
+import type { DeviceBuffer, Runtime, StandInOf } from "sluice-gpu";
+import wgsl, { type Frame } from "./swirl.wgsl";
 
 export interface Simulation {
   /** Four numbers a drop: position and velocity. */
@@ -42,7 +36,7 @@ function scatter(count: number): Float32Array {
 }
 
 /** swirl.wgsl in JavaScript. Dry mode calls it in the kernel's place. */
-export const swirlStandIn: StandIn = ({ drops, frame }: { drops: Float32Array; frame: Frame }) => {
+export const swirlStandIn: StandInOf<typeof wgsl> = ({ drops, frame }) => {
   const { pointer, time, dt } = frame;
   for (let i = 0; i < drops.length; i += 4) {
     const [x, y] = [drops[i], drops[i + 1]];

@@ -1,5 +1,5 @@
 import { type PoolBuffer, type Runtime, type RuntimeOptions, type RuntimeStats, createRuntime } from "sluice-gpu";
-import wgsl from "./double.wgsl?raw";
+import wgsl from "./double.wgsl";
 import type { Workload } from "./workloads.ts";
 
 export type Thresholds = NonNullable<RuntimeOptions["flush"]>;

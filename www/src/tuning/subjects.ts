@@ -1,5 +1,5 @@
 import type { DeviceBuffer, Runtime, TuneOptions, TuneReport } from "sluice-gpu";
-import wgsl from "./textbook.wgsl?raw";
+import wgsl from "./textbook.wgsl";
 
 type Shape = [m: number, n: number, k: number];
 type Matrices = Record<"a" | "b" | "c", DeviceBuffer<"f32">>;

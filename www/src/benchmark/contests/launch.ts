@@ -1,6 +1,6 @@
 import { duration } from "../../ui/format.ts";
 import { type Contest, type Entrant, expectEqual, repeat } from "../contest.ts";
-import wgsl from "./increment.wgsl?raw";
+import wgsl from "./increment.wgsl";
 
 const LEAST_CHAIN = 512;
 

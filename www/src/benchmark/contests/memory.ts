@@ -1,6 +1,6 @@
 import { bytes, rounded } from "../../ui/format.ts";
 import { type Bench, type Contest, expectEqual, randomWords, repeat } from "../contest.ts";
-import copyWgsl from "./copy.wgsl?raw";
+import copyWgsl from "./copy.wgsl";
 
 /** Moves `data` somewhere, and gives the time and what arrived. */
 type Mover = (bench: Bench, data: Uint32Array<ArrayBuffer>) => Promise<[ms: number, arrived: Uint32Array]>;

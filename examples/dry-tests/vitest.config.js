@@ -1,0 +1,3 @@
+import sluice from "sluice-gpu/vite";
+
+export default { plugins: [sluice()] };
