@@ -49,6 +49,8 @@ fn warnings_of(text: &str) -> Result<Vec<Finding>, Finding> {
         Finding::of_fault(Severity::Warning, Fault { error: fault.error.within(why), ..fault }, &module, text)
     };
 
+    // This comes first, as the runtime's own words for a mistake in a binding are plainer than naga's.
+    let unsupported = module.outline().map_err(refuse)?.unsupported;
     let has_live_comments = || live_expressions(module.text()).next().is_some();
     let warning = match validate_text(&module, LiveComments::Ignored) {
         Err(fault) if fault.error.code() == Code::Compile => return Err(refuse(fault)),
@@ -59,7 +61,6 @@ fn warnings_of(text: &str) -> Result<Vec<Finding>, Finding> {
             .map(|fault| warn(fault, "the CPU backend will refuse this")),
         Ok(()) => None,
     };
-    let unsupported = module.outline().map_err(refuse)?.unsupported;
     Ok(warning.into_iter().chain(unsupported.into_iter().map(|fault| unusable(fault, &module, text))).collect())
 }
 

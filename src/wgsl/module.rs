@@ -125,6 +125,12 @@ impl Module {
         Ok((tokens, syntax))
     }
 
+    /// Where the name is declared.
+    #[cfg(feature = "cpu")]
+    pub(crate) fn offset_of(&self, name: &str) -> Option<u32> {
+        self.find(name).map(|index| self.declarations[index].name_offset)
+    }
+
     /// `fuller` is this module with more statements in its functions, and more declarations at its end.
     #[cfg(feature = "cpu")]
     pub(crate) fn take_uses_from(&mut self, fuller: Module) {

@@ -28,6 +28,8 @@ fn valid_wgsl_has_no_findings_whatever_device_or_constants_it_needs() {
         "override N = 0u; @compute @workgroup_size(N) fn main() {}",
         "var<immediate> gain: f32; @compute @workgroup_size(1) fn main() { _ = gain; }",
         "@fragment fn shade(@location(0) @interpolate(linear) c: vec4f) -> @location(0) vec4f { return dpdx(c); }",
+        "fn put(t: texture_storage_2d<rgba8unorm, write>) { textureStore(t, vec2(0), vec4(0)); }",
+        "fn f() -> i32 { loop { return 1; break; } }",
         include_str!("../wgsl/samples/everything.wgsl"),
     ] {
         assert!(check(text).is_empty(), "{text}: {:?}", check(text));
@@ -42,6 +44,10 @@ fn an_error_is_found_in_declarations_and_in_bodies_that_no_entry_point_calls() {
     error("fn f(x: u32) -> f32 {\n  return §x;\n}", "`f32`");
     error("var<workgroup> n: atomic<u32>;\nfn f() { §n = 1; }", "use `atomicStore`");
     error("var<workgroup> atomicStores: atomic<u32>;\nfn f() { §atomicStores = 1; }", "use `atomicStore`");
+    error("struct S { a: f32 } var<private> s: S; fn f() { §s = 1; }", "needs a value of the type `S`");
+    error("fn f() { _ = §1 / 0; }", "by zero");
+    error("fn f() { discard; }\n@compute @workgroup_size(1) fn §main() { f(); }", "for fragment shaders");
+    error(&format!("@group(0) @binding(0) var<uniform> u: §bool; {ENTRY} {{ _ = u; }}"), "holds a bool");
     error("@fragment fn shade() -> @location(0) f32 { return §nothing; }", "`nothing`");
 }
 
@@ -57,6 +63,9 @@ fn wgsl_that_is_newer_than_the_checker_gets_a_warning() {
     let warning = |marked: &str, words| assert_finds(marked, Severity::Warning, words);
     warning("enable f16, §clip_distances;", "only partly checked: the CPU backend has no `enable clip_distances;`");
     warning("requires §not_invented_yet;\nfn f() { future(); }", "not_invented_yet");
+    warning("const N = 0; fn f() { if N != 0 && §4 / N > 1 {} }", "may skip");
+    warning("const K = array(1, 2); const N = 4; fn f() { if N < 2 && §K[N] > 0 {} }", "may skip");
+    warning("@fragment fn main() -> @builtin(frag_depth, §less) f32 { return 1; }", "frag_depth");
     warning("fn f() { var v = vec3f(); §v.xy = vec2f(); }", "swizzle");
     warning(
         &format!("@group(0) @binding(0) var<storage> raw: §buffer; {ENTRY} {{ _ = bufferLength(&raw); }}"),

@@ -32,6 +32,7 @@ describe("valid WGSL", () => {
     ["out[0] = f32(vec3(pair(), lane == 0).z);", 1, "fn pair() -> vec2<bool> { return vec2(false); }"],
     ["out[0] = search();", 3, SEARCH],
     ["out[0] = once();", 1, "fn once() -> f32 { for (;;) { return 1; } }"],
+    ["out[0] = early();", 1, "fn early() -> f32 { loop { return 1; break; } }"],
     ["let d = 0u; let s = 32u; out[0] = 4; if d != 0 { out[0] = f32(lane / d + (lane << s)); }", 4],
     ["let i = -1; out[0] = 4; if i >= 0 { out[i] = 1; }", 4],
     ["out[0] = f32(0x1.8p1h);", 3],
@@ -42,6 +43,18 @@ describe("valid WGSL", () => {
   for (const [body, expected, declarations] of CASES) {
     test(body, FEATURES, async (gpu) => assert.deepEqual([...(await run(gpu, body, declarations).result)], [expected]));
   }
+
+  test("a store to a texture that is a parameter", {}, async (gpu) => {
+    const [first, second] = [0, 1].map(() => gpu.texture({ size: [1], format: "r32uint" }));
+    const text = wgsl`
+      alias Target = texture_storage_2d<r32uint, write>;
+      @group(0) @binding(0) var first: Target;
+      @group(0) @binding(1) var second: Target;
+      fn put(into: Target, value: u32) { textureStore(into, vec2(0), vec4(value)); }
+      @compute @workgroup_size(1) fn main() { put(first, 3); put(second, 4); }`;
+    gpu.kernel(text).launch({ first, second }, ONE);
+    assert.deepEqual([(await first.read())[0], (await second.read())[0]], [3, 4]);
+  });
 
   for (const body of ["out[0] = mix(0.0, 10.0, 0.5);", "const A = 0.5; let v = mix(A, A, A); out[0] = v;"]) {
     test(`is "unsupported", not "compile": ${body}`, FEATURES, (gpu) =>

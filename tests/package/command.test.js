@@ -67,14 +67,15 @@ for (const command of ["types", "check"]) {
     writeFiles(app, { [`${command}/last.wgsl`]: SOUND, "empty/notes.txt": "" });
     symlinkSync("nowhere", join(app, command, "dangling.wgsl"));
     symlinkSync(".", join(app, command, "folder.wgsl"));
-    const { status, stdout, stderr } = run(command, "no such.wgsl", "empty", command);
+    const { status, stdout, stderr } = run(command, "no such.wgsl", "empty", "empty/notes.txt", command);
     assert.deepEqual(stderr.trimEnd().split("\n"), [
       "no such.wgsl: error: cannot read it: no such file or directory",
       "empty: error: this folder has no .wgsl file",
+      "empty/notes.txt: error: this is no .wgsl file",
       `${command}/dangling.wgsl: error: cannot read it: no such file or directory`,
       `${command}/folder.wgsl: error: cannot read it: illegal operation on a directory`,
     ]);
-    assert.match(stdout, /4 files, 4 errors/);
+    assert.match(stdout, /5 files, 5 errors/);
     assert.deepEqual([status, exists(`${command}/last.wgsl.d.ts`)], [1, command === "types"]);
   });
 }

@@ -22,6 +22,14 @@ pub fn explain(refusal: &ValidationError, module: &Module) -> Explanation {
         ValidationError::EntryPoint { name, source: EntryPointError::Function(source), .. } => {
             (module.entry_points.iter().find(|entry| entry.name == *name).map(|entry| &entry.function), source)
         }
+        ValidationError::EntryPoint { name, source: EntryPointError::ForbiddenStageOperations, .. } => {
+            let examples =
+                "`textureSample`, derivatives and `discard` are for fragment shaders, and barriers for compute";
+            return Explanation {
+                offset: None,
+                message: Some(format!("`{name}` uses what its stage cannot: {examples}")),
+            };
+        }
         _ => return Explanation::default(),
     };
     function.map(|function| Explainer { module, function }.explain(error)).unwrap_or_default()
@@ -76,6 +84,9 @@ impl Explainer<'_> {
             }
             ExpressionError::InvalidIndexType(given) => {
                 format!("an index must be an i32 or a u32, not {}", self.type_of(given))
+            }
+            ExpressionError::InvalidImageCoordinateType(_, given) => {
+                format!("this call cannot take coordinates of the type {}", self.type_of(given))
             }
             ExpressionError::NegativeIndex(_) => "this index is negative".into(),
             ExpressionError::IndexOutOfBounds(_, index) => format!("the index {index} is out of bounds"),

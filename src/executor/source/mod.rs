@@ -8,6 +8,7 @@ mod edited;
 mod explanations;
 mod live_comments;
 mod refusals;
+mod stores;
 mod validation;
 mod workarounds;
 

@@ -26,6 +26,10 @@ const NEWER_NAMES: [&str; 11] = [
 /// The functions that take untyped numbers, and that naga cannot evaluate.
 const UNEVALUATED_FUNCTIONS: [&str; 7] = ["determinant", "frexp", "ldexp", "mix", "modf", "smoothstep", "transpose"];
 
+/// What naga says where a constant expression has no value.
+const FAILED_EVALUATIONS: [&str; 5] =
+    ["by zero", "is infinite", "is NaN", "Cannot access at the index", "RHS of shift"];
+
 pub fn offset_of(span: Span) -> Option<u32> {
     span.to_range().map(|range| range.start as u32)
 }
@@ -39,6 +43,7 @@ pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
     let misuse = refusal.labels().filter(|(_, label)| label.ends_with("is required here"));
     let offset = misuse.chain(refusal.labels()).find_map(|(span, _)| offset_of(span)).unwrap_or(0);
     let (word, message) = (word_at(text, offset), refusal.message());
+    let statement = text.get(..offset as usize).and_then(|before| before.rsplit([';', '{', '}']).next()).unwrap_or("");
     let mut remarks = refusal.labels().map(|(_, label)| label).chain(refusal.notes());
     let mentions = |words: &str| message.contains(words) || refusal.notes().any(|note| note.contains(words));
     let is_unknown = mentions("unknown") || mentions("no definition in scope");
@@ -48,6 +53,12 @@ pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
         error!(Unsupported, "the CPU backend has no swizzle assignment; assign the components one by one")
     } else if mentions("to a concrete type") && UNEVALUATED_FUNCTIONS.contains(&word) {
         untyped_arguments()
+    } else if FAILED_EVALUATIONS.into_iter().any(mentions) && ["&&", "||"].iter().any(|it| statement.contains(it)) {
+        error!(Unsupported, "the CPU backend evaluates a constant that `&&` or `||` may skip: {message}")
+    } else if statement.trim_end().strip_suffix(',').unwrap_or(statement).trim_end().ends_with("frag_depth")
+        && mentions("`)`")
+    {
+        error!(Unsupported, "the CPU backend has no modes for `frag_depth`")
     } else if mentions_short_exponent(message, text) {
         short_exponent()
     } else if mentions("Not implemented") || mentions("not yet implemented") {
@@ -66,17 +77,27 @@ pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
 }
 
 /// naga wraps an error in one for each thing around it. The innermost says what is wrong, and the last span where.
-pub fn of_validator(refusal: &WithSpan<ValidationError>, module: &Module) -> Fault {
+pub fn of_validator(refusal: &WithSpan<ValidationError>, module: &Module, text: &str) -> Fault {
     let outermost: &dyn std::error::Error = refusal.as_inner();
     let innermost = std::iter::successors(Some(outermost), |error| error.source()).last().unwrap_or(outermost);
     let Explanation { offset, message } = explain(refusal.as_inner(), module);
-    let offset = offset.or_else(|| refusal.spans().filter_map(|(span, _)| offset_of(*span)).last()).unwrap_or(0);
+    let offset = offset.or_else(|| refusal.spans().filter_map(|(span, _)| offset_of(*span)).last());
+    let offset = offset.or_else(|| offset_of_entry_point(refusal.as_inner(), text)).unwrap_or(0);
     let error = match message.unwrap_or_else(|| innermost.to_string()) {
         message if is_about_size(&message) => Error::new(Code::Limit, message),
         message if message.contains("Abstract types may only") => untyped_arguments(),
-        message => Error::new(Code::Compile, message),
+        message => match message.split_once(" requires the `naga::") {
+            Some((using, _)) => error!(Compile, "{using} is no part of WGSL in browsers"),
+            None => Error::new(Code::Compile, message),
+        },
     };
     Fault { offset, error }
+}
+
+/// naga keeps no place for an entry point.
+fn offset_of_entry_point(refusal: &ValidationError, text: &str) -> Option<u32> {
+    let ValidationError::EntryPoint { name, .. } = refusal else { return None };
+    crate::wgsl::Module::scan(text).ok()?.offset_of(name)
 }
 
 /// naga cannot evaluate some functions on constants, and then lacks a type in which to compute them later.

@@ -1,14 +1,15 @@
 //! Has naga validate a module, as near as it can to how a browser would.
 
-use super::refusals::{of_validator, offset_of, word_at};
+use super::refusals::{of_validator, offset_of};
+use super::stores::check_stores;
 use crate::error;
 use crate::wgsl::Fault;
 use naga::front::Typifier;
 use naga::proc::{ResolveContext, TypeResolution};
-use naga::valid::{Capabilities, FunctionInfo, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{
-    AddressSpace, Arena, Block, Expression, Function, Handle, Module, Override, Span, Statement, Type, TypeInner,
-    UniqueArena,
+    AddressSpace, Arena, Block, EntryPoint, Expression, Function, Handle, ImageClass, Module, Override, Span,
+    Statement, Type, TypeInner, UniqueArena,
 };
 
 pub fn validate(module: &Module, text: &str, has_subgroups: bool) -> Result<(), Fault> {
@@ -23,46 +24,27 @@ pub fn validate(module: &Module, text: &str, has_subgroups: bool) -> Result<(), 
         // naga gives `frexp` of an f16 an exponent of this type. No text can name it.
         | Capabilities::SHADER_INT16;
     capabilities.set(Capabilities::SUBGROUP, has_subgroups);
-    let mut copy = without_shared_pointers(module)?;
+    let mut copy = module.clone();
+    for function in functions_of(&mut copy.functions, &mut copy.entry_points) {
+        check_stores(module, function, text)?;
+    }
+    replace_parameters(module, &mut copy)?;
     // naga refuses subgroup ids in a workgroup of several dimensions, which WGSL allows.
     copy.entry_points
         .iter_mut()
         .for_each(|entry| entry.workgroup_size[1..].iter_mut().for_each(|size| *size = 1.min(*size)));
-    let functions = copy.functions.iter_mut().map(|(_, function)| function);
-    for function in functions.chain(copy.entry_points.iter_mut().map(|entry| &mut entry.function)) {
+    for function in functions_of(&mut copy.functions, &mut copy.entry_points) {
         drop_unreachable_returns(function);
         hide_values_of_lets(function, module, &mut copy.types, &mut copy.overrides);
     }
-    let info = Validator::new(flags, capabilities).validate(&copy).map_err(|refusal| of_validator(&refusal, &copy))?;
-
-    let Module { functions, entry_points, types, .. } = &mut copy;
-    let functions = functions.iter_mut().map(|(handle, function)| (function, &info[handle]));
-    let entries = entry_points.iter_mut().enumerate();
-    let entries = entries.map(|(place, entry)| (&mut entry.function, info.get_entry_point(place)));
-    functions.chain(entries).try_for_each(|(function, info)| check_atomic_stores(function, info, types, text))
+    Validator::new(flags, capabilities).validate(&copy).map(drop).map_err(|refusal| of_validator(&refusal, &copy, text))
 }
 
-/// naga makes the same statement of `atomicStore` and of an assignment, which WGSL forbids for an atomic.
-fn check_atomic_stores(
-    function: &mut Function,
-    info: &FunctionInfo,
-    types: &UniqueArena<Type>,
-    text: &str,
-) -> Result<(), Fault> {
-    let mut outcome = Ok(());
-    each_block(&mut function.body, |block| {
-        for (statement, &span) in block.span_iter() {
-            if let Statement::Store { pointer, .. } = *statement
-                && info[pointer].ty.inner_with(types).is_atomic_pointer(types)
-                && let Some(offset) = offset_of(span)
-                && word_at(text, offset) != "atomicStore"
-            {
-                outcome =
-                    Err(Fault { offset, error: error!(Compile, "an atomic cannot be assigned; use `atomicStore`") });
-            }
-        }
-    });
-    outcome
+fn functions_of<'a>(
+    functions: &'a mut Arena<Function>,
+    entry_points: &'a mut [EntryPoint],
+) -> impl Iterator<Item = &'a mut Function> {
+    functions.iter_mut().map(|(_, function)| function).chain(entry_points.iter_mut().map(|entry| &mut entry.function))
 }
 
 /// Visits the block and all those inside it, without recursion.
@@ -94,7 +76,8 @@ fn drop_unreachable_returns(function: &mut Function) {
 }
 
 fn has_break(block: &Block) -> bool {
-    block.iter().any(|statement| match statement {
+    let mut reachable = block.iter().take_while(|it| !matches!(it, Statement::Return { .. }));
+    reachable.any(|statement| match statement {
         Statement::Block(inner) => has_break(inner),
         Statement::If { accept, reject, .. } => has_break(accept) || has_break(reject),
         other => matches!(other, Statement::Break),
@@ -123,44 +106,44 @@ fn hide_values_of_lets(
     }
 }
 
-fn is_shared_pointer(module: &Module, ty: Handle<Type>) -> bool {
-    let space = module.types[ty].inner.pointer_space();
-    space.is_some_and(|space| !matches!(space, AddressSpace::Function | AddressSpace::Private))
+/// The variable that stands in for a parameter of this type, if naga needs one: its type and its address space.
+fn variable_for(module: &Module, parameter: Handle<Type>) -> Option<(Handle<Type>, AddressSpace)> {
+    match module.types[parameter].inner {
+        TypeInner::Pointer { space: AddressSpace::Function | AddressSpace::Private, .. } => None,
+        TypeInner::Pointer { base, space } => Some((base, space)),
+        TypeInner::Image { class: ImageClass::Storage { .. }, .. } => Some((parameter, AddressSpace::Handle)),
+        _ => None,
+    }
 }
 
-/// naga refuses parameters that point into buffers or workgroup memory, which WGSL allows. So it validates a copy, in
-/// which each such parameter is a `u32`, and its uses refer to a variable of the right type.
-fn without_shared_pointers(module: &Module) -> Result<Module, Fault> {
-    let mut copy = module.clone();
+/// naga refuses parameters that point into buffers or workgroup memory, and storage textures that are written through
+/// a parameter. WGSL allows both. So in the copy that naga validates, each such parameter is a `u32`, and its uses refer
+/// to a variable of the right type.
+fn replace_parameters(module: &Module, copy: &mut Module) -> Result<(), Fault> {
     let number = Type { name: None, inner: TypeInner::Scalar(naga::Scalar::U32) };
     let number = copy.types.insert(number, Span::UNDEFINED);
-    let functions = copy.functions.iter_mut().map(|(_, function)| function);
-    for function in functions.chain(copy.entry_points.iter_mut().map(|entry| &mut entry.function)) {
+    for function in functions_of(&mut copy.functions, &mut copy.entry_points) {
         pass_numbers(module, function)?;
         for (_, expression) in function.expressions.iter_mut() {
             let Expression::FunctionArgument(place) = *expression else { continue };
-            let parameter = function.arguments[place as usize].ty;
-            if let TypeInner::Pointer { base, space } = module.types[parameter].inner
-                && is_shared_pointer(module, parameter)
-            {
-                let binding = naga::ResourceBinding { group: u32::MAX, binding: copy.global_variables.len() as u32 };
-                let variable = naga::GlobalVariable {
-                    name: None,
-                    space,
-                    binding: (space != AddressSpace::WorkGroup).then_some(binding),
-                    ty: base,
-                    init: None,
-                    memory_decorations: naga::MemoryDecorations::empty(),
-                };
-                *expression = Expression::GlobalVariable(copy.global_variables.append(variable, Span::UNDEFINED));
-            }
+            let Some((ty, space)) = variable_for(module, function.arguments[place as usize].ty) else { continue };
+            let binding = naga::ResourceBinding { group: u32::MAX, binding: copy.global_variables.len() as u32 };
+            let variable = naga::GlobalVariable {
+                name: None,
+                space,
+                binding: (space != AddressSpace::WorkGroup).then_some(binding),
+                ty,
+                init: None,
+                memory_decorations: naga::MemoryDecorations::empty(),
+            };
+            *expression = Expression::GlobalVariable(copy.global_variables.append(variable, Span::UNDEFINED));
         }
-        function.arguments.iter_mut().filter(|it| is_shared_pointer(module, it.ty)).for_each(|it| it.ty = number);
+        function.arguments.iter_mut().filter(|it| variable_for(module, it.ty).is_some()).for_each(|it| it.ty = number);
     }
-    Ok(copy)
+    Ok(())
 }
 
-/// Has the function's calls pass a number for each such pointer. naga then never sees those, so they are checked here.
+/// Has the function's calls pass a number for each such parameter. naga then never sees those, so they are checked here.
 fn pass_numbers(module: &Module, function: &mut Function) -> Result<(), Fault> {
     let zero = function.expressions.append(Expression::Literal(naga::Literal::U32(0)), Span::UNDEFINED);
     let context = ResolveContext::with_locals(module, &function.local_variables, &function.arguments);
@@ -169,13 +152,13 @@ fn pass_numbers(module: &Module, function: &mut Function) -> Result<(), Fault> {
         for (statement, span) in block.span_iter_mut() {
             let Statement::Call { function: callee, arguments, .. } = statement else { continue };
             let pairs = arguments.iter_mut().zip(&module.functions[*callee].arguments);
-            for (argument, parameter) in pairs.filter(|(_, parameter)| is_shared_pointer(module, parameter.ty)) {
+            for (argument, parameter) in pairs.filter(|(_, parameter)| variable_for(module, parameter.ty).is_some()) {
                 let fits = types.grow(zero, &function.expressions, &context).is_ok()
                     && module.compare_types(&types[*argument], &TypeResolution::Handle(parameter.ty));
                 if !fits {
                     let name = parameter.name.as_deref().unwrap_or_default();
                     let offset = span.as_ref().and_then(|span| offset_of(**span)).unwrap_or(0);
-                    outcome = Err(Fault { offset, error: error!(Compile, "`{name}` takes another pointer type") });
+                    outcome = Err(Fault { offset, error: error!(Compile, "`{name}` takes another type") });
                 }
                 *argument = zero;
             }

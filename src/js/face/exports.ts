@@ -10,7 +10,7 @@ export { DeviceProperties, type StaticProperties } from "./runtime/properties.js
 export type { FaultPlace, KernelFault } from "./types/faults.js";
 export type { Graph } from "./types/graph.js";
 export type { Runtime } from "./types/runtime.js";
-export type { ArgsOf, KernelOf, ModuleOf, StandInOf } from "./types/typed-kernels.js";
+export type { ArgsOf, EntryPointOf, KernelOf, KernelOptionsOf, ModuleOf, StandInOf } from "./types/typed-kernels.js";
 export type { Wgsl } from "./types/wgsl.js";
 export type * from "./types/tuning.js";
 export type * from "./types/api.js";

@@ -17,10 +17,12 @@ export function refusalOf(doing: string, thrown: unknown): Finding {
   return { severity: "error", message: `${doing}: ${getSystemErrorMap().get(errno)?.[1] ?? message}` };
 }
 
-/** A file as it is, or a folder's `.wgsl` files in order. What cannot be looked at comes with the reason. */
+/** A `.wgsl` file, or those of a folder in order. What cannot be looked at comes with the reason. */
 export function* filesAt(path: string): Generator<{ path: string; refusal?: Finding }> {
   try {
-    if (!statSync(path).isDirectory()) return yield { path };
+    if (!statSync(path).isDirectory()) {
+      return yield isWgsl(path) ? { path } : { path, refusal: { severity: "error", message: "this is no .wgsl file" } };
+    }
     const entries = readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
     for (const entry of entries) {
       if (entry.name.startsWith(".") || entry.name === "node_modules") continue;

@@ -16,8 +16,16 @@ export default function sluice(): Plugin {
     name: "sluice-gpu",
     enforce: "pre",
 
-    // A build gives its workers none of the app's plugins.
-    config: () => ({ worker: { plugins: () => [sluice()] } }),
+    // The app's plugins reach neither the workers of a build, nor the dependencies that the dev server bundles ahead.
+    // Vite 7 bundles those with esbuild, and Vite 8 with Rolldown.
+    config() {
+      const asText = { ".wgsl": "text" } as const;
+      const optimizeDeps =
+        "rolldownVersion" in this.meta
+          ? { rolldownOptions: { moduleTypes: asText } }
+          : { esbuildOptions: { loader: asText } };
+      return { worker: { plugins: () => [sluice()] }, optimizeDeps };
+    },
 
     load(id) {
       // What is no file belongs to another plugin.

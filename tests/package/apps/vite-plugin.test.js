@@ -87,6 +87,20 @@ for (const name of ["vite-7", "vite"]) {
     );
   });
 
+  test(`Vite ${vite.version}: a dependency may import a file too`, async (t) => {
+    const { url } = await serve(t, {
+      "node_modules/kernels/package.json": '{ "name": "kernels", "type": "module", "main": "saxpy.js" }',
+      "node_modules/kernels/saxpy.js": FILES["saxpy.js"],
+      "node_modules/kernels/saxpy.wgsl": SOUND,
+      "show.js": FILES["show.js"].replace("./saxpy.js", "kernels"),
+    });
+    const page = await browser.newPage();
+    t.after(() => page.close());
+    await page.goto(url);
+    await page.getByText("y is 12,24,36").waitFor({ timeout: PATIENCE_MS });
+    assert.ok(!existsSync(join(root, "node_modules/kernels/saxpy.wgsl.d.ts")));
+  });
+
   test(`Vite ${vite.version}: a file outside the folders that Vite allows is not served`, async (t) => {
     const outside = scratchFolder();
     writeFiles(outside, { "private.wgsl": SOUND });

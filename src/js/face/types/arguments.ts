@@ -51,18 +51,15 @@ type PlainValue<Type> = unknown extends Type
 
 type Struct<Members> = { readonly [Name in keyof Members]: Named<Name, PlainValue<Members[Name]>> };
 
+/** A launch takes arrays and typed arrays. Libraries such as gl-matrix declare theirs as no more than `ArrayLike`. */
+type Sequence<Element, Length extends number> = number extends Length ? ArrayLike<Element> : List<Element, Length>;
+
 /** A length that the compiler knows must be right. One that it does not know is left to the launch. */
-type Sequence<Element, Length extends number> =
-  | (number extends Length ? readonly Element[] : Tuple<Element, Length> | NoTuple<Element>)
-  | (number extends Element ? NumberArray : never);
+type List<Element, Length extends number> =
+  (readonly Element[] & { readonly length: Length }) | (ArrayLike<Element> & NoTuple<Length>);
 
-type Tuple<Element, Length> = readonly Element[] & { readonly length: Length };
-
-/** A tuple has the property "0", and an array of unknown length does not. */
-type NoTuple<Element> = readonly Element[] & { readonly 0?: never };
-
-/** Any typed array of numbers, a polyfilled `Float16Array` too. */
-type NumberArray = ArrayLike<number> & { readonly BYTES_PER_ELEMENT: number };
+/** A tuple has the property "0", and a list of unknown length does not. The compiler prints the words in an error. */
+type NoTuple<Length extends number> = { readonly 0?: `a list of ${Length}` };
 
 /** WebGPU's `GPUSamplerDescriptor`, for which an app may have no declaration. */
 type SamplerDescriptor = {
@@ -90,7 +87,8 @@ type NoHandle = { readonly [Symbol.dispose]?: never };
  * It takes the same values as `Value`. The compiler prints this alias in an error, which so names the field that is
  * wrong. Only a union keeps its alias, and the second part makes one of the types that would stand alone.
  */
-type Named<Name, Value> = Value | (Extract<Value, number | DeviceBuffer | NoHandle> & { readonly "~wgsl"?: Name });
+type Named<Name, Value> =
+  Value | ([Value] extends [number | DeviceBuffer | NoHandle] ? Value & { readonly "~wgsl"?: Name } : never);
 
 /** The option `constants`. `Needed` names the overrides that it must give. */
 export type Constants<Overrides, Needed> = {

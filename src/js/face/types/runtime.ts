@@ -10,9 +10,23 @@ import type { CompactOptions, ElementwiseOptions, FftOptions, HistogramOptions, 
 import type { ReduceOptions, ScanOptions, SortOptions, TopKOptions, TransposeOptions, Widened } from "./primitives.js";
 import type { GemmInput, IntegerGemmOptions, WiderGemmOptions } from "./gemm.js";
 import type { Graph } from "./graph.js";
-import type { EntryPointIn, KernelFor, ModuleFor, OptionsFor, UnlessOptionsAreNeeded } from "./typed-kernels.js";
-import type { PlainText, WgslText } from "./wgsl.js";
+import type { EntryPointOf, KernelOf, KernelOptionsOf, ModuleOf } from "./typed-kernels.js";
+import type { Wgsl } from "./wgsl.js";
 import type { ByteSource, WebGpuBuffer, WebGpuDevice, WebGpuTexture } from "./webgpu.js";
+
+// These are not exported, so that the compiler can write them out in an app's own declarations.
+
+/** Any string but an imported file, so that a mistake with one of those cannot pass as loosely typed. */
+type PlainText = string & { readonly "~wgsl"?: { entryPoints?: never } };
+/** Every string fits this. Without it, the compiler would prefer the later overloads to the one with `PlainText`. */
+type MaybeFile = { readonly "~wgsl"?: object };
+/** The first case keeps text of the type `any` loose. */
+type ModuleFor<Source> = unknown extends Source ? KernelModule : Source extends Wgsl ? ModuleOf<Source> : KernelModule;
+type KernelFor<Args extends object, Source, Name> = unknown extends Source
+  ? Kernel<Args>
+  : Source extends Wgsl
+    ? KernelOf<Source, Name & EntryPointOf<Source>>
+    : Kernel<Args>;
 
 /** Only what waits for the GPU is async, and reports its errors by rejecting. Everything else returns at once. */
 export interface Runtime extends Disposable {
@@ -70,17 +84,17 @@ export interface Runtime extends Disposable {
   // overloads have the same type parameters, also where they do not use them.
 
   /** The text may be as an editor saved it, with a byte-order mark or CRLF. */
-  module<_Facts extends object>(wgsl: PlainText): KernelModule;
+  module<_Source extends string & MaybeFile>(wgsl: PlainText): KernelModule;
   /** An imported `.wgsl` file brings its own types. */
-  module<Facts extends object>(wgsl: WgslText<Facts>): ModuleFor<Facts>;
+  module<Source extends string & MaybeFile>(wgsl: Source & MaybeFile): ModuleFor<Source>;
   /**
    * `module(wgsl).kernel(entryPoint, options)`. Cheap enough to call for every launch. `Args` is what `launch` takes,
    * and only the launch compares that with the text.
    */
   kernel<
     Args extends object = KernelArgs,
-    Facts extends object = object,
-    _Name extends EntryPointIn<Facts> = EntryPointIn<Facts>,
+    Source extends string & MaybeFile = string,
+    _Name extends EntryPointOf<Source> = EntryPointOf<Source>,
   >(
     wgsl: PlainText,
     options?: KernelOptions & { entryPoint?: string },
@@ -88,21 +102,23 @@ export interface Runtime extends Disposable {
   /** An imported `.wgsl` file brings its own types. */
   kernel<
     Args extends object = KernelArgs,
-    Facts extends object = object,
-    Name extends EntryPointIn<Facts> = EntryPointIn<Facts>,
+    Source extends string & MaybeFile = string,
+    Name extends EntryPointOf<Source> = EntryPointOf<Source>,
   >(
-    wgsl: WgslText<Facts>,
+    wgsl: Source & MaybeFile,
     options?: undefined,
-  ): UnlessOptionsAreNeeded<Facts, KernelFor<Args, Facts, Name>>;
+  ): object extends KernelOptionsOf<Source>
+    ? KernelFor<Args, Source, Name>
+    : "this file needs the option `entryPoint` or `constants`";
   /** Its `entryPoint` and `constants` are checked too. */
   kernel<
     Args extends object = KernelArgs,
-    Facts extends object = object,
-    Name extends EntryPointIn<Facts> = EntryPointIn<Facts>,
+    Source extends string & MaybeFile = string,
+    Name extends EntryPointOf<Source> = EntryPointOf<Source>,
   >(
-    wgsl: WgslText<Facts>,
-    options?: OptionsFor<Facts, Name>,
-  ): KernelFor<Args, Facts, Name>;
+    wgsl: Source & MaybeFile,
+    options?: KernelOptionsOf<Source, Name>,
+  ): KernelFor<Args, Source, Name>;
   /** Submits recorded work now. */
   flush(): void;
   /** Waits for all work. Rejects with the first failure that nothing has reported yet. */

@@ -2,7 +2,7 @@
 
 import type { Kernel, KernelBinding, KernelModule, KernelOptions } from "./api.js";
 import type { Arguments, Constants, ConstantValues, NoOtherNames, PlainValueOf, StandInArgument } from "./arguments.js";
-import type { EntryPointFacts, Wgsl, WgslFacts } from "./wgsl.js";
+import type { EntryPointFacts, Wgsl } from "./wgsl.js";
 
 /** The module of an imported file: `ModuleOf<typeof source>`. */
 export interface ModuleOf<Source extends Wgsl> extends Omit<KernelModule, "kernel"> {
@@ -10,17 +10,17 @@ export interface ModuleOf<Source extends Wgsl> extends Omit<KernelModule, "kerne
   /** The entry point may be left out if there is only one, and the options unless an override has no default. */
   kernel<Name extends EntryPointOf<Source> = EntryPointOf<Source>>(
     ...call: [NeededBy<Source, Name>] extends [never]
-      ? IsOnlyOne<EntryPointOf<Source>> extends true
+      ? true extends IsOnlyOne<EntryPointOf<Source>>
         ? [entryPoint?: Name, options?: OptionsOf<Source, Name>]
         : [entryPoint: Name, options?: OptionsOf<Source, Name>]
       : [
-          entryPoint: IsOnlyOne<EntryPointOf<Source>> extends true ? Name | undefined : Name,
+          entryPoint: true extends IsOnlyOne<EntryPointOf<Source>> ? Name | undefined : Name,
           options: OptionsOf<Source, Name>,
         ]
   ): KernelOf<Source, Name>;
 }
 
-/** One entry point of an imported file: `KernelOf<typeof source, "main">`. An only one needs no name. */
+/** A kernel of an imported file: `KernelOf<typeof source, "main">`. The name may be left out if there is only one. */
 export interface KernelOf<Source extends Wgsl, Name extends EntryPointOf<Source> = EntryPointOf<Source>> extends Omit<
   Kernel<ArgsOf<Source, Name>>,
   "module" | "bindings"
@@ -30,16 +30,15 @@ export interface KernelOf<Source extends Wgsl, Name extends EntryPointOf<Source>
   readonly bindings: { readonly [Key in keyof UsedBy<Source, Name>]: BindingOf<UsedBy<Source, Name>[Key]> };
 }
 
-/** What that kernel's `launch` takes. A name that only other entry points use may be there too. */
+/** What the `launch` of a `KernelOf` takes. A name that only other entry points use may be there too. */
 export type ArgsOf<Source extends Wgsl, Name extends EntryPointOf<Source> = EntryPointOf<Source>> = Arguments<
   UsedBy<Source, Name>
-> & { [Key in Exclude<keyof Source["~wgsl"]["bindings"], keyof UsedBy<Source, Name>>]?: unknown } & NoOtherNames<
-    Source["~wgsl"]["bindings"]
-  >;
+> &
+  IgnoredBy<Source, Name>;
 
 /**
- * A `StandIn` for that kernel. Its types suppose that launches give each uniform as a plain value, in the form that
- * `unpack` has, and all storage as buffers. `Others` has the types of arguments that arrive in another form.
+ * A `StandIn` for one entry point of an imported file. Its types suppose that launches give each uniform as a plain
+ * value, in the form that `unpack` has, and all storage as buffers. `Others` types the arguments that arrive otherwise.
  */
 export type StandInOf<
   Source extends Wgsl,
@@ -52,48 +51,47 @@ export type StandInOf<
       : StandInArgument<UsedBy<Source, Name>[Key]>;
   },
   workgroups: [number, number, number],
-  kernel: { constants: ConstantValues<Source["~wgsl"]["overrides"]> },
+  kernel: { constants: ConstantValues<OverridesOf<Source>> },
 ) => void;
 
-// These five make the signatures of `gpu.module` and `gpu.kernel`. `Facts` is `object` for text that is no imported file.
+/** The names of an imported file's entry points. For any other text it is `string`. */
+export type EntryPointOf<Source extends string> = Source extends Wgsl ? keyof EntryPointsOf<Source> & string : string;
 
-export type ModuleFor<Facts> = Facts extends WgslFacts ? ModuleOf<Wgsl<Facts>> : KernelModule;
-
-export type EntryPointIn<Facts> = Facts extends WgslFacts ? EntryPointOf<Wgsl<Facts>> : string;
-
-export type KernelFor<Args extends object, Facts, Name> = Facts extends WgslFacts
-  ? KernelOf<Wgsl<Facts>, Name & EntryPointOf<Wgsl<Facts>>>
-  : Kernel<Args>;
-
-export type OptionsFor<Facts, Name extends string> = KernelOptions & { entryPoint?: Name } & (Facts extends WgslFacts
-    ? OptionsOf<Wgsl<Facts>, Name> & (IsOnlyOne<EntryPointIn<Facts>> extends true ? unknown : { entryPoint: string })
+/** The options that `gpu.kernel` takes with this text. */
+export type KernelOptionsOf<Source extends string, Name extends string = EntryPointOf<Source>> = KernelOptions & {
+  entryPoint?: Name;
+} & (Source extends Wgsl
+    ? OptionsOf<Source, Name> & (true extends IsOnlyOne<EntryPointOf<Source>> ? unknown : { entryPoint: string })
     : unknown);
 
-/** The compiler prints the sentence where the result is used as a kernel. */
-export type UnlessOptionsAreNeeded<Facts, Result> =
-  object extends OptionsFor<Facts, EntryPointIn<Facts>>
-    ? Result
-    : "this file needs the option `entryPoint` or `constants`";
+type BindingsOf<Source extends Wgsl> = Source["~wgsl"]["bindings"];
+type OverridesOf<Source extends Wgsl> = Source["~wgsl"]["overrides"];
+type EntryPointsOf<Source extends Wgsl> = Source["~wgsl"]["entryPoints"];
+type FactsOf<Source extends Wgsl, Name> = EntryPointFacts & EntryPointsOf<Source>[Name & keyof EntryPointsOf<Source>];
 
-type EntryPointOf<Source extends Wgsl> = keyof Source["~wgsl"]["entryPoints"] & string;
-
-type FactsOf<Source extends Wgsl, Name> = EntryPointFacts & Source["~wgsl"]["entryPoints"][Name & EntryPointOf<Source>];
-
+/** The facts of the bindings that an entry point uses, by name. */
 type UsedBy<Source extends Wgsl, Name> = Pick<
-  Source["~wgsl"]["bindings"],
-  FactsOf<Source, Name>["bindings"] & keyof Source["~wgsl"]["bindings"]
+  BindingsOf<Source>,
+  FactsOf<Source, Name>["bindings"] & keyof BindingsOf<Source>
 >;
 
-/** A misspelt name stands for all entry points. Only what they all need is asked for, so that the error is the name's. */
-type NeededBy<Source extends Wgsl, Name, All = keyof Source["~wgsl"]["overrides"]> = Exclude<
+type IgnoredBy<Source extends Wgsl, Name> = NoOtherNames<BindingsOf<Source>> & {
+  [Key in Exclude<keyof BindingsOf<Source>, keyof UsedBy<Source, Name>>]?: unknown;
+};
+
+/**
+ * The overrides that `constants` must give. A misspelt name stands for all entry points, and only what they all need is
+ * then asked for, so that the compiler's error is about the name.
+ */
+type NeededBy<Source extends Wgsl, Name, All = keyof OverridesOf<Source>> = Exclude<
   All,
   Name extends unknown ? Exclude<All, FactsOf<Source, Name>["needs"]> : never
 >;
 
 type OptionsOf<Source extends Wgsl, Name> = Omit<KernelOptions, "constants"> &
   ([NeededBy<Source, Name>] extends [never]
-    ? { constants?: Constants<Source["~wgsl"]["overrides"], never> }
-    : { constants: Constants<Source["~wgsl"]["overrides"], NeededBy<Source, Name>> });
+    ? { constants?: Constants<OverridesOf<Source>, never> }
+    : { constants: Constants<OverridesOf<Source>, NeededBy<Source, Name>> });
 
 type BindingOf<Binding> = KernelBinding<PlainValueOf<Binding>, Binding extends { value: infer Value } ? Value : never>;
 

@@ -6,13 +6,7 @@ import type { DType } from "../values/arrays.js";
 /** The type of an imported `.wgsl` file. It is a plain string, and only the compiler sees the facts. */
 export type Wgsl<Facts extends WgslFacts = WgslFacts> = string & { readonly "~wgsl": Facts };
 
-/** Any string. Where it is an imported file, the compiler infers its `Facts`. */
-export type WgslText<Facts> = string & { readonly "~wgsl"?: Facts };
-
-/** Any string but an imported file, so that a mistake with one of those cannot pass as loosely typed. */
-export type PlainText = WgslText<{ entryPoints?: never }>;
-
-export interface WgslFacts {
+interface WgslFacts {
   /** A `BindingFacts` for each name. */
   bindings: object;
   /** A `Scalar`, or "bool", for each name. */

@@ -1,0 +1,44 @@
+//! Two mistakes in an assignment that naga's validator misses, or takes for a gap of its own.
+
+use super::refusals::{offset_of, word_at};
+use super::validation::each_block;
+use crate::error;
+use crate::wgsl::Fault;
+use naga::common::wgsl::TypeContext;
+use naga::front::Typifier;
+use naga::proc::ResolveContext;
+use naga::{Function, Module, Statement};
+
+pub fn check_stores(module: &Module, function: &mut Function, text: &str) -> Result<(), Fault> {
+    let context = ResolveContext::with_locals(module, &function.local_variables, &function.arguments);
+    let (mut types, mut outcome) = (Typifier::new(), Ok(()));
+    each_block(&mut function.body, |block| {
+        for (statement, &span) in block.span_iter() {
+            let (&Statement::Store { pointer, value }, Some(offset)) = (statement, offset_of(span)) else { continue };
+            // The validator reports an expression that has no type.
+            if types.grow(pointer.max(value), &function.expressions, &context).is_err() {
+                continue;
+            }
+            let (pointer, value) = (types.get(pointer, &module.types), types.get(value, &module.types));
+            let error = match pointer.pointer_base_type() {
+                // naga makes the same statement of an assignment and of `atomicStore`.
+                _ if pointer.is_atomic_pointer(&module.types) => (word_at(text, offset) != "atomicStore")
+                    .then(|| error!(Compile, "an atomic cannot be assigned; use `atomicStore`")),
+                Some(target)
+                    if value.is_abstract(&module.types)
+                        && value
+                            .automatically_converts_to(target.inner_with(&module.types), &module.types)
+                            .is_none() =>
+                {
+                    let target = module.to_ctx().type_resolution_to_string(&target);
+                    Some(error!(Compile, "this assignment needs a value of the type `{target}`"))
+                }
+                _ => None,
+            };
+            if let Some(error) = error {
+                outcome = Err(Fault { offset, error });
+            }
+        }
+    });
+    outcome
+}
