@@ -7,14 +7,15 @@ import { root } from "../lib/paths.js";
 const OPENING = `import { TextDecoder, TextEncoder } from "#glue-text";
 export function newGlue(queueMicrotask) {`;
 
-/** The CPU build has all exports of the main one, so the face is written against the main one's. @param {string} name */
-const declarationOf = (
-  name,
-) => `/** A fresh copy of wasm-bindgen's glue, for one wasm instance. Rust's futures run on \`queueMicrotask\`. */
-export function newGlue(queueMicrotask: (task: () => void) => void): Omit<
-  typeof import("./${name}.js"),
-  "default" | "initSync"
-> & { initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory } };
+/**
+ * The CPU build has all exports of the main one, so the face is written against the main one's types. What `initSync`
+ * gives differs between the builds, so only its memory is declared.
+ * @param {string} name
+ */
+const declarationOf = (name) => `type Exports = Omit<typeof import("./${name}.js"), "default" | "initSync">;
+type Start = { initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory } };
+/** A fresh copy of wasm-bindgen's glue, for one wasm instance. Rust's futures run on \`queueMicrotask\`. */
+export function newGlue(queueMicrotask: (task: () => void) => void): Exports & Start;
 `;
 
 /**

@@ -9,7 +9,7 @@
 //! No WGSL name has a `$`, so the names that are made here meet none of the file's.
 
 use super::typescript::{Writer, is_identifier, may_be_keyword, union_of};
-use crate::wgsl::{Access, Class, Comments, Kind, Outline, Resource, Sequence, Shape, Type, flat_count};
+use crate::wgsl::{Class, Comments, Kind, Outline, Resource, Sequence, Shape, Type, flat_count};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -99,9 +99,7 @@ impl<'a> Declaration<'a> {
 
     fn binding_facts(&self, resource: Option<&Resource>) -> String {
         let kind = match resource {
-            Some(Resource::Buffer { access: Access::Uniform, .. }) => "uniform",
-            Some(Resource::Buffer { access: Access::Read, .. }) => "read",
-            Some(Resource::Buffer { access: Access::ReadWrite, .. }) => "read_write",
+            Some(Resource::Buffer { access, .. }) => access.name(),
             Some(Resource::Texture { .. } | Resource::StorageTexture { .. }) => "texture",
             Some(Resource::ExternalTexture) => "video",
             Some(Resource::Sampler { .. }) => "sampler",

@@ -25,8 +25,17 @@ pub struct Place {
 }
 
 impl Finding {
+    pub(super) fn error(fault: Fault, module: &Module, text: &str) -> Finding {
+        Finding::of_fault(Severity::Error, fault, module, text)
+    }
+
+    /// `consequence` says what the fault means for the app, and goes before its message.
+    pub(super) fn warning(consequence: &str, fault: Fault, module: &Module, text: &str) -> Finding {
+        Finding::of_fault(Severity::Warning, Fault { error: fault.error.within(consequence), ..fault }, module, text)
+    }
+
     /// The module's text may be a rewriting of the file's, which keeps its lines and columns but not its offsets.
-    pub(super) fn of_fault(severity: Severity, fault: Fault, module: &Module, text: &str) -> Finding {
+    fn of_fault(severity: Severity, fault: Fault, module: &Module, text: &str) -> Finding {
         let (line, column) = position_of(module.text(), fault.offset as usize);
         Finding { severity, message: printable(fault.error.message()), place: Some(Place::new(text, line, column)) }
     }

@@ -12,9 +12,9 @@ mod typescript;
 pub use declaration::FIRST_LINE;
 pub use finding::{Finding, Place};
 
-use crate::error::{Code, Severity};
+use crate::error::Code;
 use crate::executor::{LiveComments, live_expressions, validate_text};
-use crate::wgsl::{Comments, Fault, Module};
+use crate::wgsl::{Comments, Module, Outline};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -29,9 +29,9 @@ pub fn declare(text: &str) -> Declared {
     let text = without_byte_order_mark(text);
     let declared = || {
         let module = scan(text)?;
-        let refuse = |fault| Finding::of_fault(Severity::Error, fault, &module, text);
+        let refuse = |fault| Finding::error(fault, &module, text);
         let (outline, comments) = (module.outline().map_err(refuse)?, Comments::of(text).map_err(refuse)?);
-        let warnings = outline.unsupported.iter().map(|fault| unusable(fault.clone(), &module, text)).collect();
+        let warnings = unsupported_bindings(&outline, &module, text);
         Ok(Declared { declaration: Some(declaration::write(&outline, &comments)), findings: warnings })
     };
     declared().unwrap_or_else(|error| Declared { declaration: None, findings: vec![error] })
@@ -44,24 +44,22 @@ pub fn check(text: &str) -> Vec<Finding> {
 
 fn warnings_of(text: &str) -> Result<Vec<Finding>, Finding> {
     let module = scan(text)?;
-    let refuse = |fault| Finding::of_fault(Severity::Error, fault, &module, text);
-    let warn = |fault: Fault, why| {
-        Finding::of_fault(Severity::Warning, Fault { error: fault.error.within(why), ..fault }, &module, text)
-    };
+    let refuse = |fault| Finding::error(fault, &module, text);
+    let warn = |consequence, fault| Finding::warning(consequence, fault, &module, text);
 
     // This comes first, as the runtime's own words for a mistake in a binding are plainer than naga's.
-    let unsupported = module.outline().map_err(refuse)?.unsupported;
+    let outline = module.outline().map_err(refuse)?;
     let has_live_comments = || live_expressions(module.text()).next().is_some();
     let warning = match validate_text(&module, LiveComments::Ignored) {
         Err(fault) if fault.error.code() == Code::Compile => return Err(refuse(fault)),
-        Err(fault) => Some(warn(fault, "the file is only partly checked")),
+        Err(fault) => Some(warn("the file is only partly checked", fault)),
         // A browser ignores `// @assert(...)`, so a mistake in one must not stop a build.
         Ok(()) if has_live_comments() => validate_text(&module, LiveComments::Active)
             .err()
-            .map(|fault| warn(fault, "the CPU backend will refuse this")),
+            .map(|fault| warn("the CPU backend will refuse this", fault)),
         Ok(()) => None,
     };
-    Ok(warning.into_iter().chain(unsupported.into_iter().map(|fault| unusable(fault, &module, text))).collect())
+    Ok(warning.into_iter().chain(unsupported_bindings(&outline, &module, text)).collect())
 }
 
 fn without_byte_order_mark(text: &str) -> &str {
@@ -72,7 +70,7 @@ fn scan(text: &str) -> Result<Module, Finding> {
     Module::scan(text).map_err(|error| Finding::of_error(&error, text))
 }
 
-fn unusable(fault: Fault, module: &Module, text: &str) -> Finding {
-    let error = fault.error.within("no kernel that uses this can be launched");
-    Finding::of_fault(Severity::Warning, Fault { error, ..fault }, module, text)
+fn unsupported_bindings(outline: &Outline, module: &Module, text: &str) -> Vec<Finding> {
+    let faults = outline.unsupported.iter().cloned();
+    faults.map(|fault| Finding::warning("no kernel that uses this can be launched", fault, module, text)).collect()
 }

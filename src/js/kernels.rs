@@ -6,7 +6,7 @@ use crate::backend::webgpu::JsBytes;
 use crate::data::{Bytes, grow_heap};
 use crate::error::Result;
 use crate::kernel::{Kernel, KernelOptions, Module, Variant};
-use crate::wgsl::{Access, Binding, Layout, Override, Resource, check_length};
+use crate::wgsl::{Binding, Layout, Override, Resource, check_length};
 use crate::{error, fail};
 use js_sys::{Promise, Uint8Array};
 use serde::{Deserialize, Serialize};
@@ -49,9 +49,7 @@ struct BindingFacts {
 impl BindingFacts {
     fn of(Binding { group, binding, resource, .. }: &Binding) -> BindingFacts {
         let kind = match resource {
-            Resource::Buffer { access: Access::Uniform, .. } => "uniform",
-            Resource::Buffer { access: Access::Read, .. } => "read",
-            Resource::Buffer { access: Access::ReadWrite, .. } => "read_write",
+            Resource::Buffer { access, .. } => access.name(),
             Resource::Texture { .. } | Resource::ExternalTexture => "texture",
             Resource::StorageTexture { .. } => "storage_texture",
             Resource::Sampler { .. } => "sampler",

@@ -34,6 +34,13 @@ pub enum Access {
     ReadWrite,
 }
 
+impl Access {
+    /// As a binding's `kind`.
+    pub fn name(self) -> &'static str {
+        ["uniform", "read", "read_write"][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dimension {
     D1,

@@ -55,9 +55,7 @@ pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
         untyped_arguments()
     } else if FAILED_EVALUATIONS.into_iter().any(mentions) && ["&&", "||"].iter().any(|it| statement.contains(it)) {
         error!(Unsupported, "the CPU backend evaluates a constant that `&&` or `||` may skip: {message}")
-    } else if statement.trim_end().strip_suffix(',').unwrap_or(statement).trim_end().ends_with("frag_depth")
-        && mentions("`)`")
-    {
+    } else if ends_in_frag_depth(statement) && mentions("`)`") {
         error!(Unsupported, "the CPU backend has no modes for `frag_depth`")
     } else if mentions_short_exponent(message, text) {
         short_exponent()
@@ -103,6 +101,10 @@ fn offset_of_entry_point(refusal: &ValidationError, text: &str) -> Option<u32> {
 /// naga cannot evaluate some functions on constants, and then lacks a type in which to compute them later.
 fn untyped_arguments() -> Error {
     error!(Unsupported, "the CPU backend needs a type for these constant arguments; write one as `0.5f`, say")
+}
+
+fn ends_in_frag_depth(statement: &str) -> bool {
+    statement.trim_end().strip_suffix(',').unwrap_or(statement).trim_end().ends_with("frag_depth")
 }
 
 fn is_about_size(message: &str) -> bool {

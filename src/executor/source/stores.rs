@@ -3,11 +3,12 @@
 use super::refusals::{offset_of, word_at};
 use super::validation::each_block;
 use crate::error;
+use crate::error::Error;
 use crate::wgsl::Fault;
 use naga::common::wgsl::TypeContext;
 use naga::front::Typifier;
 use naga::proc::ResolveContext;
-use naga::{Function, Module, Statement};
+use naga::{Function, Module, Statement, TypeInner};
 
 pub fn check_stores(module: &Module, function: &mut Function, text: &str) -> Result<(), Fault> {
     let context = ResolveContext::with_locals(module, &function.local_variables, &function.arguments);
@@ -20,25 +21,25 @@ pub fn check_stores(module: &Module, function: &mut Function, text: &str) -> Res
                 continue;
             }
             let (pointer, value) = (types.get(pointer, &module.types), types.get(value, &module.types));
-            let error = match pointer.pointer_base_type() {
-                // naga makes the same statement of an assignment and of `atomicStore`.
-                _ if pointer.is_atomic_pointer(&module.types) => (word_at(text, offset) != "atomicStore")
-                    .then(|| error!(Compile, "an atomic cannot be assigned; use `atomicStore`")),
-                Some(target)
-                    if value.is_abstract(&module.types)
-                        && value
-                            .automatically_converts_to(target.inner_with(&module.types), &module.types)
-                            .is_none() =>
-                {
-                    let target = module.to_ctx().type_resolution_to_string(&target);
-                    Some(error!(Compile, "this assignment needs a value of the type `{target}`"))
-                }
-                _ => None,
-            };
-            if let Some(error) = error {
+            if let Some(error) = mistake_in(module, pointer, value, word_at(text, offset)) {
                 outcome = Err(Fault { offset, error });
             }
         }
     });
     outcome
+}
+
+fn mistake_in(module: &Module, pointer: &TypeInner, value: &TypeInner, first_word: &str) -> Option<Error> {
+    let types = &module.types;
+    if pointer.is_atomic_pointer(types) {
+        // naga makes the same statement of an assignment and of `atomicStore`.
+        return (first_word != "atomicStore")
+            .then(|| error!(Compile, "an atomic cannot be assigned; use `atomicStore`"));
+    }
+    let target = pointer.pointer_base_type()?;
+    if !value.is_abstract(types) || value.automatically_converts_to(target.inner_with(types), types).is_some() {
+        return None;
+    }
+    let target = module.to_ctx().type_resolution_to_string(&target);
+    Some(error!(Compile, "this assignment needs a value of the type `{target}`"))
 }

@@ -55,7 +55,9 @@ export type StandInOf<
 ) => void;
 
 /** The names of an imported file's entry points. For any other text it is `string`. */
-export type EntryPointOf<Source extends string> = Source extends Wgsl ? keyof EntryPointsOf<Source> & string : string;
+export type EntryPointOf<Source extends string> = Source extends Wgsl
+  ? keyof FactsByEntryPoint<Source> & string
+  : string;
 
 /** The options that `gpu.kernel` takes with this text. */
 export type KernelOptionsOf<Source extends string, Name extends string = EntryPointOf<Source>> = KernelOptions & {
@@ -66,8 +68,9 @@ export type KernelOptionsOf<Source extends string, Name extends string = EntryPo
 
 type BindingsOf<Source extends Wgsl> = Source["~wgsl"]["bindings"];
 type OverridesOf<Source extends Wgsl> = Source["~wgsl"]["overrides"];
-type EntryPointsOf<Source extends Wgsl> = Source["~wgsl"]["entryPoints"];
-type FactsOf<Source extends Wgsl, Name> = EntryPointFacts & EntryPointsOf<Source>[Name & keyof EntryPointsOf<Source>];
+type FactsByEntryPoint<Source extends Wgsl> = Source["~wgsl"]["entryPoints"];
+type FactsOf<Source extends Wgsl, Name> = EntryPointFacts &
+  FactsByEntryPoint<Source>[Name & keyof FactsByEntryPoint<Source>];
 
 /** The facts of the bindings that an entry point uses, by name. */
 type UsedBy<Source extends Wgsl, Name> = Pick<
