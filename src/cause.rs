@@ -113,6 +113,11 @@ impl Cause {
         if self.is_pending() { None } else { self.0.failure.borrow().clone() }
     }
 
+    /// Waits until it has settled, whether or not it succeeds.
+    pub async fn settled(&self) {
+        self.outcome().await.ok();
+    }
+
     pub async fn outcome(&self) -> Result<()> {
         std::future::poll_fn(|context| {
             if self.is_pending() {
@@ -123,6 +128,11 @@ impl Cause {
         })
         .await
     }
+}
+
+/// For what `Cause::join` gives, where None is a success.
+pub async fn outcome_of(cause: Option<Cause>) -> Result<()> {
+    if let Some(cause) = cause { cause.outcome().await } else { Ok(()) }
 }
 
 impl Verdict {

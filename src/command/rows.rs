@@ -1,6 +1,6 @@
 //! Rows of a texture, which is how its texels go to and from buffers.
 
-use super::Span;
+use super::{Span, round_to_word};
 use crate::data::TextureInfo;
 use std::ops::Range;
 
@@ -36,6 +36,16 @@ impl Rows {
     pub fn bytes(&self) -> Range<u64> {
         let row_bytes = self.info().row_bytes();
         self.range.start * row_bytes..self.range.end * row_bytes
+    }
+
+    /// The same, for a span that holds all of the texture's bytes. The result is rounded up to whole words.
+    pub fn within(&self, all: &Span) -> Span {
+        all.part(self.bytes().start, self.packed_bytes())
+    }
+
+    /// The size of these rows with no padding between them, rounded up to whole words.
+    pub fn packed_bytes(&self) -> u64 {
+        round_to_word(self.count() * self.info().row_bytes())
     }
 
     pub fn padded_bytes(&self) -> u64 {

@@ -37,6 +37,7 @@ pub enum Value {
 }
 
 impl Value {
+    /// For tests.
     pub fn record<const N: usize>(fields: [(&str, Value); N]) -> Value {
         Value::Record(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
@@ -131,6 +132,7 @@ impl Serialize for Value {
     }
 }
 
+/// Shorthand for tests. The app's values come from `js/decode.rs`.
 macro_rules! value_from {
     ($($source:ty => $convert:expr),* $(,)?) => {
         $(impl From<$source> for Value {
@@ -145,9 +147,6 @@ value_from! {
     bool => Value::Bool,
     f64 => Value::Number,
     u32 => |n: u32| Value::Number(n.into()),
-    u64 => |n: u64| Value::Number(n as f64),
     &str => |text: &str| Value::Text(text.into()),
-    [u32; 3] => |counts: [u32; 3]| Value::Numbers(counts.map(f64::from).to_vec()),
-    Slice => Value::Buffer,
     Vec<Value> => Value::List,
 }

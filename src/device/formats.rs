@@ -48,7 +48,7 @@ impl Properties {
             mip_level_count: 1,
             sample_count: 1,
             usage: self.usages_of(format)? & !impossible,
-            texture_binding_view_dimension: self.is_compatibility().then(|| view.into()),
+            texture_binding_view_dimension: self.is_compatibility.then(|| view.into()),
         })
     }
 
@@ -63,7 +63,7 @@ impl Properties {
             Feature(name) if !self.has(name) => {
                 fail!(Unsupported, "the format {format} needs the feature \"{name}\", which this device lacks")
             }
-            Core if self.is_compatibility() => fail!(Unsupported, "compatibility mode lacks the format {format}"),
+            Core if self.is_compatibility => fail!(Unsupported, "compatibility mode lacks the format {format}"),
             _ => {}
         }
         let usage_if = |when, usage| if self.allows(when) { usage } else { 0 };
@@ -75,7 +75,7 @@ impl Properties {
         match when {
             Always => true,
             Never => false,
-            Core => !self.is_compatibility(),
+            Core => !self.is_compatibility,
             Feature(name) => self.has(name),
         }
     }

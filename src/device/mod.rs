@@ -37,7 +37,8 @@ pub struct Properties {
     pub architecture: Rc<str>,
     pub description: Rc<str>,
     pub is_software: bool,
-    /// A missing "core-features-and-limits" does not tell, because older browsers have only core devices and lack it.
+    /// Whether the rules of WebGPU's compatibility mode apply: on such a device, and under a profile of one. It cannot
+    /// be read from `features`, because older browsers have core devices that lack "core-features-and-limits".
     pub is_compatibility: bool,
     pub features: Vec<Rc<str>>,
     pub wgsl_features: Vec<Rc<str>>,
@@ -115,11 +116,6 @@ impl Properties {
 
     pub fn has(&self, feature: &str) -> bool {
         self.features.iter().any(|name| &**name == feature)
-    }
-
-    /// Whether the rules of WebGPU's compatibility mode apply: on such a device, and under a profile of one.
-    pub fn is_compatibility(&self) -> bool {
-        self.is_compatibility
     }
 
     /// Refuses an `enable` directive whose feature is missing. Extensions unknown here are the browser's to judge.

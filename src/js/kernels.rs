@@ -162,7 +162,7 @@ impl Core {
 
 impl Core {
     fn lent_module(&self, id: f64) -> Result<Rc<Module>> {
-        self.runtime.epoch()?;
+        self.runtime.check_alive()?;
         self.runtime.library().lent_module(id as u64).ok_or_else(|| error!(Internal, "the module's id has lapsed"))
     }
 

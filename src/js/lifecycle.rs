@@ -141,7 +141,7 @@ impl Core {
 
     #[wasm_bindgen(js_name = checkAlive)]
     pub fn check_alive(&self) {
-        self.host.answer(|| self.runtime.epoch().map(drop));
+        self.host.answer(|| self.runtime.check_alive());
     }
 
     pub fn properties(&self) -> JsValue {

@@ -107,17 +107,14 @@ impl Launch {
         }
         if let Grid::Indirect(counts) = grid {
             let region = Region { bytes: 12, ..memory.resolve(counts).map_err(|error| error.within("grid"))? };
-            let counts =
-                BufferUse { region, access: Access::Read, lead_in: 0, is_overwritten: false, needs_copy: false };
-            self.operands.push(Operand::Buffer(counts));
+            self.operands.push(Operand::Buffer(BufferUse::in_place(region, Access::Read)));
         }
         self.check_aliasing()?;
         // A dispatch before the kernel's own reads the count, so the kernel is free to bind it, and even to write it.
         if let Grid::Counted { count, .. } = grid {
             let region = Region { bytes: 4, ..memory.resolve(count).map_err(|error| error.within("grid"))? };
             let lead_in = region.offset & (alignment(Access::Read, &device.limits) - 1);
-            let count = BufferUse { region, access: Access::Read, lead_in, is_overwritten: false, needs_copy: false };
-            self.operands.push(Operand::Buffer(count));
+            self.operands.push(Operand::Buffer(BufferUse { lead_in, ..BufferUse::in_place(region, Access::Read) }));
         }
         self.variant.unfiltered = filtering::check(&program.entry, &self.operands, memory, device)?;
         Ok(())

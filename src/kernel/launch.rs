@@ -52,9 +52,13 @@ pub struct BufferUse {
 }
 
 impl BufferUse {
-    pub fn of_texture(region: Region, is_written: bool) -> BufferUse {
-        let access = if is_written { Access::ReadWrite } else { Access::Read };
+    /// A use that binds exactly the region, where it lies.
+    pub fn in_place(region: Region, access: Access) -> BufferUse {
         BufferUse { region, access, lead_in: 0, is_overwritten: false, needs_copy: false }
+    }
+
+    pub fn of_texture(region: Region, is_written: bool) -> BufferUse {
+        BufferUse::in_place(region, if is_written { Access::ReadWrite } else { Access::Read })
     }
 
     pub fn is_written(&self) -> bool {
@@ -90,8 +94,14 @@ impl Operand {
 impl Launch {
     /// An empty launch, for `Launch::check` to fill.
     pub(crate) fn new(kernel: &Kernel) -> Launch {
-        let (variant, operands, packed, counter) = Default::default();
-        Launch { kernel: kernel.clone(), variant, operands, packed, grid: CheckedGrid::Direct([0; 3]), counter }
+        Launch {
+            kernel: kernel.clone(),
+            variant: Variant::default(),
+            operands: Vec::new(),
+            packed: Vec::new(),
+            grid: CheckedGrid::Direct([0; 3]),
+            counter: None,
+        }
     }
 
     /// Lets go of the operands, and keeps the memory for the next launch.

@@ -109,12 +109,8 @@ impl Program {
 
     pub(crate) fn known_failure(&self, variant: Variant) -> Option<Error> {
         let pipelines = self.pipelines.borrow();
-        pipelines
-            .iter()
-            .find(|(made, pipeline)| *made == variant && pipeline.compilation.has_failed())?
-            .1
-            .compilation
-            .failure()
+        let (_, failed) = pipelines.iter().find(|(made, it)| *made == variant && it.compilation.has_failed())?;
+        failed.compilation.failure()
     }
 }
 
@@ -181,12 +177,12 @@ impl Kernel {
         } else {
             (module.shader(backend), entry.name.clone(), entry.pipeline_constants.clone())
         };
-        let constants = &constants;
+
         let spec = PipelineSpec {
             label: &self.label,
             shader: &shader,
             entry_point: &entry_point,
-            constants,
+            constants: &constants,
             slots: &slots,
             offsets_grid: variant.offsets_grid,
         };

@@ -14,12 +14,12 @@ pub fn check(entry: &EntryPoint, device: &Properties) -> Result<()> {
             Resource::StorageTexture { format, readable, writable, .. } => {
                 check_storage_format(format, *readable, *writable, device)
             }
-            Resource::Texture { .. } if device.is_compatibility() => check_in_compatibility_mode(entry, place),
+            Resource::Texture { .. } if device.is_compatibility => check_in_compatibility_mode(entry, place),
             _ => Ok(()),
         };
         outcome.map_err(|error| error.within(format_args!("argument \"{}\"", binding.name)))?;
     }
-    if device.is_compatibility() { check_texture_units(entry, device) } else { Ok(()) }
+    if device.is_compatibility { check_texture_units(entry, device) } else { Ok(()) }
 }
 
 fn check_storage_format(format: &str, is_read: bool, is_written: bool, device: &Properties) -> Result<()> {

@@ -33,7 +33,7 @@ pub fn operand(resource: &Resource, given: Argument, memory: &Memory, device: &P
         (_, Argument::Texture(texture)) => {
             if let Some(info) = &texture.info {
                 check_texture(info, resource, device)?;
-                if device.is_compatibility() {
+                if device.is_compatibility {
                     check_layers(info, resource)?;
                 }
             }

@@ -122,7 +122,12 @@ impl Memory {
         self.handles.get(id.0).filter(|handle| !handle.is_hidden)
     }
 
-    /// Hidden handles too.
+    /// Whether the handle still exists, even if it is hidden.
+    pub fn contains(&self, id: HandleId) -> bool {
+        self.handles.get(id.0).is_some()
+    }
+
+    /// Unlike `handle`, this finds hidden handles too.
     pub fn handle_mut(&mut self, id: HandleId) -> Option<&mut Handle> {
         self.handles.get_mut(id.0)
     }

@@ -27,7 +27,7 @@ impl State {
             let mut freed = 0;
             op.for_each_region(|region, _| {
                 let allocation = &self.memory[region.allocation];
-                let size = if allocation.buffer.is_none() { self.stream.pool().size_for(allocation.bytes) } else { 0 };
+                let size = self.bytes_still_needed(region.allocation);
                 let uses = uses.entry(region.allocation).or_default();
                 *uses += 1;
                 held += if *uses == 1 { size } else { 0 };
@@ -40,6 +40,13 @@ impl State {
         most
     }
 
+    /// The size of the GPU buffer that the allocation will take, or 0 if it has one already.
+    pub(super) fn bytes_still_needed(&self, id: AllocationId) -> u64 {
+        let allocation = &self.memory[id];
+        if allocation.buffer.is_none() { self.stream.pool().size_for(allocation.bytes) } else { 0 }
+    }
+
+    /// Refuses `needed` more bytes if they would pass `memoryLimit`. Idle buffers do not count, as the pool evicts them.
     pub(super) fn make_room(&mut self, needed: u64) -> Result<()> {
         let (in_use, limit) =
             (self.stream.pool().shelf(Usage::Storage).bytes_in_use, self.options.memory_limit.unwrap_or(u64::MAX));

@@ -139,11 +139,12 @@ impl Runtime {
     }
 
     pub fn fill(&self, to: &Slice, value: f64) -> Result<()> {
-        let lanes = [0x0101_0101, 0x0001_0001, 0, 1][to.dtype.size() as usize - 1];
-        self.fill_words(to, to.dtype.encode(value) * lanes)
-    }
-
-    pub fn fill_words(&self, to: &Slice, word: u32) -> Result<()> {
+        let element = to.dtype.encode(value);
+        let word = match to.dtype.size() {
+            1 => element * 0x0101_0101,
+            2 => element * 0x0001_0001,
+            _ => element,
+        };
         let mut state = self.alive()?;
         let to = state.memory.resolve_writable(to)?;
         state.perform_unless_empty(to.bytes, Op::Fill { to, word })
@@ -181,7 +182,7 @@ impl Runtime {
     }
 
     pub(crate) fn is_gone(&self, handle: HandleId) -> bool {
-        self.state().memory.handle_mut(handle).is_none()
+        !self.state().memory.contains(handle)
     }
 
     /// The garbage collector's backstop. It cannot see the app's own use of an exposed buffer.
@@ -189,7 +190,9 @@ impl Runtime {
         let mut state = self.state();
         if state.memory.handle(id).is_some_and(|handle| state.memory[handle.allocation].sharing != Sharing::Exposed) {
             state.collected += 1;
-            state.graphs.get_mut(&id).into_iter().for_each(|graph| graph.disown_handles());
+            if let Some(graph) = state.graphs.get_mut(&id) {
+                graph.disown_handles();
+            }
             state.remove_handle(id);
         }
     }

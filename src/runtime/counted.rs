@@ -47,8 +47,7 @@ impl State {
         self.properties.limits.check(Limit::StorageBindingSize, "the size of the grid's arguments in bytes", bytes)?;
         let parts = self.memory.allocate(DType::U32, bytes / 4, false, Ownership::Private)?;
         let performed = self.memory.resolve(&parts).and_then(|region| {
-            let used =
-                BufferUse { region, access: Access::ReadWrite, lead_in: 0, is_overwritten: true, needs_copy: false };
+            let used = BufferUse { is_overwritten: true, ..BufferUse::in_place(region, Access::ReadWrite) };
             launch.operands.push(Operand::Buffer(used));
             self.perform(Op::Launch(launch))
         });

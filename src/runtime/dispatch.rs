@@ -78,14 +78,14 @@ impl State {
     fn copy_in(&mut self, launch: &Launch, place: usize, used: &BufferUse, earlier: &[Temporary]) -> Temporary {
         let is_twin = |made: &&Temporary| {
             matches!(&launch.operands[made.place], Operand::Buffer(other)
-                if other.region.is_same_range(&used.region) && other.lead_in == used.lead_in)
+                if other.is_twin_of(used))
         };
         if let Some(twin) = earlier.iter().find(is_twin) {
             return Temporary { place, span: twin.span.clone(), filled_by: twin.filled_by.clone() };
         }
         self.view_copies += 1;
         let from = self.span_of(&used.region);
-        let span = self.temporary(used.lead_in + from.size, Need::Any);
+        let span = self.temporary(used.copy_bytes(), Need::Any);
         let to = span.part(used.lead_in, from.size);
         Temporary { place, span, filled_by: self.stream.copy(from, to) }
     }

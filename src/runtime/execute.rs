@@ -85,7 +85,9 @@ impl State {
             // The buffer has just come from the pool, and still holds what its last user left.
             let allocation = &mut self.memory[to.allocation];
             (allocation.first_word, allocation.lineage) = (first_word, Lineage::default());
-            allocation.buffer.take().into_iter().for_each(|buffer| self.stream.release(buffer, true));
+            if let Some(buffer) = allocation.buffer.take() {
+                self.stream.release(buffer, true);
+            }
         }
         sent.map(|cause| self.overwritten(to, cause, Lineage::default()))
     }
@@ -149,19 +151,21 @@ impl State {
         self.span_of(region)
     }
 
-    pub(super) fn span_to_overwrite(&mut self, region: &Region, need: Need) -> Span {
+    fn span_to_overwrite(&mut self, region: &Region, need: Need) -> Span {
         if self.is_whole(region) {
             self.memory[region.allocation].first_word = None;
         }
         self.ensure_span(region, need)
     }
 
-    pub(super) fn overwritten(&mut self, region: &Region, cause: Cause, mut lineage: Lineage) {
+    fn overwritten(&mut self, region: &Region, cause: Cause, mut lineage: Lineage) {
         lineage.add(&cause);
         if !self.is_whole(region) {
             let before = &self.memory[region.allocation].lineage;
             lineage.unexecuted = lineage.unexecuted.or_else(|| before.unexecuted.clone());
-            before.cause.iter().for_each(|cause| lineage.add(cause));
+            if let Some(cause) = &before.cause {
+                lineage.add(cause);
+            }
         }
         self.memory[region.allocation].lineage = lineage;
     }

@@ -13,7 +13,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 /// From the bytes of the inputs to those of the outputs, each as long as its slice.
-pub type HostVersion = Rc<dyn Fn(Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>>>;
+type HostVersion = Rc<dyn Fn(Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>>>;
 
 /// Changes the buffer arguments in place. Two names for one range share their bytes.
 pub type StandIn = Box<dyn Fn(&[(Rc<str>, HostArray)], [u32; 3]) -> Result<()>>;

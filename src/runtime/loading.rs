@@ -4,7 +4,7 @@
 //! handle at the very end. If the load fails, dropping it frees all that it holds.
 
 use super::{Epoch, Private, Runtime};
-use crate::cause::{Cause, Task};
+use crate::cause::{Cause, Task, outcome_of};
 use crate::command::{Span, round_to_word};
 use crate::data::{Bytes, DType, Slice};
 use crate::device::Limit;
@@ -110,7 +110,7 @@ impl Load {
         let bytes = piece.byte_length();
         let turn = self.runtime.state().stream.take_turn();
         if let Some(earlier) = &turn.after {
-            earlier.outcome().await.ok();
+            earlier.settled().await;
         }
         self.check()?;
         let unknown = if is_last { 0 } else { u64::MAX };
@@ -194,7 +194,7 @@ impl Load {
             }
             self.runtime.state().stream.skip_piece(&mut self.ring);
         }
-        let outcome = if let Some(work) = &self.work { work.outcome().await } else { Ok(()) };
+        let outcome = outcome_of(self.work.clone()).await;
         self.runtime.check_epoch(self.epoch)?;
         outcome.map_err(Error::reported)?;
 

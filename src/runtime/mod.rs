@@ -139,6 +139,12 @@ impl Runtime {
         self.state().properties.clone()
     }
 
+    /// Fails if the device is lost or the runtime disposed.
+    pub fn check_alive(&self) -> Result<()> {
+        self.state().check_alive()
+    }
+
+    /// For work that is about to wait, and will then call `check_epoch`.
     pub fn epoch(&self) -> Result<Epoch> {
         Ok(self.alive()?.epoch)
     }

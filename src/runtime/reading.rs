@@ -2,7 +2,7 @@
 
 use super::{Epoch, Runtime};
 use crate::backend::{Interval, Urgency};
-use crate::cause::{Cause, Task};
+use crate::cause::{Cause, Task, outcome_of};
 use crate::command::{GpuBuffer, Span};
 use crate::data::{Bytes, HostArray, Slice};
 use crate::error::{Error, Result};
@@ -28,7 +28,7 @@ impl Runtime {
         if state.memory[region.allocation].texture.is_some() {
             state.plain_texture(from)?;
         }
-        state.check_readable(&region)?;
+        state.check_copy_source(&region)?;
         state.check_not_recording("read")?;
         state.stream.trace(|| Event::Transfer("read", region.bytes));
         let allocation = &state.memory[region.allocation];
@@ -98,7 +98,7 @@ impl Runtime {
         Ok(Box::pin(async move {
             finished.await;
             for cause in outstanding {
-                cause.outcome().await.ok();
+                cause.settled().await;
             }
             runtime.check_epoch(epoch)?;
             runtime.state().stream.report_failure().map_or(Ok(()), Err)
@@ -158,10 +158,6 @@ impl Runtime {
             outcome.map(|()| Timed { wall, on_gpu })
         })
     }
-}
-
-async fn outcome_of(cause: Option<Cause>) -> Result<()> {
-    if let Some(cause) = cause { cause.outcome().await } else { Ok(()) }
 }
 
 /// For an allocation that has no GPU buffer to read.

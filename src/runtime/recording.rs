@@ -123,7 +123,7 @@ impl State {
     }
 
     /// Whether work that is recorded now ends up in a graph.
-    pub(super) fn is_capturing(&self) -> bool {
+    fn is_capturing(&self) -> bool {
         let mut purposes = self.frames.iter().map(|frame| frame.purpose);
         purposes.rfind(|&purpose| purpose != Purpose::Transaction) == Some(Purpose::Capture)
     }
@@ -134,7 +134,7 @@ impl State {
         self.spares.keep_op(op);
     }
 
-    pub(super) fn is_rehearsing(&self) -> bool {
+    fn is_rehearsing(&self) -> bool {
         self.frames.iter().any(|frame| matches!(frame.purpose, Purpose::Rehearsal | Purpose::TuningRehearsal))
     }
 

@@ -60,8 +60,12 @@ impl State {
         Ok(())
     }
 
-    pub(super) fn check_readable(&self, region: &Region) -> Result<()> {
+    pub(super) fn check_copy_source(&self, region: &Region) -> Result<()> {
         self.check_usage(region, COPY_SRC)
+    }
+
+    pub(super) fn check_copy_destination(&self, region: &Region) -> Result<()> {
+        self.check_usage(region, COPY_DST)
     }
 
     fn check_usage(&self, region: &Region, (name, of_buffer, of_texture): Usage) -> Result<()> {
@@ -107,7 +111,9 @@ impl State {
 
     /// A wrapped object outlives its handles, so a failure of its contents waits for its next wrap, and for `sync`.
     pub(super) fn leave_behind(&mut self, object: u64, cause: Option<Cause>) {
-        cause.iter().for_each(|cause| self.stream.watch(cause.clone()));
+        if let Some(cause) = &cause {
+            self.stream.watch(cause.clone());
+        }
         self.left_behind.insert(object, cause, 1);
     }
 
@@ -177,7 +183,7 @@ impl Runtime {
             return Err(failure.reported());
         }
         if allocation.buffer.is_none() {
-            state.make_room(state.stream.pool().size_for(allocation.bytes))?;
+            state.make_room(state.bytes_still_needed(region.allocation))?;
         }
         let span = state.ensure_span(&region, Need::Any);
         let sharing = &mut state.memory[region.allocation].sharing;

@@ -70,7 +70,7 @@ impl State {
 
     /// Unlike other writes, this cannot be held back, because the image may change or be closed after the call.
     fn put_image(&mut self, to: &Region, image: &AppImage) -> Result<()> {
-        self.check_budget(&[Op::Fill { to: to.clone(), word: 0 }], false)?;
+        self.make_room(self.bytes_still_needed(to.allocation))?;
         self.upload_to(to, |stream, span| stream.write_image(span, image))?;
         self.stream.trace(|| Event::Transfer("write", to.bytes));
         self.stream.end_operation();
@@ -127,7 +127,7 @@ impl Runtime {
             return Ok(());
         }
         if self.state().frames.is_empty() && info.usage & RENDER_ATTACHMENT != 0 {
-            self.state().check_usages(&Op::Fill { to: to.clone(), word: 0 })?;
+            self.state().check_copy_destination(&to)?;
             return self.state().put_image(&to, image);
         }
         // A recording needs the image as it is now, and the browser draws only to a texture that can be rendered to.
@@ -175,7 +175,7 @@ fn check_takes_image(info: &TextureInfo, AppImage { size: [width, height], .. }:
         );
     }
     let format = &*info.format;
-    if !(format.contains("unorm") || format.ends_with("6float") || format.ends_with("2float")) {
+    if !(format.contains("unorm") || format.ends_with("16float") || format.ends_with("32float")) {
         fail!(InvalidArgument, "an image needs a unorm format, or one of 16- or 32-bit floats, not {format}");
     }
     Ok(())

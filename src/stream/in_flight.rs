@@ -36,7 +36,9 @@ impl Stream {
         let (progress, mark) = (Rc::downgrade(&self.in_flight.progress), self.progress().submitted());
         Box::pin(async move {
             let result = wait.await;
-            progress.upgrade().inspect(|progress| progress.reach(mark));
+            if let Some(progress) = progress.upgrade() {
+                progress.reach(mark);
+            }
             result
         })
     }

@@ -2,7 +2,7 @@
 
 use super::{BatchKind, FlushCause, Stream};
 use crate::cause::{Cause, Task};
-use crate::command::{Command, Rows, Span, Usage, round_to_word};
+use crate::command::{Command, Rows, Span, Usage};
 use crate::data::Bytes;
 use crate::error::Result;
 use std::collections::VecDeque;
@@ -32,7 +32,7 @@ impl Stream {
         let mut pieces = VecDeque::new();
         if from.buffer.texture.is_some() {
             for rows in Rows::bands(from) {
-                let to = self.add_piece(&mut pieces, round_to_word(rows.bytes().end - rows.bytes().start));
+                let to = self.add_piece(&mut pieces, rows.packed_bytes());
                 self.copy_from_rows(rows, to, &padding);
             }
         } else {

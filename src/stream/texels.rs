@@ -4,7 +4,7 @@
 use super::{BatchKind, FlushCause, Stream};
 use crate::backend::Upload;
 use crate::cause::Cause;
-use crate::command::{Command, REPEAT_ALIGNMENT, Rows, Span, Strides, round_to_word};
+use crate::command::{Command, REPEAT_ALIGNMENT, Rows, Span, Strides};
 use crate::data::AppImage;
 use crate::error::Result;
 use crate::memory::Need;
@@ -68,7 +68,7 @@ impl Stream {
         let padding = self.padding_for(&texture, from.offset);
         self.join_batch(BatchKind::Shared);
         for to in Rows::bands(&texture) {
-            let mut from = words_of(&from, &to);
+            let mut from = to.within(&from);
             if let Some(Padding { packed, padded }) = &padding {
                 let (packed, padded) = (packed.part(0, from.size), padded.part(0, to.padded_bytes()));
                 self.record(Command::Copy { from, to: packed.clone() });
@@ -84,7 +84,7 @@ impl Stream {
         let padding = self.padding_for(&texture, to.offset);
         self.join_batch(BatchKind::Shared);
         for from in Rows::bands(&texture) {
-            let to = words_of(&to, &from);
+            let to = from.within(&to);
             self.copy_from_rows(from, to, &padding);
         }
         self.end_padding(padding)
@@ -130,10 +130,4 @@ impl Stream {
         let uniform = self.stage(Upload::Borrowed(bytemuck::bytes_of(&strides)), REPEAT_ALIGNMENT);
         self.record(Command::Restride { from, to, strides, uniform });
     }
-}
-
-/// The part of a buffer, which holds all of a texture's bytes, where these rows lie.
-fn words_of(buffer: &Span, rows: &Rows) -> Span {
-    let bytes = rows.bytes();
-    buffer.part(bytes.start, round_to_word(bytes.end - bytes.start))
 }

@@ -87,7 +87,7 @@ impl Traces {
                 }
             }
             if let Some(earlier) = earlier {
-                earlier.outcome().await.ok();
+                earlier.settled().await;
             }
             verdict.settle(Ok(()));
             entries

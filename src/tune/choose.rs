@@ -59,7 +59,7 @@ impl Tuner {
 
     /// The winner for this call, unless it would launch a text that was not verified.
     pub fn best(&self, call: &dyn Tunable) -> Result<Option<usize>> {
-        self.runtime.epoch()?;
+        self.runtime.check_alive()?;
         let Some(choice) = self.choice_for(call)? else { return Ok(None) };
         let is_usable = match self.runtime.record(Purpose::Tuning, &mut || call.run(choice.config)) {
             Ok(recording) => self.review(call, &choice, &recording)? != Standing::Unusable,
@@ -95,7 +95,7 @@ impl Tuner {
                 Ok(outcome) => return outcome.map(|()| config),
                 Err(error) => error,
             };
-            self.runtime.epoch()?;
+            self.runtime.check_alive()?;
             if call.author() == Author::Builtin && matches!(error.code(), Code::InvalidArgument | Code::Aliasing) {
                 return Err(error);
             }

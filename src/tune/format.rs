@@ -2,6 +2,7 @@
 //! a release has written must stay readable, and `tests/fixtures` holds some.
 
 use super::report::Outcome;
+use crate::data::Lenient;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -53,15 +54,7 @@ impl Document {
 
 /// Passes over damaged entries, so that each of them costs only itself.
 fn sound_entries<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<Entry>, D::Error> {
-    struct IfSound(Option<Entry>);
-
-    impl<'de> Deserialize<'de> for IfSound {
-        fn deserialize<D: Deserializer<'de>>(item: D) -> Result<IfSound, D::Error> {
-            Ok(IfSound(Entry::deserialize(item).ok()))
-        }
-    }
-
-    Ok(Vec::<IfSound>::deserialize(list)?.into_iter().filter_map(|entry| entry.0).collect())
+    Ok(Vec::<Lenient<Entry>>::deserialize(list)?.into_iter().filter_map(|entry| entry.0).collect())
 }
 
 /// A hash of some text. It is stored in hexadecimal, because a JSON number cannot hold 64 bits.

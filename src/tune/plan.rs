@@ -46,7 +46,7 @@ impl Tuner {
         Box::pin(async move {
             let _ends_when_dropped = ends_when_dropped;
             if let Some(earlier) = earlier {
-                earlier.outcome().await.ok();
+                earlier.settled().await;
             }
             tuner.runtime.check_epoch(job.epoch)?;
             tuner.carry_out(&mut job, &controls, spare_ms).await?;
@@ -93,7 +93,9 @@ impl Tuner {
         }
         if job.is_settled() {
             // A search that was ahead in the queue may have found another winner since the call.
-            self.stored_for(job).inspect(|stored| stored.fill(&mut job.report));
+            if let Some(stored) = self.stored_for(job) {
+                stored.fill(&mut job.report);
+            }
             return Ok(());
         }
         let earlier = match self.plan(job, controls).await? {
@@ -111,7 +113,9 @@ impl Tuner {
         let Some(Finding { winner, is_complete }) = search.find_fastest(earlier.as_ref(), deadline).await? else {
             // The stored winner goes only if it has failed on the GPU, since these arguments may be to blame otherwise.
             let has_run = |stored: &Stored| job.candidates.iter().any(|it| it.config == stored.config);
-            self.stored_for(job).filter(has_run).inspect(|stored| self.drop_winner(&stored.winner));
+            if let Some(stored) = self.stored_for(job).filter(has_run) {
+                self.drop_winner(&stored.winner);
+            }
             return Err(job.report.nothing_worked());
         };
         job.report.best = winner;

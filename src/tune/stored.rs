@@ -39,7 +39,9 @@ impl Stored {
 
     pub fn fill(&self, report: &mut Report) {
         for (result, stored) in report.results.iter_mut().zip(&self.results) {
-            stored.iter().for_each(|stored| result.clone_from(stored));
+            if let Some(stored) = stored {
+                result.clone_from(stored);
+            }
         }
         (report.best, report.source) = (self.config, Source::Cache);
     }

@@ -58,7 +58,9 @@ impl Drop for Loans<'_> {
                 && let Ok(mut buffer) = state(&span.buffer)
             {
                 buffer.contents.share(span.offset, memory.bytes.block, memory.bytes.range);
-                memory.unwritten.into_iter().for_each(|marks| self.unwritten.give_back(span, marks));
+                if let Some(marks) = memory.unwritten {
+                    self.unwritten.give_back(span, marks);
+                }
             }
         }
     }

@@ -121,7 +121,7 @@ impl Backend for DryBackend {
     }
 
     fn write_rows(&mut self, to: &Rows, data: Upload<'_>) -> Result<()> {
-        let words = rows::words_of(to);
+        let words = to.within(&to.texture);
         let mut padded = Bytes::zeroed_vec(words.size)?;
         data.read_rest(words.offset, &mut padded);
         state(&words.buffer)?.contents.write(words.offset, padded);
@@ -164,7 +164,9 @@ impl Backend for DryBackend {
     }
 
     fn time_has_passed(&mut self) {
-        self.followed.upgrade().inspect(|progress| progress.reach(progress.submitted()));
+        if let Some(progress) = self.followed.upgrade() {
+            progress.reach(progress.submitted());
+        }
         answer(&self.unanswered);
     }
 

@@ -1,7 +1,7 @@
 //! Moving rows on a dry device, where a texture holds its texels as a buffer would, in rows with no padding.
 
 use super::state;
-use crate::command::{Rows, Span, Strides, round_to_word};
+use crate::command::{Rows, Span, Strides};
 use crate::data::Bytes;
 use crate::error::Result;
 
@@ -24,23 +24,17 @@ pub fn restride(from: &Span, to: &Span, Strides { rows, row_bytes, from_stride, 
     Ok(())
 }
 
-/// The words of the texture that hold these rows.
-pub fn words_of(rows: &Rows) -> Span {
-    let bytes = rows.bytes();
-    rows.texture.part(bytes.start, round_to_word(bytes.end - bytes.start))
-}
-
 pub fn copy_in(from: &Span, to: &Rows) -> Result<()> {
     let outwards = strides(to);
     restride(
         from,
-        &words_of(to),
+        &to.within(&to.texture),
         Strides { from_stride: outwards.to_stride, to_stride: outwards.row_bytes, ..outwards },
     )
 }
 
 pub fn copy_out(from: &Rows, to: &Span) -> Result<()> {
-    restride(&words_of(from), to, strides(from))
+    restride(&from.within(&from.texture), to, strides(from))
 }
 
 /// From the texture to a buffer of padded rows.

@@ -32,9 +32,14 @@ pub struct BindGroups {
 
 impl Default for BindGroups {
     fn default() -> Self {
-        let (destroyed_buffers, is_suspect, key) = Default::default();
-        let (cache, with_app_objects) = (Cache::new(GENERATION), Cache::new(GENERATION_WITH_APP_OBJECTS));
-        BindGroups { cache, with_app_objects, destroyed_buffers, is_suspect, key, created: 0 }
+        BindGroups {
+            cache: Cache::new(GENERATION),
+            with_app_objects: Cache::new(GENERATION_WITH_APP_OBJECTS),
+            destroyed_buffers: FxHashSet::default(),
+            is_suspect: Rc::default(),
+            key: Vec::new(),
+            created: 0,
+        }
     }
 }
 

@@ -28,7 +28,9 @@ impl Follower {
         spawn_local(async move {
             while let Some((progress, mark, answer)) = question {
                 settled(answer).await.ok();
-                progress.upgrade().inspect(|progress| progress.reach(mark));
+                if let Some(progress) = progress.upgrade() {
+                    progress.reach(mark);
+                }
                 question = ask();
             }
             is_asking.set(false);

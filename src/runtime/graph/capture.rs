@@ -36,7 +36,9 @@ impl Runtime {
             let whole = state.memory.allocate(DType::U8, 0, false, Ownership::Owner)?;
             state.memory.set_label(&whole, "graph");
             name = whole.handle;
-            state.frames.last_mut().into_iter().for_each(|frame| frame.note_new_handle(name, 0));
+            if let Some(frame) = state.frames.last_mut() {
+                frame.note_new_handle(name, 0);
+            }
             Ok(())
         })?;
         if recording.disposed_older_handles() {

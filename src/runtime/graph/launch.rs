@@ -15,7 +15,7 @@ impl Runtime {
         let mut graph = self.alive()?.take_graph(name)?;
         let outcome = self.launch_taken(&mut graph);
         let state = &mut *self.state();
-        if state.memory.handle_mut(name).is_some() {
+        if state.memory.contains(name) {
             state.graphs.insert(name, graph);
         } else {
             state.end_graph(graph);

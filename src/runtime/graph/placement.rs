@@ -73,9 +73,10 @@ impl State {
                 lasting.extend((!graph.is_temporary(id) && seen.insert(id)).then_some(id));
             });
         }
-        let unplanned = lasting.iter().filter(|id| !plan.places.contains_key(id)).map(|&id| &self.memory[id]);
-        let late = unplanned.filter(|it| it.buffer.is_none()).map(|it| self.stream.pool().size_for(it.bytes));
-        self.make_room(late.chain(plan.slots.iter().map(|slot| slot.size)).sum::<u64>() + spare)?;
+        let unplanned = lasting.iter().filter(|id| !plan.places.contains_key(id));
+        let unplanned_bytes: u64 = unplanned.map(|&id| self.bytes_still_needed(id)).sum();
+        let planned_bytes: u64 = plan.slots.iter().map(|slot| slot.size).sum();
+        self.make_room(unplanned_bytes + planned_bytes + spare)?;
 
         let mut held = Vec::new();
         for Slot { shape, size, tenants } in plan.slots {
