@@ -1,5 +1,7 @@
 //! Element types of buffers.
 
+use crate::error::Result;
+use crate::fail;
 use half::f16;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +36,14 @@ impl DType {
             DType::F16 | DType::I16 | DType::U16 => 2,
             DType::I8 | DType::U8 => 1,
         }
+    }
+
+    /// Refuses a number of bytes that ends inside an element.
+    pub fn elements_in(self, bytes: u64) -> Result<u64> {
+        if !bytes.is_multiple_of(self.size()) {
+            fail!(InvalidArgument, "{bytes} bytes are not a whole number of {} elements", self.name());
+        }
+        Ok(bytes / self.size())
     }
 
     /// The 32-bit dtype that holds each of its values.

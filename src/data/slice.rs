@@ -54,12 +54,3 @@ impl std::fmt::Display for Slice {
         write!(f, "a buffer of {} {}", self.length, self.dtype.name())
     }
 }
-
-impl DType {
-    pub fn elements_in(self, bytes: u64) -> Result<u64> {
-        if !bytes.is_multiple_of(self.size()) {
-            fail!(InvalidArgument, "{bytes} bytes are not a whole number of {} elements", self.name());
-        }
-        Ok(bytes / self.size())
-    }
-}

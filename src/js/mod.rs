@@ -21,6 +21,7 @@ mod kernels;
 mod launch;
 mod lifecycle;
 mod load;
+mod options;
 mod panic;
 mod sharing;
 mod stand_in;

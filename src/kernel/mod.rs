@@ -1,5 +1,6 @@
 //! Modules, kernels, their pipelines, and the checks on a launch.
 
+mod argument;
 mod check;
 mod copies;
 mod filtering;
@@ -12,7 +13,7 @@ mod support;
 mod textures;
 mod video;
 
-pub use check::{Argument, Arguments};
+pub use argument::{Argument, Arguments};
 pub use grid::{CheckedGrid, CountedGrid, Grid};
 pub use launch::{BufferUse, Launch, Operand};
 pub(crate) use launch::{alignment, lead_in};

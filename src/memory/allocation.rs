@@ -1,10 +1,8 @@
-//! An allocation, and what its contents depend on.
+//! An allocation, and ranges of one.
 
-use crate::cause::Cause;
+use super::Lineage;
 use crate::command::{GpuBuffer, round_to_word};
 use crate::data::{DType, TextureInfo};
-use crate::error;
-use crate::error::Error;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,45 +60,6 @@ impl Allocation {
     /// What it adds to the runtime's memory.
     pub fn own_bytes(&self) -> u64 {
         if self.is_wrapped() { 0 } else { self.bytes }
-    }
-}
-
-/// The reasons that contents may be wrong. Outputs take over those of their inputs.
-#[derive(Clone, Default)]
-pub struct Lineage {
-    /// Work that has not yet succeeded.
-    pub cause: Option<Cause>,
-    pub unexecuted: Option<Unexecuted>,
-}
-
-impl Lineage {
-    pub fn add(&mut self, cause: &Cause) {
-        if !cause.succeeded() {
-            self.cause = Cause::join(self.cause.iter().chain([cause]));
-        }
-    }
-}
-
-/// The labels of the first and the latest kernel that a dry run skipped on the way to some contents.
-#[derive(Clone)]
-pub struct Unexecuted {
-    pub first: Rc<str>,
-    pub latest: Rc<str>,
-}
-
-impl Unexecuted {
-    pub fn after(earlier: Option<&Unexecuted>, skipped: &Rc<str>) -> Unexecuted {
-        Unexecuted { first: earlier.map_or(skipped, |earlier| &earlier.first).clone(), latest: skipped.clone() }
-    }
-
-    pub fn error(&self) -> Error {
-        let Unexecuted { first, latest } = self;
-        let advice =
-            "Use the CPU backend of sluice-gpu/cpu, give it a stand-in, or set the option `builtins` or `unexecuted`";
-        if first == latest {
-            return error!(NotExecuted, "this dry run did not execute kernel \"{first}\". {advice}");
-        }
-        error!(NotExecuted, "this dry run did not execute kernel \"{first}\", nor \"{latest}\" after it. {advice}")
     }
 }
 

@@ -3,11 +3,13 @@
 
 mod allocation;
 mod handles;
+mod lineage;
 mod pool;
 mod shelf;
 pub mod size_class;
 mod slab;
 
-pub use allocation::{Allocation, AllocationId, Lineage, Region, Sharing, Unexecuted};
+pub use allocation::{Allocation, AllocationId, Region, Sharing};
 pub use handles::{Memory, Ownership};
+pub use lineage::{Lineage, Unexecuted};
 pub use pool::{Need, Pool, Request};

@@ -8,42 +8,8 @@ use crate::error::Result;
 use crate::fail;
 use crate::memory::{Allocation, AllocationId, Ownership, Region, Sharing};
 
-/// Memory for the runtime's own use, let go when this is dropped.
-pub struct Private {
-    runtime: Runtime,
-    pub slice: Slice,
-    pub allocation: AllocationId,
-}
-
-impl Private {
-    pub(super) fn new(runtime: &Runtime, slice: Slice, allocation: AllocationId) -> Private {
-        Private { runtime: runtime.clone(), slice, allocation }
-    }
-
-    /// Its first bytes, which need not be whole words.
-    pub fn bytes(&self, length: u64) -> Slice {
-        Slice { dtype: DType::U8, length, ..self.slice }
-    }
-
-    pub fn region(&self) -> Region {
-        let Slice { dtype, .. } = self.slice;
-        Region { allocation: self.allocation, offset: 0, bytes: self.slice.byte_length(), dtype, label: None }
-    }
-
-    /// The words here that stand where `region` does in its own allocation.
-    pub fn words_at(&self, region: &Region) -> Slice {
-        Slice { dtype: DType::U32, offset: region.offset, length: region.bytes.div_ceil(4), ..self.slice }
-    }
-}
-
-impl Drop for Private {
-    fn drop(&mut self) {
-        self.runtime.state().remove_handle(self.slice.handle);
-    }
-}
-
 impl State {
-    fn allocate(&mut self, dtype: DType, length: u64, zeroed: bool, ownership: Ownership) -> Result<Slice> {
+    pub(super) fn allocate(&mut self, dtype: DType, length: u64, zeroed: bool, ownership: Ownership) -> Result<Slice> {
         let bytes = length.min(1 << 60) * dtype.size();
         self.properties.limits.check(Limit::BufferSize, "the buffer's size in bytes", round_to_word(bytes))?;
         self.memory.allocate(dtype, length, zeroed, ownership)
@@ -98,32 +64,6 @@ impl Runtime {
         }
         state.note_new_handle(slice.handle, slice.byte_length());
         Ok(slice)
-    }
-
-    /// As whole words.
-    pub fn allocate_private(&self, bytes: u64, zeroed: bool) -> Result<Private> {
-        let mut state = self.alive()?;
-        let slice = state.allocate(DType::U32, bytes.div_ceil(4), zeroed, Ownership::Private)?;
-        Ok(Private { runtime: self.clone(), slice, allocation: state.memory.resolve(&slice)?.allocation })
-    }
-
-    /// Memory that can take the place of an allocation that something holds.
-    pub fn allocate_private_like(&self, id: AllocationId, zeroed: bool) -> Result<Private> {
-        match self.inspect(id, |it| (it.texture.clone(), it.bytes)) {
-            (Some(info), _) => self.allocate_private_texture(&info, zeroed),
-            (None, bytes) => self.allocate_private(bytes, zeroed),
-        }
-    }
-
-    /// Keeps alive an allocation that something still holds.
-    pub fn hold(&self, allocation: AllocationId) -> Private {
-        let mut state = self.state();
-        let whole = Slice { handle: HandleId(0), dtype: DType::U8, offset: 0, length: state.memory[allocation].bytes };
-        Private {
-            runtime: self.clone(),
-            slice: state.memory.add_handle(allocation, whole, Ownership::Private),
-            allocation,
-        }
     }
 
     pub fn upload(&self, data: &HostArray) -> Result<Slice> {

@@ -1,20 +1,14 @@
-//! What waits for the GPU: reads, `sync`, `throttle`, traces and timed batches.
+//! What waits for the GPU: reads, `sync` and `throttle`.
 
 use super::{Epoch, Runtime};
-use crate::backend::{Interval, Urgency};
+use crate::backend::Urgency;
 use crate::cause::{Cause, Task, outcome_of};
 use crate::command::{GpuBuffer, Span};
 use crate::data::{Bytes, HostArray, Slice};
 use crate::error::{Error, Result};
 use crate::fail;
-use crate::stream::{Event, FlushCause, Readback, TraceEntry};
+use crate::stream::{Event, FlushCause, Readback};
 use std::rc::Rc;
-
-/// How long a batch of the tuner's took, in milliseconds.
-pub struct Timed {
-    pub wall: f64,
-    pub on_gpu: Option<f64>,
-}
 
 impl Runtime {
     /// The contents as of this call. A read that is known to fail leaves `into` as it was.
@@ -115,48 +109,6 @@ impl Runtime {
             }
             runtime.check_epoch(epoch)
         }))
-    }
-
-    pub fn begin_trace(&self) -> Result<u32> {
-        Ok(self.alive()?.stream.begin_trace())
-    }
-
-    pub fn end_trace(&self, id: u32) -> Task<Vec<Rc<TraceEntry>>> {
-        self.state().stream.end_trace(id)
-    }
-
-    pub fn now(&self) -> f64 {
-        self.state().stream.backend().now()
-    }
-
-    /// Submits `body`'s work as a batch of its own, apart from the app's traces and its `sync`.
-    pub fn privately<T>(&self, body: impl FnOnce() -> Result<T>) -> Result<(T, Task<Result<Timed>>)> {
-        self.alive()?.stream.begin_private();
-        let result = body();
-        let timed = self.end_private();
-        Ok((result?, timed))
-    }
-
-    fn end_private(&self) -> Task<Result<Timed>> {
-        let state = &mut *self.state();
-        let stream = &mut state.stream;
-        let start = stream.backend().now();
-        let (work, finished) = (stream.end_private(), stream.finished(Urgency::Now));
-        let (runtime, epoch) = (self.clone(), state.epoch);
-        Box::pin(async move {
-            finished.await;
-            let wall = runtime.now() - start;
-            let mut on_gpu = None;
-            for intervals in work.timings {
-                let intervals: Vec<Interval> = intervals.await;
-                if let (Some((start, _)), Some((_, end))) = (intervals.first(), intervals.last()) {
-                    *on_gpu.get_or_insert(0.0) += end - start;
-                }
-            }
-            let outcome = outcome_of(Cause::join(work.outcomes.iter())).await;
-            runtime.check_epoch(epoch)?;
-            outcome.map(|()| Timed { wall, on_gpu })
-        })
     }
 }
 

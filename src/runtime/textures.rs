@@ -1,6 +1,6 @@
 //! Making textures, and the checks on transfers that only they need. A texture's handle is a slice of all its texels.
 
-use super::{Op, Private, Purpose, Runtime, State};
+use super::{Op, Purpose, Runtime, State};
 use crate::data::texture_usage::RENDER_ATTACHMENT;
 use crate::data::{AppImage, Bytes, HandleId, Slice, TextureInfo, pixels_as};
 use crate::device::Properties;
@@ -87,16 +87,6 @@ impl Runtime {
         state.memory.set_label(&slice, options.label.as_deref().unwrap_or(""));
         state.note_new_handle(slice.handle, slice.byte_length());
         Ok(slice)
-    }
-
-    /// A texture of the runtime's own that can take the place of one like `info`.
-    pub fn allocate_private_texture(&self, like: &TextureInfo, zeroed: bool) -> Result<Private> {
-        let mut state = self.alive()?;
-        let layers = if like.size[2] > 1 && &*like.dimension == "2d" { "2d-array" } else { &like.dimension };
-        let view = like.texture_binding_view_dimension.as_deref().unwrap_or(layers);
-        let info = state.properties.texture_info(&like.format, &like.dimension, like.size, view)?;
-        let slice = state.allocate_texture(info.into(), zeroed, Ownership::Private)?;
-        Ok(Private::new(self, slice, state.memory.resolve(&slice)?.allocation))
     }
 
     /// None for a buffer, and for a handle that is disposed.

@@ -1,5 +1,7 @@
 //! The batch of commands on its way to the backend.
 
+mod buffers;
+mod chores;
 mod failures;
 mod in_flight;
 mod kept;
@@ -12,6 +14,7 @@ mod texels;
 mod trace;
 mod transfer;
 
+pub use chores::Chore;
 pub(crate) use kept::KeptCommands;
 pub(crate) use parameters::MAX_STAGED_BYTES;
 pub use policy::{FlushCause, FlushPolicy, Flushes};
@@ -22,31 +25,18 @@ pub(crate) use transfer::MAX_STAGED_FILL;
 
 use crate::backend::{Backend, Interval, Timing};
 use crate::cause::{Cause, Task, Verdict};
-use crate::command::{Bound, Command, Dispatch, GpuBuffer, Usage, round_to_word};
-use crate::data::TextureInfo;
-use crate::memory::{Need, Pool, Request};
+use crate::command::{Bound, Command, Dispatch, Usage};
+use crate::memory::Pool;
 use failures::Failures;
 use in_flight::InFlight;
 use parameters::Parameters;
 use policy::{Load, MOST_LAUNCHES, bound_bytes};
 use ring::Turns;
-use std::any::Any;
 use std::rc::Rc;
 use trace::Traces;
 
 /// So that idle buffers age in a loop that never yields to a timer.
 const SUBMITS_PER_AGEING: u64 = 1024;
-
-/// What the runtime asks its host to do later.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Chore {
-    /// Call `flush_later` in a later task, and `end_turn` once the running code has ended.
-    Flush,
-    /// Call `age` in a few seconds.
-    Age,
-    /// Store the changes to the tuning cache.
-    StoreTuning,
-}
 
 /// One invalid command voids its whole submit, so work that may be invalid shares a batch only with its own kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,10 +129,6 @@ impl Stream {
         &self.pool
     }
 
-    pub fn ask(&self, chore: Chore) {
-        (self.ask)(chore);
-    }
-
     pub fn pending_launches(&self) -> u64 {
         self.load.launches
     }
@@ -158,53 +144,6 @@ impl Stream {
     /// An empty list for a dispatch's resources.
     pub fn new_resource_list(&mut self) -> Vec<Bound> {
         self.spare_resources.pop().unwrap_or_default()
-    }
-
-    /// A storage buffer, and whether it is new and so holds zeros. It may submit, so it comes before `stage`.
-    pub fn acquire(&mut self, bytes: u64, need: Need) -> (Rc<GpuBuffer>, bool) {
-        self.acquire_as(None, bytes, need)
-    }
-
-    /// As `acquire`, for a texture if one is described.
-    pub fn acquire_as(&mut self, texture: Option<&Rc<TextureInfo>>, bytes: u64, need: Need) -> (Rc<GpuBuffer>, bool) {
-        let size = self.pool.size_for(bytes);
-        let request = Request { usage: Usage::Storage, size, texture };
-        loop {
-            if let Some(buffer) = self.pool.reuse(&mut *self.backend, request, need) {
-                return (buffer, false);
-            }
-            let shelf = self.pool.shelf(Usage::Storage);
-            if self.pool.locked_count() > 0 && shelf.bytes_reserved + size > self.memory_limit {
-                self.submit(FlushCause::Memory);
-            } else if self.policy.has_stranded_too_much(shelf.bytes_stranded, shelf.allowance()) {
-                self.submit(FlushCause::LockedBytes);
-            } else {
-                return (self.pool.create(&mut *self.backend, request, self.memory_limit), true);
-            }
-        }
-    }
-
-    /// Parameter and staging memory, which is never refused.
-    fn acquire_auxiliary(&mut self, usage: Usage, bytes: u64) -> Rc<GpuBuffer> {
-        let request = Request { usage, size: self.pool.size_for(bytes), texture: None };
-        let reused = self.pool.reuse(&mut *self.backend, request, Need::Unlocked);
-        reused.unwrap_or_else(|| self.pool.create(&mut *self.backend, request, u64::MAX))
-    }
-
-    /// See `Pool::wrap`.
-    pub fn wrap(&mut self, object: u64, bytes: u64, texture: Option<Rc<TextureInfo>>, raw: &dyn Any) -> Rc<GpuBuffer> {
-        self.pool.wrap(&mut *self.backend, object, round_to_word(bytes), texture, raw)
-    }
-
-    pub fn release(&mut self, buffer: Rc<GpuBuffer>, is_reusable: bool) {
-        self.pool.release(&mut *self.backend, buffer, is_reusable);
-        self.ask_to_age();
-    }
-
-    fn ask_to_age(&mut self) {
-        if !std::mem::replace(&mut self.has_asked_to_age, true) {
-            (self.ask)(Chore::Age);
-        }
     }
 
     /// Submits the batch so far unless it is of this kind. So it comes before a command's parameters are staged.
@@ -254,8 +193,8 @@ impl Stream {
             // A measurement is one submit, and the tuner makes it.
         } else if let Some(cause) = self.threshold_reached() {
             self.submit(cause);
-        } else if self.has_work() && !std::mem::replace(&mut self.has_asked_to_flush, true) {
-            (self.ask)(Chore::Flush);
+        } else if self.has_work() {
+            self.ask_to_flush();
         }
     }
 
@@ -322,40 +261,6 @@ impl Stream {
             }
         }
         self.commands.clear();
-    }
-
-    /// The host's timer may never fire, as when a test framework drops it. So the next work asks for another.
-    pub fn end_turn(&mut self) {
-        self.has_asked_to_flush = false;
-        // A wrapped texture may be a canvas's, which expires with the task.
-        if self.pool.has_locked_wrapped_texture() {
-            self.submit(FlushCause::Foreign);
-        }
-    }
-
-    pub fn flush_later(&mut self) {
-        // Timers fire now, so if the one for ageing was dropped, this is the time to ask for another. If a read has
-        // submitted the work already, its result is about to arrive, and should not wait behind that.
-        if self.has_asked_to_age && self.has_work() {
-            (self.ask)(Chore::Age);
-        }
-        self.has_asked_to_flush = false;
-        self.submit(FlushCause::Task);
-        self.backend.time_has_passed();
-    }
-
-    pub fn age(&mut self) {
-        self.pool.age(&mut *self.backend);
-        self.has_asked_to_age = self.backend.let_go_of_app_objects() | self.pool.has_idle();
-        if self.has_asked_to_age {
-            (self.ask)(Chore::Age);
-        }
-    }
-
-    pub fn trim(&mut self, cause: FlushCause) {
-        self.submit(cause);
-        self.pool.trim(&mut *self.backend);
-        while self.backend.let_go_of_app_objects() {}
     }
 
     /// Drops recorded work and destroys every buffer.

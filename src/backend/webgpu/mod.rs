@@ -4,6 +4,7 @@ mod bind_groups;
 mod bridge;
 mod encode;
 mod follower;
+mod js_bytes;
 mod layout;
 mod own_kernels;
 mod pass;
@@ -11,7 +12,8 @@ mod pipelines;
 mod textures;
 
 pub use bridge::Bridge;
-pub(crate) use bridge::{JsBytes, message_of, to_js};
+pub(crate) use bridge::{message_of, to_js};
+pub(crate) use js_bytes::JsBytes;
 pub(crate) use layout::BufferBinding;
 
 use super::{Backend, Interval, MAX_TIMED_DISPATCHES, Progress, Timing, Upload, Urgency};

@@ -1,7 +1,7 @@
 //! Textures, through `textures.js`.
 
-use super::bridge::{Bridge, JsBytes, message_of, to_js};
-use super::{WebGpuBackend, js_object, raw, scope_outcome};
+use super::bridge::{Bridge, message_of, to_js};
+use super::{JsBytes, WebGpuBackend, js_object, raw, scope_outcome};
 use crate::backend::Upload;
 use crate::cause::Verdict;
 use crate::command::{GpuBuffer, Rows, Span};
