@@ -83,7 +83,8 @@ impl<'a> Declaration<'a> {
         });
     }
 
-    /// An app names an entry point by a string, for which editors show no comment. So theirs go on the import.
+    /// An app names an entry point by a string, for which editors show no comment. So their comments go on
+    /// the default export.
     fn default_export(&self, out: &mut Writer) {
         let mut comment: Vec<String> = self.comments.of_file.iter().map(|&line| line.into()).collect();
         for entry in &self.outline.entry_points {

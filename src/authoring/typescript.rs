@@ -24,7 +24,7 @@ impl Writer {
         self.line(closing);
     }
 
-    /// A property that has one of its own for each item.
+    /// A property whose type is an object, with a property for each item.
     pub fn record<'a, T>(&mut self, name: &str, items: &'a [T], property: impl Fn(&mut Writer, &'a T)) {
         // The usual lints of an app refuse the type `{}`.
         if items.is_empty() {
@@ -66,7 +66,7 @@ fn inert(line: &str) -> String {
     parts.collect::<Vec<_>>().join("`").replace("*/", "*\\/")
 }
 
-/// The type that any one of the names has.
+/// The union of the names as string literals.
 pub fn union_of(names: &[&str]) -> String {
     let literals: Vec<String> = names.iter().map(|name| format!("\"{name}\"")).collect();
     if names.is_empty() { "never".into() } else { literals.join(" | ") }

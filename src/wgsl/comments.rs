@@ -9,9 +9,9 @@
 //! }
 //! ```
 
-use super::fault::{Outcome, is_line_break};
-use super::lexer::Lexer;
-use super::rewriting::each_declaration;
+use super::fault::Outcome;
+use super::lexer::{Lexer, each_declaration};
+use super::lines::is_line_break;
 use super::syntax::{Form, parse};
 use super::tokens::{Span, Tokens};
 use rustc_hash::FxHashMap;
@@ -63,7 +63,7 @@ impl<'a> Comments<'a> {
 }
 
 fn of_member<'a>(text: &'a str, tokens: &Tokens, member: Span) -> Outcome<Comment<'a>> {
-    let gap_after = |at: usize| Gap::after(text, tokens.byte_range(Span { start: at, end: at + 1 }).end);
+    let gap_after = |at: usize| Gap::after(text, tokens.bytes_of(at).end);
     let (before, after_type) = (gap_after(member.start - 1)?, gap_after(member.end - 1)?);
     let mut comment = [before.lines(before.leading()), after_type.lines(after_type.on_first_line())].concat();
     if tokens.kind(member.end) == b',' {
@@ -87,7 +87,7 @@ impl<'a> Gap<'a> {
         Ok(Gap { text, range: start..end, comments })
     }
 
-    /// Counts the line breaks just before a comment, or with the last place just before the next token.
+    /// Counts the line breaks just before the comment at `place`. The place after the last comment is the next token.
     fn breaks_before(&self, place: usize) -> usize {
         let start = place.checked_sub(1).map_or(self.range.start, |previous| self.comments[previous].end);
         let end = self.comments.get(place).map_or(self.range.end, |comment| comment.start);

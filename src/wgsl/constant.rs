@@ -164,7 +164,7 @@ impl Constant {
     }
 }
 
-/// The rows and columns that `vec3` or `mat2x3` names, and what follows them in the name.
+/// For a name such as `vec3f` or `mat2x3`: the rows, the columns of a matrix, and the suffix.
 pub fn dimensions(name: &str) -> Option<(u64, Option<u64>, &[u8])> {
     let number = |digit: &u8| u64::from(digit - b'0');
     match name.as_bytes() {

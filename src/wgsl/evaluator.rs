@@ -20,7 +20,7 @@ pub enum Meaning {
     Type(Rc<Type>),
     /// A texture or sampler type.
     Handle(Resource),
-    /// `buffer<N>`, or with 0 `buffer`: bytes that only the function bodies give a type.
+    /// `buffer<N>`: bytes that only the function bodies give a type. The size is 0 for a plain `buffer`.
     Bytes(u64),
 }
 
@@ -70,6 +70,7 @@ impl<'a> Evaluator<'a> {
         self.count(tokens, argument, 0, name).map(Some)
     }
 
+    /// An integer of at least `least` that fits a u32. `what` names it in the error.
     pub fn count(&mut self, tokens: &Tokens, span: Span, least: u32, what: &str) -> Outcome<u32> {
         let integer = self.expression(tokens, span)?.integer().map_err(|error| tokens.fault(span.start, error))?;
         match u32::try_from(integer) {
@@ -127,9 +128,9 @@ impl<'a> Evaluator<'a> {
 
     /// None where it comes from a default that Sluice cannot evaluate.
     pub fn override_kind(&mut self, tokens: &Tokens, syntax: &Syntax) -> Outcome<Option<Kind>> {
-        match syntax.ty.is_empty() {
-            true => Ok(self.initializer(tokens, syntax).ok().and_then(|default| default.kind()).map(Kind::concrete)),
-            false => self.scalar_kind(tokens, syntax.ty).map(Some),
+        if !syntax.ty.is_empty() {
+            return self.scalar_kind(tokens, syntax.ty).map(Some);
         }
+        Ok(self.initializer(tokens, syntax).ok().and_then(|default| default.kind()).map(Kind::concrete))
     }
 }

@@ -3,13 +3,13 @@
 
 use super::evaluator::Evaluator;
 use super::fault::Outcome;
-use super::module::{Module, Role};
+use super::lexer::each_declaration;
+use super::module::Module;
 use super::reflect::EntryPoint;
-use super::rewriting::{blank, each_declaration};
+use super::rewriting::{blank, replace_ranges};
 use super::syntax::{Field, Form, Syntax};
 use super::tokens::{Span, Tokens, kind::*};
-use rustc_hash::FxHashMap;
-use std::ops::Range;
+use rustc_hash::FxHashSet;
 
 /// WebGPU's default `maxBindingsPerBindGroup`.
 const BINDING_NUMBERS: usize = 1000;
@@ -36,7 +36,8 @@ impl Module {
         self.find(&entry.name).and_then(rewrite).unwrap_or_default()
     }
 
-    /// The lowest number in group 0 that the module leaves free, or failing that the entry point.
+    /// The lowest number in group 0 that the module does not declare. If it declares them all, then the lowest that the
+    /// entry point does not use.
     fn free_binding(&self, entry: &EntryPoint) -> u32 {
         let mut claims = [0u8; BINDING_NUMBERS];
         let mut claim = |(group, binding): (u32, u32), strength| {
@@ -45,7 +46,7 @@ impl Module {
             }
         };
         let mut evaluator = Evaluator::new(self);
-        for index in (0..self.declarations.len()).filter(|&index| self.declarations[index].role == Role::Resource) {
+        for index in self.resources() {
             evaluator.slot(index).into_iter().for_each(|slot| claim(slot, 1));
         }
         entry.bindings.iter().for_each(|used| claim((used.group, used.binding), 2));
@@ -70,7 +71,8 @@ struct Rewriter<'a> {
     entry: &'a EntryPoint,
     /// The user's text, at the same byte offsets.
     text: String,
-    words: FxHashMap<&'a str, u32>,
+    /// Every word of the module, none of which a new name may be.
+    words: FxHashSet<&'a str>,
     names_tried: u32,
     pipeline_constants: Vec<(String, f64)>,
     /// The wrapper's names: the uniform's value, and the ids within the whole grid.
@@ -88,7 +90,7 @@ impl<'a> Rewriter<'a> {
             module,
             entry,
             text: module.text().into(),
-            words: FxHashMap::default(),
+            words: FxHashSet::default(),
             names_tried: 0,
             pipeline_constants: entry.pipeline_constants.clone(),
             grid: String::new(),
@@ -97,7 +99,7 @@ impl<'a> Rewriter<'a> {
             parameters: String::new(),
             input_count: 0,
         };
-        each_word(module.text(), &mut |tokens, index| *rewriter.words.entry(tokens.text(index)).or_default() = 0)?;
+        each_word(module.text(), &mut |tokens, index| _ = rewriter.words.insert(tokens.text(index)))?;
         for name in NEEDED_NAMES.into_iter().filter(|name| module.find(name).is_some()) {
             rewriter.rename(name)?;
         }
@@ -107,7 +109,7 @@ impl<'a> Rewriter<'a> {
         Ok(rewriter)
     }
 
-    /// The stem and four letters. The text limit leaves no room to use up all such names.
+    /// The stem and four letters. No text within the limit on length can have all such names, so the search ends.
     fn fresh_name(&mut self, stem: &str) -> String {
         const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
         loop {
@@ -116,7 +118,7 @@ impl<'a> Rewriter<'a> {
                 name.push(LETTERS[(self.names_tried / 52u32.pow(place) % 52) as usize].into());
             }
             self.names_tried += 1;
-            if !self.words.contains_key(&*name) {
+            if !self.words.contains(&*name) {
                 return name;
             }
         }
@@ -128,19 +130,16 @@ impl<'a> Rewriter<'a> {
         for (key, _) in self.pipeline_constants.iter_mut().filter(|(key, _)| key == name) {
             key.clone_from(&new_name);
         }
-        let (mut renamed, mut copied) = (String::new(), 0);
+        let mut edits = Vec::new();
         each_word(self.module.text(), &mut |tokens, index| {
             // Some browsers read an address space as such even where it is redeclared.
             let is_address_space =
                 tokens.kind_before(index) == TEMPLATE_START && matches!(tokens.text(index - 2), "var" | "ptr");
             if tokens.text(index) == name && !is_address_space {
-                let word = tokens.byte_range(Span { start: index, end: index + 1 });
-                renamed += &self.text[copied..word.start];
-                renamed += &new_name;
-                copied = word.end;
+                edits.push((tokens.bytes_of(index), new_name.clone()));
             }
         })?;
-        self.text = renamed + &self.text[copied..];
+        self.text = replace_ranges(&self.text, edits);
         Ok(())
     }
 
@@ -198,6 +197,8 @@ impl<'a> Rewriter<'a> {
     fn finish(mut self, index: usize) -> Outcome<GridOffsetVariant> {
         let (tokens, function) = &self.module.syntax_of(index)?;
         let arguments = self.list(tokens, &function.fields, Self::argument);
+
+        // The attributes move to the wrapper, which leaves the old entry point an ordinary function.
         let (mut attributes, mut blanked) = (String::new(), Vec::new());
         let mut at = function.attributes.start;
         while at < function.attributes.end {
@@ -228,7 +229,8 @@ struct {ty} {{ base: vec3u, total: vec3u }}
 }}
 "
         );
-        let text = blank_ranges(&self.text, &blanked) + &wrapper;
+        let blanks = blanked.into_iter().map(|range| (range.clone(), blank(&self.text[range])));
+        let text = replace_ranges(&self.text, blanks) + &wrapper;
         Ok(GridOffsetVariant { text, entry_point, binding, pipeline_constants: self.pipeline_constants })
     }
 }
@@ -238,15 +240,4 @@ fn each_word<'a>(text: &'a str, visit: &mut dyn FnMut(&Tokens<'a>, usize)) -> Ou
         (0..tokens.all().end).filter(|&index| tokens.kind(index) == WORD).for_each(|index| visit(tokens, index));
         Ok(())
     })
-}
-
-/// The ranges are in order.
-fn blank_ranges(text: &str, ranges: &[Range<usize>]) -> String {
-    let (mut result, mut copied) = (String::new(), 0);
-    for range in ranges {
-        result += text.get(copied..range.start).unwrap_or("");
-        result += &blank(text.get(range.clone()).unwrap_or(""));
-        copied = range.end;
-    }
-    result + text.get(copied..).unwrap_or("")
 }

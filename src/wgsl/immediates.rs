@@ -9,8 +9,9 @@
 
 use super::evaluator::Evaluator;
 use super::fault::{Outcome, fail_at};
-use super::module::{Module, Role};
-use super::rewriting::{blank, each_declaration};
+use super::lexer::each_declaration;
+use super::module::Module;
+use super::rewriting::{blank, replace_ranges};
 use super::syntax::{Form, Syntax, parse};
 use super::tokens::{Span, Tokens, kind::*};
 use super::types::{Class, Shape, Type};
@@ -56,8 +57,9 @@ impl<'a> Rewriter<'a> {
         })?;
         // Three letters fit after `alias` in the place of `immediate`, and no keyword of three has a capital.
         let letters = || ('a'..='z').chain('A'..='Z');
-        let pairs = move |first| letters().flat_map(move |second| letters().map(move |third| [first, second, third]));
-        let names = ('A'..='Z').flat_map(pairs).map(String::from_iter);
+        let starting_with =
+            move |first| letters().flat_map(move |second| letters().map(move |third| [first, second, third]));
+        let names = ('A'..='Z').flat_map(starting_with).map(String::from_iter);
         Ok(Rewriter {
             evaluator: Evaluator::new(module),
             unused_names: Box::new(names.filter(move |name| !words.contains(name.as_str()))),
@@ -82,11 +84,11 @@ impl<'a> Rewriter<'a> {
         let is_pointer_space = |&at: &usize| {
             tokens.text(at) == SPACE && tokens.kind_before(at) == TEMPLATE_START && tokens.text(at - 2) == "ptr"
         };
-        self.pointer_spaces.extend((0..tokens.all().end).filter(is_pointer_space).map(|at| range_of(tokens, at)));
+        self.pointer_spaces.extend((0..tokens.all().end).filter(is_pointer_space).map(|at| tokens.bytes_of(at)));
     }
 
     fn replace(&mut self, tokens: &Tokens, at: usize, text: &str) {
-        self.edits.push((range_of(tokens, at), text.into()));
+        self.edits.push((tokens.bytes_of(at), text.into()));
     }
 
     /// A list may end with a comma, so a feature goes with the comma after it.
@@ -148,27 +150,20 @@ impl<'a> Rewriter<'a> {
         }
         self.edits.sort_unstable_by_key(|(range, _)| range.start);
         let module = self.evaluator.module;
-        let (source, mut text, mut copied) = (module.text(), String::new(), 0);
-        for (range, replacement) in &self.edits {
-            text += &source[copied..range.start];
-            text += replacement;
-            text += &blank(&source[range.start + replacement.len()..range.end]);
-            copied = range.end;
-        }
-        text += &source[copied..];
+        let padded = self.edits.into_iter().map(|(range, replacement)| {
+            let padding = blank(&module.text()[range.start + replacement.len()..range.end]);
+            (range, replacement + &padding)
+        });
+        let mut text = replace_ranges(module.text(), padded);
 
-        let resources = (0..module.declarations.len()).filter(|&it| module.declarations[it].role == Role::Resource);
-        let taken: FxHashSet<(u32, u32)> = resources.filter_map(|index| self.evaluator.slot(index).ok()).collect();
+        let taken: FxHashSet<(u32, u32)> =
+            module.resources().filter_map(|index| self.evaluator.slot(index).ok()).collect();
         let free_bindings = (0..).filter(|&binding| !taken.contains(&(0, binding)));
         for ((name, alias), binding) in self.variables.iter().zip(free_bindings) {
             text += &format!("\n@group(0) @binding({binding}) var<{space}> {name}: {alias};");
         }
         Some(text)
     }
-}
-
-fn range_of(tokens: &Tokens, at: usize) -> Range<usize> {
-    tokens.byte_range(Span { start: at, end: at + 1 })
 }
 
 /// In a uniform, arrays, their elements and nested structs begin at multiples of 16, and nothing shares the last 16

@@ -1,5 +1,6 @@
 //! A buffer binding's type, as the runtime sees it, and reading its bytes back into values.
 
+use super::pack::element_of;
 use super::types::{Shape, Type};
 use crate::data::{DType, Value};
 use crate::error::{Error, Result};
@@ -27,7 +28,7 @@ impl Layout {
         Layout { min_bytes: ty.size, is_unsized_buffer: false, stride, dtype, ty: Some(ty) }
     }
 
-    /// For `buffer<size>`, or with a size of 0 for `buffer`.
+    /// For `buffer<size>`. The size is 0 for a plain `buffer`.
     pub(super) fn untyped(size: u64) -> Layout {
         let min_bytes = if size == 0 { 4 } else { size };
         Layout { ty: None, min_bytes, is_unsized_buffer: size == 0, stride: 0, dtype: None }
@@ -112,10 +113,7 @@ impl std::fmt::Debug for Layout {
 /// `bytes` start at the value and are at least its size.
 fn unpack(ty: &Type, bytes: &[u8]) -> Value {
     match &ty.shape {
-        Shape::Scalar(kind) => {
-            let bits = bytes[..ty.size as usize].iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
-            Value::Number(kind.dtype().decode(bits))
-        }
+        Shape::Scalar(kind) => Value::Number(element_of(kind.dtype(), bytes, 0)),
         Shape::Sequence(sequence) => {
             let bytes = if sequence.count.is_some() { &bytes[..ty.size as usize] } else { bytes };
             match sequence.element.shape {

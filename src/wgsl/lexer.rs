@@ -1,11 +1,24 @@
 //! Text to tokens, with brackets paired and template lists told from comparisons.
 
-use super::fault::{Fault, Outcome, is_line_break};
+use super::fault::{Fault, Outcome};
+use super::lines::is_line_break;
 use super::tokens::{Token, Tokens, kind::*};
 use super::words::{is_blank, is_word_char};
 use crate::error;
 use crate::error::Error;
 use std::ops::Range;
+
+/// Visits the tokens of each module-scope declaration, in source order.
+pub fn each_declaration<'a>(text: &'a str, visit: &mut dyn FnMut(&Tokens<'a>) -> Outcome<()>) -> Outcome<()> {
+    let mut lexer = Lexer::new(text, 0);
+    loop {
+        let tokens = lexer.declaration()?;
+        if tokens.all().is_empty() {
+            return Ok(());
+        }
+        visit(&tokens)?;
+    }
+}
 
 pub struct Lexer<'a> {
     text: &'a str,
@@ -26,6 +39,7 @@ impl<'a> Lexer<'a> {
         self.read(true)
     }
 
+    /// All the tokens from here to the end of the text.
     pub fn remainder(&mut self) -> Outcome<Tokens<'a>> {
         self.read(false)
     }
@@ -105,6 +119,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Steps over the next token, and gives its kind.
     fn token(&mut self) -> Outcome<u8> {
         let depth = self.open_brackets.len() as u32;
         let (kind, length) = match *self.rest() {

@@ -15,6 +15,8 @@ mod grid_offset;
 mod immediates;
 mod layout;
 mod lexer;
+mod lines;
+mod literal;
 mod module;
 #[cfg(feature = "cpu")]
 mod outline;
@@ -35,9 +37,9 @@ mod tokens;
 mod types;
 mod words;
 
-pub use fault::is_line_break;
 pub use grid_offset::GridOffsetVariant;
 pub use layout::Layout;
+pub use lines::is_line_break;
 pub use module::Module;
 pub use overrides::{GivenOverride, Override, Overrides};
 pub use own_names::OwnNames;
@@ -53,10 +55,11 @@ pub use words::{is_identifier, is_word_char};
 #[cfg(feature = "cpu")]
 pub(crate) use {
     comments::Comments,
-    fault::{Fault, lines_of, position_of},
+    fault::Fault,
+    lexer::each_declaration,
+    lines::{lines_of, position_of},
     outline::Outline,
     pack::flat_count,
-    rewriting::each_declaration,
     scalar::Kind,
     tokens::{Tokens, kind},
     types::{Class, Sequence, Shape, StructBuilder, Type},
@@ -68,6 +71,7 @@ pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 /// How deep a type, or an expression that Sluice evaluates, may nest. Function bodies have no limit.
 pub const MAX_NESTING: usize = 128;
 
+/// Refuses a text that is too long to scan.
 pub fn check_length(bytes: usize) -> Result<()> {
     if bytes > MAX_SOURCE_BYTES {
         return Err(Error::limit(

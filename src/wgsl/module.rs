@@ -1,7 +1,7 @@
 //! A module's declarations and what each refers to. Tokens are not kept: reflection reads again the few it needs.
 
 use super::fault::{Fault, Outcome, fail_at};
-use super::lexer::Lexer;
+use super::lexer::{Lexer, each_declaration};
 use super::scope::free_names_of_declaration;
 use super::syntax::{Form, Syntax, parse};
 use super::tokens::{Tokens, kind::WORD};
@@ -115,6 +115,11 @@ impl Module {
         self.by_name.get(name).map(|&index| index as usize)
     }
 
+    /// The declarations of all bindings, used or not.
+    pub(super) fn resources(&self) -> impl Iterator<Item = usize> {
+        (0..self.declarations.len()).filter(|&index| self.declarations[index].role == Role::Resource)
+    }
+
     pub(super) fn names_where(&self, wanted: fn(Role) -> bool) -> Vec<&str> {
         self.declarations.iter().filter(|found| wanted(found.role)).map(|found| &*found.name).collect()
     }
@@ -150,6 +155,7 @@ impl Module {
         Ok(())
     }
 
+    /// `root` and all that it reaches, each after all that it uses.
     pub(super) fn used_by(&self, root: usize) -> Vec<usize> {
         // `scan` has refused cycles.
         self.visit(root, &mut Visits::default()).unwrap_or_default()
@@ -181,45 +187,42 @@ impl Module {
     }
 
     fn read_declarations(&mut self, text: &str) -> Outcome<()> {
-        let mut lexer = Lexer::new(text, 0);
         // A name may be used before it is declared, so mentions are numbered now and resolved at the end.
         let mut numbers = FxHashMap::<&str, u32>::default();
-        let mut mentions: Vec<(&str, usize)> = Vec::new();
-        loop {
-            let tokens = lexer.declaration()?;
-            if tokens.all().is_empty() {
-                break;
-            }
-            let syntax = parse(&tokens)?;
-            let Some(role) = role_of(&tokens, &syntax)? else {
+        // By number: the name, and the last declaration that has mentioned it.
+        let mut mentions: Vec<(&str, Option<usize>)> = Vec::new();
+        each_declaration(text, &mut |tokens| {
+            let syntax = parse(tokens)?;
+            let Some(role) = role_of(tokens, &syntax)? else {
                 let list = if syntax.form == Form::Enable { &mut self.enables } else { &mut self.requires };
                 let words = (syntax.words.start..syntax.words.end).filter(|&index| tokens.kind(index) == WORD);
-                words.for_each(|index| list.push(tokens.text(index).into()));
-                continue;
+                list.extend(words.map(|index| tokens.text(index).into()));
+                return Ok(());
             };
             let (index, name) = (self.declarations.len(), Rc::<str>::from(tokens.text(syntax.name)));
             if self.by_name.insert(name.clone(), index as u32).is_some() {
                 fail_at!(tokens, syntax.name, Compile, "`{name}` is declared twice");
             }
             let mut uses = Vec::new();
-            free_names_of_declaration(&tokens, &syntax, &mut |word| {
-                let number = numbers.entry(tokens.text(word)).or_default();
-                if *number == 0 {
-                    mentions.push((tokens.text(word), usize::MAX));
-                    *number = mentions.len() as u32;
-                }
-                let last_user = &mut mentions[*number as usize - 1].1;
-                if std::mem::replace(last_user, index) != index {
-                    uses.push(*number - 1);
+            free_names_of_declaration(tokens, &syntax, &mut |word| {
+                let number = *numbers.entry(tokens.text(word)).or_insert_with(|| {
+                    mentions.push((tokens.text(word), None));
+                    mentions.len() as u32 - 1
+                });
+                let (_, last_user) = &mut mentions[number as usize];
+                if last_user.replace(index) != Some(index) {
+                    uses.push(number);
                 }
             });
             let (start, name_offset) = (tokens.offset(0), tokens.offset(syntax.name));
             self.declarations.push(Declaration { name, role, start, name_offset, uses });
-        }
+            Ok(())
+        })?;
         let resolved: Vec<_> = mentions.iter().map(|(name, _)| self.by_name.get(*name).copied()).collect();
         for declaration in &mut self.declarations {
             declaration.uses.retain_mut(|used| resolved[*used as usize].map(|index| *used = index).is_some());
         }
+        // Visiting every declaration finds any cycle.
         let mut visits = Visits::default();
         (0..self.declarations.len()).try_for_each(|root| self.visit(root, &mut visits).map(drop))
     }

@@ -30,7 +30,7 @@ impl Override {
         }
     }
 
-    /// As WebGPU takes it.
+    /// WebGPU takes a bool as 0 or 1.
     pub(super) fn as_number(self) -> f64 {
         match self {
             Override::Bool(flag) => flag.into(),

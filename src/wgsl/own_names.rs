@@ -2,7 +2,8 @@
 //!
 //! It goes by words and not by scopes. So such a text must not declare a name that it also takes from the language.
 
-use super::rewriting::each_declaration;
+use super::lexer::each_declaration;
+use super::rewriting::replace_ranges;
 use super::scope::declared_name;
 use super::tokens::{Tokens, kind::*};
 use crate::error::Result;
@@ -49,12 +50,7 @@ impl<'a> OwnNames<'a> {
     }
 
     pub fn renamed(&self, new_name: impl Fn(&str) -> String) -> String {
-        let (mut text, mut copied) = (String::new(), 0);
-        for &(offset, word) in self.words.iter().filter(|(_, word)| self.declared.contains(word)) {
-            text += &self.text[copied..offset];
-            text += &new_name(word);
-            copied = offset + word.len();
-        }
-        text + &self.text[copied..]
+        let own = self.words.iter().filter(|(_, word)| self.declared.contains(word));
+        replace_ranges(self.text, own.map(|&(offset, word)| (offset..offset + word.len(), new_name(word))))
     }
 }

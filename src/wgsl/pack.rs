@@ -205,7 +205,7 @@ impl Packer<'_> {
 
 type Visitor<'a> = dyn FnMut(&mut Packer, DType, u64) -> Result<()> + 'a;
 
-fn element_of(dtype: DType, bytes: &[u8], index: usize) -> f64 {
+pub(super) fn element_of(dtype: DType, bytes: &[u8], index: usize) -> f64 {
     let size = dtype.size() as usize;
     let element = bytes.get(index * size..(index + 1) * size).unwrap_or_default();
     dtype.decode(element.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte)))

@@ -1,7 +1,7 @@
 //! Reads the declarations that the app gives along with a snippet.
 
 use super::fault::{Fault, Outcome, fail_at};
-use super::rewriting::each_declaration;
+use super::lexer::each_declaration;
 use super::scope::free_names_of_declaration;
 use super::statement_checks::{Surroundings, check_forms, check_free_names};
 use super::statements::{Mention, NameUse, Uses, mention, mentions_in};

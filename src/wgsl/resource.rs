@@ -6,7 +6,6 @@ use super::layout::Layout;
 use super::scalar::Kind;
 use super::syntax::Syntax;
 use super::tokens::{Span, Tokens};
-use super::words::position_in;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -127,18 +126,26 @@ pub(super) fn handle_type(
     };
     let [is_texture, is_storage, is_depth, multisampled] = ["texture_", "storage_", "depth_", "multisampled_"]
         .map(|prefix| rest.strip_prefix(prefix).map(|tail| rest = tail).is_some());
-    let Some(index) = position_in("1d 2d 2d_array cube cube_array 3d", rest).filter(|_| is_texture) else {
-        return Ok(None);
+    let dimension = match rest {
+        _ if !is_texture => return Ok(None),
+        "1d" => Dimension::D1,
+        "2d" => Dimension::D2,
+        "2d_array" => Dimension::D2Array,
+        "cube" => Dimension::Cube,
+        "cube_array" => Dimension::CubeArray,
+        "3d" => Dimension::D3,
+        _ => return Ok(None),
     };
-    let dimension =
-        [Dimension::D1, Dimension::D2, Dimension::D2Array, Dimension::Cube, Dimension::CubeArray, Dimension::D3][index];
     let sample = match *arguments {
         [format, access] if is_storage => {
-            let Some(mode) = position_in("read write read_write", tokens.text(access.start)) else {
-                return Err(tokens.expected(access.start, "`read`, `write` or `read_write`"));
+            let (readable, writable) = match tokens.text(access.start) {
+                "read" => (true, false),
+                "write" => (false, true),
+                "read_write" => (true, true),
+                _ => return Err(tokens.expected(access.start, "`read`, `write` or `read_write`")),
             };
             let format = tokens.text(format.start).into();
-            return Ok(Some(Resource::StorageTexture { dimension, format, readable: mode != 1, writable: mode != 0 }));
+            return Ok(Some(Resource::StorageTexture { dimension, format, readable, writable }));
         }
         [] if is_depth => SampleType::Depth,
         [scalar, ..] if !is_depth && !is_storage => match evaluator.scalar_kind(tokens, scalar)? {

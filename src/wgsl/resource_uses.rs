@@ -9,7 +9,7 @@ use super::module::{Module, Role};
 use super::reflect::Binding;
 use super::scope::names_of_declaration;
 use super::syntax::Syntax;
-use super::tokens::{Tokens, kind::*};
+use super::tokens::Tokens;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -70,7 +70,7 @@ impl Evaluator<'_> {
 impl Finder<'_, '_> {
     fn follow_call(&mut self, caller: &Function, at: usize) {
         let (tokens, name) = (caller.tokens, caller.tokens.text(at));
-        let arguments = tokens.split(tokens.inside(caller.after_template(at))).into_iter().enumerate();
+        let arguments = tokens.split(tokens.inside(tokens.after_template(at))).into_iter().enumerate();
         let resources = arguments.filter_map(|(place, argument)| {
             Some((place, self.bindings.get(&caller.source_at(argument.start)?)?.clone()))
         });
@@ -129,7 +129,7 @@ impl<'a> Function<'a> {
                 function.locals.insert(at);
                 *declared.entry(name).or_insert_with(|| function.source_of_local(name))
             } else {
-                if tokens.kind(function.after_template(at)) == b'(' {
+                if tokens.kind(tokens.after_template(at)) == b'(' {
                     function.calls.push(at);
                 }
                 let is_resource = |&index: &usize| module.declarations[index].role == Role::Resource;
@@ -140,13 +140,9 @@ impl<'a> Function<'a> {
         function
     }
 
-    fn after_template(&self, name: usize) -> usize {
-        if self.tokens.kind(name + 1) == TEMPLATE_START { self.tokens.after(name + 1) } else { name + 1 }
-    }
-
     fn source_of_local(&self, name: usize) -> Option<Source> {
         let has_type = self.tokens.kind(name + 1) == b':';
-        let equals = if has_type { self.after_template(name + 2) } else { name + 1 };
+        let equals = if has_type { self.tokens.after_template(name + 2) } else { name + 1 };
         self.source_at(equals + 1).filter(|_| self.tokens.kind(equals) == b'=')
     }
 
@@ -160,7 +156,7 @@ impl<'a> Function<'a> {
 
     /// The evaluator knows only module scope, so a type that depends on a local constant has no size here.
     fn viewed_bytes(&self, at: usize, evaluator: &mut Evaluator) -> Option<u64> {
-        if self.locals.range(at..self.after_template(at)).next().is_some() {
+        if self.locals.range(at..self.tokens.after_template(at)).next().is_some() {
             return None;
         }
         let ty = *self.tokens.split(self.tokens.inside(at + 1)).first()?;

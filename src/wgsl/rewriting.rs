@@ -1,18 +1,17 @@
 //! What the rewriters of WGSL share. They keep the user's text at its lines and columns, for the browser's diagnostics.
 
-use super::fault::{Outcome, is_line_break};
-use super::lexer::Lexer;
-use super::tokens::Tokens;
+use super::lines::is_line_break;
+use std::ops::Range;
 
-pub fn each_declaration<'a>(text: &'a str, visit: &mut dyn FnMut(&Tokens<'a>) -> Outcome<()>) -> Outcome<()> {
-    let mut lexer = Lexer::new(text, 0);
-    loop {
-        let tokens = lexer.declaration()?;
-        if tokens.all().is_empty() {
-            return Ok(());
-        }
-        visit(&tokens)?;
+/// The text with each range replaced. The ranges must be in order, and must not overlap.
+pub fn replace_ranges(text: &str, edits: impl IntoIterator<Item = (Range<usize>, String)>) -> String {
+    let (mut result, mut copied) = (String::new(), 0);
+    for (range, replacement) in edits {
+        result += &text[copied..range.start];
+        result += &replacement;
+        copied = range.end;
     }
+    result + &text[copied..]
 }
 
 /// Spaces that take the same lines and UTF-16 columns as the text.

@@ -1,12 +1,11 @@
-//! Scalar constants: literals, conversions and operators.
+//! Scalar constants: their kinds, conversions and operators.
 
 use super::tokens::kind::*;
-use super::words::position_in;
 use crate::data::DType;
 use crate::error::Result;
 use crate::{error, fail};
 
-/// Ordered so that a kind converts by itself only to a later one.
+/// The type of a scalar. WGSL converts automatically only to a kind that comes later here, so `max` finds a common one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     AbstractInt,
@@ -20,16 +19,18 @@ pub enum Kind {
 
 impl Kind {
     pub fn named(name: &str) -> Option<Kind> {
-        position_in("i32 u32 f32 f16 bool", name)
-            .map(|index| [Kind::I32, Kind::U32, Kind::F32, Kind::F16, Kind::Bool][index])
+        [Kind::I32, Kind::U32, Kind::F32, Kind::F16, Kind::Bool].into_iter().find(|kind| kind.name() == name)
     }
 
     /// The last letter of `1u` or `vec3f`.
     pub fn of_suffix(suffix: u8) -> Option<Kind> {
-        b"iufh"
-            .iter()
-            .position(|&known| known == suffix)
-            .map(|index| [Kind::I32, Kind::U32, Kind::F32, Kind::F16][index])
+        match suffix {
+            b'i' => Some(Kind::I32),
+            b'u' => Some(Kind::U32),
+            b'f' => Some(Kind::F32),
+            b'h' => Some(Kind::F16),
+            _ => None,
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -59,6 +60,10 @@ impl Kind {
             Kind::I32 => DType::I32,
             _ => DType::U32,
         }
+    }
+
+    pub fn unfit_operand(self) -> error::Error {
+        error!(Compile, "this operation does not take {}", self.name())
     }
 }
 
@@ -102,17 +107,7 @@ impl Scalar {
         Ok(Scalar { kind, int: float as i64, float })
     }
 
-    pub fn literal(text: &str) -> Result<Scalar> {
-        let (kind, digits, exponent) =
-            read_literal(text.as_bytes()).ok_or_else(|| error!(Compile, "`{text:.40}` is not a number"))?;
-        match i64::try_from(digits.value) {
-            _ if kind.is_float() => Scalar::rounded(kind, digits.scaled(exponent)),
-            Ok(int) if digits.shift == 0 => Scalar::exact(kind, int),
-            _ => fail!(Compile, "{text:.40} does not fit in {}", kind.name()),
-        }
-    }
-
-    /// The conversion that WGSL makes unasked.
+    /// The conversion that WGSL makes automatically.
     pub fn coerce(self, kind: Kind) -> Result<Scalar> {
         match self.kind {
             from if from == kind => Ok(self),
@@ -149,9 +144,10 @@ impl Scalar {
         }
         let kind = self.kind.max(right.kind);
         let (left, right) = (self.coerce(kind)?, right.coerce(kind)?);
-        let (is_less, is_equal) = match kind.is_float() {
-            true => (left.float < right.float, left.float == right.float),
-            false => (left.int < right.int, left.int == right.int),
+        let (is_less, is_equal) = if kind.is_float() {
+            (left.float < right.float, left.float == right.float)
+        } else {
+            (left.int < right.int, left.int == right.int)
         };
         Ok(match operator {
             b'<' => Scalar::flag(is_less),
@@ -182,12 +178,6 @@ impl Scalar {
     }
 }
 
-impl Kind {
-    pub fn unfit_operand(self) -> error::Error {
-        error!(Compile, "this operation does not take {}", self.name())
-    }
-}
-
 fn float_operation(kind: Kind, left: f64, operator: u8, right: f64) -> Result<Scalar> {
     let result = match operator {
         b'+' => left + right,
@@ -215,60 +205,4 @@ fn integer_operation(kind: Kind, left: i64, operator: u8, right: i64) -> Result<
         fail!(Compile, "the result does not fit in 64 bits");
     }
     Ok(Scalar::wrapping(kind, result))
-}
-
-/// `value` times `radix` to the power `shift`.
-struct Digits {
-    value: u64,
-    radix: u32,
-    shift: i32,
-}
-
-impl Digits {
-    /// The number that these digits make with this exponent. It is computed here because `str::parse` cannot read
-    /// hexadecimal floats. The result is correctly rounded for up to 15 digits and powers of ten up to 22. Beyond that,
-    /// the last bits of the f64 may be wrong, which is too little to change an array's length or a workgroup's size.
-    fn scaled(&self, exponent: i32) -> f64 {
-        let (base, power) =
-            if self.radix == 16 { (2.0, 4 * self.shift + exponent) } else { (10.0, self.shift + exponent) };
-        let scale = f64::powi(base, power.abs());
-        if power < 0 || self.value == 0 { self.value as f64 / scale } else { self.value as f64 * scale }
-    }
-}
-
-fn read_literal(text: &[u8]) -> Option<(Kind, Digits, i32)> {
-    let (radix, exponent_mark, mut rest) = match text {
-        [b'0', b'x' | b'X', rest @ ..] => (16, b'p', rest),
-        _ => (10, b'e', text),
-    };
-    let (mut digits, mut has_point) = (Digits { value: 0, radix, shift: 0 }, false);
-    while let [byte, tail @ ..] = rest {
-        if let Some(digit) = char::from(*byte).to_digit(radix) {
-            match digits.value.checked_mul(radix.into()).and_then(|value| value.checked_add(digit.into())) {
-                Some(value) => (digits.value, digits.shift) = (value, digits.shift - i32::from(has_point)),
-                None => digits.shift += i32::from(!has_point),
-            }
-        } else if *byte != b'.' || std::mem::replace(&mut has_point, true) {
-            break;
-        }
-        rest = tail;
-    }
-    let has_exponent = rest.first().is_some_and(|byte| byte.to_ascii_lowercase() == exponent_mark);
-    let mut exponent = 0;
-    if has_exponent {
-        let sign = if rest.get(1) == Some(&b'-') { -1 } else { 1 };
-        rest = rest.get(if matches!(rest.get(1), Some(b'+' | b'-')) { 2 } else { 1 }..)?;
-        while let [digit @ b'0'..=b'9', tail @ ..] = rest {
-            exponent = (exponent * 10 + sign * i32::from(digit - b'0')).clamp(-100_000_000, 100_000_000);
-            rest = tail;
-        }
-    }
-    let is_float = has_point || has_exponent;
-    let kind = match rest {
-        [] if is_float => Kind::AbstractFloat,
-        [] => Kind::AbstractInt,
-        [suffix] => Kind::of_suffix(*suffix).filter(|kind| kind.is_float() || !is_float)?,
-        _ => return None,
-    };
-    Some((kind, digits, exponent))
 }

@@ -65,7 +65,7 @@ pub fn free_names_of_statements(tokens: &Tokens, found: &mut dyn FnMut(usize)) {
 
 /// The index of the name that the `let`, `var` or `const` at `keyword` declares.
 pub fn declared_name(tokens: &Tokens, keyword: usize) -> usize {
-    if tokens.kind(keyword + 1) == TEMPLATE_START { tokens.after(keyword + 1) } else { keyword + 1 }
+    tokens.after_template(keyword)
 }
 
 fn walk<'a>(tokens: &Tokens<'a>, span: Span, locals: &mut Locals<'a>, found: &mut Visitor) {

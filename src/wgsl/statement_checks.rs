@@ -99,8 +99,9 @@ fn check_for_header(tokens: &Tokens, header: Span, surroundings: &Surroundings) 
 fn check_simple_statement(tokens: &Tokens, statement: Span, surroundings: &Surroundings) -> Outcome<()> {
     let Span { start, end } = statement;
     let first = tokens.text(start);
-    let outermost = std::iter::successors(Some(start), |&at| Some(tokens.after(at))).take_while(|&at| at < end);
-    if let Some(second) = outermost.filter(|&at| matches!(tokens.kind(at), b'=' | COMPOUND_ASSIGNMENT)).nth(1) {
+    if let Some(second) =
+        tokens.outermost(statement).filter(|&at| matches!(tokens.kind(at), b'=' | COMPOUND_ASSIGNMENT)).nth(1)
+    {
         fail_at!(tokens, second, Compile, "a statement has one assignment; is a `;` missing before this one?");
     }
     let has_keyword =

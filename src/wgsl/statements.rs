@@ -59,7 +59,8 @@ impl<'a> Uses<'a> {
     }
 }
 
-/// Whether the name at this index is assigned, in whole or in part, or has its address taken for more than a question.
+/// Whether the name at this index is assigned, in whole or in part. Taking its address counts too, unless that is for
+/// `arrayLength` or `atomicLoad`.
 pub(super) fn may_write(tokens: &Tokens, name: usize) -> bool {
     // Grow the range over members, indices and parentheses: `(y.x)[0]` is still part of `y`.
     let (mut start, mut end) = (name, name + 1);
@@ -74,15 +75,16 @@ pub(super) fn may_write(tokens: &Tokens, name: usize) -> bool {
         }
     }
     let has_address_taken = tokens.kind_before(start) == b'&' && !follows_operand(tokens, start - 1);
-    let is_only_asked = tokens.kind(start.wrapping_sub(2)) == b'('
+    let is_only_read = tokens.kind(start.wrapping_sub(2)) == b'('
         && matches!(tokens.text(start.wrapping_sub(3)), "arrayLength" | "atomicLoad");
-    (has_address_taken && !is_only_asked)
+    (has_address_taken && !is_only_read)
         || matches!(
             [end, end + 1, end + 2].map(|index| tokens.kind(index)),
             [b'=' | COMPOUND_ASSIGNMENT, ..] | [b'+', b'+', _] | [b'-', b'-', b';' | b')' | b'}' | END]
         )
 }
 
+/// It tells a binary `&` from an address, and the parenthesis of a call from one that only groups.
 fn follows_operand(tokens: &Tokens, index: usize) -> bool {
     match tokens.kind_before(index) {
         WORD => matches!(tokens.text(index - 1), "true" | "false") || !is_keyword(tokens.text(index - 1)),

@@ -82,14 +82,29 @@ impl<'a> Tokens<'a> {
         start as usize..last.map_or(start, |last| last.end) as usize
     }
 
+    /// The bytes of one token.
+    pub fn bytes_of(&self, index: usize) -> Range<usize> {
+        self.byte_range(Span { start: index, end: index + 1 })
+    }
+
     /// The index after this token, or after the whole group that it opens.
     pub fn after(&self, index: usize) -> usize {
         self.list.get(index).map_or(index, |token| token.partner as usize) + 1
     }
 
+    /// The index after this token, and after its template list if it has one.
+    pub fn after_template(&self, index: usize) -> usize {
+        if self.kind(index + 1) == kind::TEMPLATE_START { self.after(index + 1) } else { index + 1 }
+    }
+
     /// What lies between the bracket at `open` and its closer.
     pub fn inside(&self, open: usize) -> Span {
         Span { start: open + 1, end: self.after(open) - 1 }
+    }
+
+    /// The tokens of a span that lie outside all brackets. Each pair of brackets counts as its opening one.
+    pub fn outermost(&self, span: Span) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(span.start), |&at| Some(self.after(at))).take_while(move |&at| at < span.end)
     }
 
     /// The parts between commas. A trailing comma adds none.

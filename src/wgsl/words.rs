@@ -1,6 +1,6 @@
 //! What a WGSL name may be.
 
-use super::fault::is_line_break;
+use super::lines::is_line_break;
 
 const KEYWORDS: &str = "alias break case const const_assert continue continuing default diagnostic discard else \
     enable false fn for if let loop override requires return struct switch true var while";
@@ -33,11 +33,7 @@ pub fn is_keyword(word: &str) -> bool {
 
 /// Whether `word` is in a list separated by spaces.
 pub fn is_listed(list: &str, word: &str) -> bool {
-    position_in(list, word).is_some()
-}
-
-pub fn position_in(list: &str, word: &str) -> Option<usize> {
-    list.as_bytes().split(|&byte| byte == b' ').position(|listed| listed == word.as_bytes())
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
 pub fn is_blank(c: char) -> bool {
