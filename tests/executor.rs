@@ -91,6 +91,37 @@ fn nesting_past_the_limit_is_refused_and_the_runtime_works_on() {
     assert_eq!(cpu.run(REVERSE, 64).unwrap()[0], 63.0);
 }
 
+/// The text is edited to work around naga's faults with zero values, which must not break what is near one.
+#[test]
+fn a_vector_may_be_made_of_comparisons_and_calls_that_take_zero_values() {
+    let cpu = with_seed(0);
+    for (expression, expected) in [
+        ("vec3(v > vec2f(), true).x", [0.0, 1.0]),
+        ("vec3((v <= vec2<f32>()), true).x", [1.0, 0.0]),
+        ("vec3(any(v > ZERO), no).x", [0.0, 1.0]),
+        ("vec3(is_small(vec2f()), false).y", [1.0, 1.0]),
+        ("vec3(select(no, !no, v > vec2f()), false).x", [0.0, 1.0]),
+        ("vec3(vec2f(), f32(bool(id.x))).z", [0.0, 1.0]),
+        ("select(vec3(false), vec3(vec2(0.0, 2) > vec2f(), false), true).y", [1.0, 1.0]),
+        ("vec4(vec2<bool>(), 1 < 2, false).z", [1.0, 1.0]),
+        ("vec4(vec2<f32>(), f32(f32()), 3).w", [3.0, 3.0]),
+        ("select(vec3f(), vec3(vec2(1, 2), f32(f32())), true).y", [2.0, 2.0]),
+        ("vec3(array<vec2f, 2>()[1], 3).z + vec3((ZERO), 4).z + vec3(ZEROS[1], 5).z", [12.0, 12.0]),
+    ] {
+        let text = format!(
+            "const ZERO = vec2f(); const ZEROS = array(ZERO, ZERO);
+            fn is_small(a: vec2f) -> vec2<bool> {{ return a < vec2(1); }}
+            @group(0) @binding(0) var<storage, read_write> x: array<u32>;
+            @compute @workgroup_size(2) fn main(@builtin(global_invocation_id) id: vec3u) {{
+              let v = vec2f(id.xy);
+              let no = vec2(id.y > 0);
+              x[id.x] = u32({expression});
+            }}"
+        );
+        assert_eq!(cpu.run(&text, 2).map_err(|error| error.to_string()), Ok(expected.into()), "{expression}");
+    }
+}
+
 #[test]
 fn built_ins_match_plain_rust() {
     let (cpu, mut random) = (with_seed(1), fastrand::Rng::with_seed(1));

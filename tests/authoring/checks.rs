@@ -30,6 +30,7 @@ fn valid_wgsl_has_no_findings_whatever_device_or_constants_it_needs() {
         "@fragment fn shade(@location(0) @interpolate(linear) c: vec4f) -> @location(0) vec4f { return dpdx(c); }",
         "fn put(t: texture_storage_2d<rgba8unorm, write>) { textureStore(t, vec2(0), vec4(0)); }",
         "fn f() -> i32 { loop { return 1; break; } }",
+        "enable f16; const a = 0x1.8p1h; const b = 0X1.8P1h;",
         include_str!("../wgsl/samples/everything.wgsl"),
     ] {
         assert!(check(text).is_empty(), "{text}: {:?}", check(text));

@@ -6,7 +6,7 @@ use super::edited::Edit;
 use crate::wgsl::{Module, Tokens, kind::*};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// It must read each declaration after those that it uses.
+/// Finds those edits. It must be given each declaration after those that the declaration uses.
 pub struct Constructors<'a> {
     module: &'a Module,
     /// The aliases of vector types.
@@ -61,15 +61,48 @@ impl<'a> Constructors<'a> {
         Some(Vector { width: usize::from(digit - b'0'), is_bool })
     }
 
+    /// The tokens of a constructor's arguments that its parts may come from. What is only compared, or passed to a
+    /// function that makes a new value, is left out: in `vec3(v > vec2f(), true)` the `vec2f()` is no part, and says
+    /// nothing of the vector's type.
+    fn sources_of_parts(&self, tokens: &Tokens, open: usize) -> Vec<usize> {
+        let (mut sources, mut lists) = (Vec::new(), vec![open]);
+        while let Some(list) = lists.pop() {
+            for argument in tokens.split(tokens.inside(list)) {
+                let is_comparison =
+                    |at| matches!(tokens.kind(at), b'<' | b'>' | AT_MOST | AT_LEAST | EQUAL | NOT_EQUAL);
+                if tokens.outermost(argument).any(is_comparison) {
+                    continue;
+                }
+                for at in tokens.outermost(argument) {
+                    // For a bracket, this takes the closing one, which is where `vec2<f32>()` counts as a zero value.
+                    let last = tokens.after(at) - 1;
+                    sources.push(last);
+                    if last > at && !self.makes_new_value(tokens.text(at - 1)) {
+                        lists.push(at);
+                    }
+                }
+            }
+        }
+        sources
+    }
+
+    fn makes_new_value(&self, callee: &str) -> bool {
+        if self.module.declares(callee) {
+            return !self.module.declares_type(callee);
+        }
+        matches!(callee, "all" | "any" | "f16" | "f32" | "i32" | "u32")
+    }
+
     fn flatten(&self, tokens: &Tokens, name: usize, Vector { width, is_bool }: Vector, edits: &mut Vec<Edit>) {
-        let open = if tokens.kind(name + 1) == TEMPLATE_START { tokens.after(name + 1) } else { name + 1 };
+        let open = tokens.after_template(name);
         if tokens.kind(open) != b'(' || !(2..width).contains(&tokens.split(tokens.inside(open)).len()) {
             return;
         }
         let (close, components) = (tokens.after(open) - 1, &"xyzw"[..width]);
         let (start, end) = (tokens.offset(name) as usize, tokens.offset(close) as usize + 1);
-        if (open + 1..close).any(|at| self.is_zero_value(tokens, at)) {
-            let is_bool = is_bool.unwrap_or_else(|| (open..close).any(|at| tokens.text(at) == "bool"));
+        let sources = self.sources_of_parts(tokens, open);
+        if sources.iter().any(|&at| self.is_zero_value(tokens, at)) {
+            let is_bool = is_bool.unwrap_or_else(|| sources.iter().any(|&at| tokens.text(at) == "bool"));
             let nothing = if is_bool { format!("& vec{width}(true)") } else { "* 1".into() };
             edits.extend([Edit::insert(start, "("), Edit::insert(end, &format!(" {nothing}).{components}"))]);
         } else {

@@ -21,7 +21,7 @@ pub fn edits(module: &Module) -> Result<Vec<Edit>, Fault> {
                 subgroup_call(tokens, at + 1, &mut edits);
             }
             // naga reads no hexadecimal f16. Each is an f32 too.
-            if let Some(number) = word.strip_suffix('h').filter(|it| it.starts_with("0x") && it.contains(['p', 'P'])) {
+            if let Some(number) = word.strip_suffix('h').filter(|it| is_hexadecimal_float(it)) {
                 let start = tokens.offset(at) as usize;
                 edits.push(Edit { range: start..start + word.len(), text: format!("f16({number}f)") });
             }
@@ -30,6 +30,10 @@ pub fn edits(module: &Module) -> Result<Vec<Edit>, Fault> {
         Ok(())
     })?;
     Ok(edits)
+}
+
+fn is_hexadecimal_float(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'0', b'x' | b'X', ..]) && word.contains(['p', 'P'])
 }
 
 /// naga has subgroups and our language features, but refuses the directives that ask for them.
@@ -48,21 +52,10 @@ fn directive(tokens: &Tokens) -> Result<Option<Edit>, Fault> {
     Ok(Some(Edit { range: tokens.byte_range(tokens.all()), text: kept.into() }))
 }
 
-/// naga takes only a `u32` as a thread's id, and gives no concrete type to a bare number such as that in
-/// `subgroupAdd(1)`.
+/// naga takes only a `u32` as a thread's id, which is the second argument.
 fn subgroup_call(tokens: &Tokens, open: usize, edits: &mut Vec<Edit>) {
-    for (place, argument) in tokens.split(tokens.inside(open)).into_iter().enumerate() {
-        let number = tokens.text(argument.start);
-        let is_bare = argument.end == argument.start + 1
-            && tokens.kind(argument.start) == NUMBER
-            && number.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-        let conversion = match place {
-            1 => "u32(",
-            0 if is_bare && number.contains('.') => "f32(",
-            0 if is_bare => "i32(",
-            _ => continue,
-        };
-        let range = tokens.byte_range(argument);
-        edits.extend([Edit::insert(range.start, conversion), Edit::insert(range.end, ")")]);
+    if let Some(&id) = tokens.split(tokens.inside(open)).get(1) {
+        let range = tokens.byte_range(id);
+        edits.extend([Edit::insert(range.start, "u32("), Edit::insert(range.end, ")")]);
     }
 }
