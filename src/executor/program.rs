@@ -80,8 +80,15 @@ pub struct Instruction<R = Register> {
     pub outputs: SmallVec<[R; 4]>,
     /// An offset in the text that naga read.
     pub site: u32,
-    /// What it takes for each thread, where an addition takes 1.
+    /// Roughly how long it takes for each thread, where an addition takes 1.
     pub cost: u32,
+}
+
+impl Instruction {
+    /// Only for a load, a store or an atomic update.
+    pub fn is_write(&self) -> bool {
+        !matches!(self.action, Action::Load(_))
+    }
 }
 
 /// Control flow has the shape of WebAssembly's: nested blocks, which threads may leave early. Those that leave wait at
@@ -92,7 +99,7 @@ pub enum Action {
         length: usize,
         is_loop: bool,
     },
-    /// Leaves `depth + 1` blocks. With `when`, only those threads do whose input has that value.
+    /// Leaves `depth + 1` blocks. With `when`, a thread leaves only if its input has that value.
     Leave {
         depth: usize,
         when: Option<bool>,

@@ -9,7 +9,7 @@ pub struct Settings {
     pub seed: u64,
     /// Without it, a loop is endless once its workgroup has done a few seconds' worth of work.
     pub max_iterations: Option<u64>,
-    /// Only the first prints of a launch are kept, where nobody has asked for them all.
+    /// If false, only the first prints of a launch are kept.
     pub keeps_all_prints: bool,
 }
 

@@ -1,6 +1,6 @@
 //! WGSL's numeric built-in functions that work component by component, and those that pack and unpack.
 
-use super::code::{Code, DEAR, Data, MODERATE, Operand, Operands, single};
+use super::code::{Code, Data, EXPENSIVE, MODERATE, Operand, Operands, single};
 use super::formulas::{self, by_kind, formula};
 use crate::error::Result;
 use crate::executor::program::Formula;
@@ -14,7 +14,7 @@ impl Code {
         let (kind, first) = (arguments[0].kind(), scalars[0]);
         self.formula_cost = MODERATE;
         if let Some(formula) = transcendental(function) {
-            self.formula_cost = DEAR;
+            self.formula_cost = EXPENSIVE;
             return Ok(self.each(formula, &scalars));
         }
         if let Some(formula) = numeric(function, kind).or_else(|| bitwise(function, kind)) {
@@ -74,7 +74,7 @@ fn numeric(function: MathFunction, kind: Kind) -> Option<Formula> {
         (Min, _) => formulas::min(kind),
         (Max, _) => formulas::max(kind),
         (Clamp, _) => by_kind!(kind, |x, low, high| x.max(low).min(high)),
-        (Saturate, _) => formula!(|x: f32| at_most_one(x.max(0.0))),
+        (Saturate, _) => formula!(|x: f32| clamp_to_one(x, 0.0)),
         (Radians, _) => formula!(|x: f32| x.to_radians()),
         (Degrees, _) => formula!(|x: f32| x.to_degrees()),
         (Ceil, _) => formula!(|x: f32| x.ceil()),
@@ -89,7 +89,7 @@ fn numeric(function: MathFunction, kind: Kind) -> Option<Formula> {
         (Mix, _) => formula!(|a: f32, b: f32, t: f32| a * (1.0 - t) + b * t),
         (Step, _) => formula!(|edge: f32, x: f32| f32::from(edge <= x)),
         (SmoothStep, _) => formula!(|low: f32, high: f32, x: f32| {
-            let t = at_most_one(((x - low) / (high - low)).max(0.0));
+            let t = clamp_to_one((x - low) / (high - low), 0.0);
             t * t * (3.0 - 2.0 * t)
         }),
         (QuantizeToF16, _) => formulas::ROUND_TO_F16,
@@ -97,8 +97,9 @@ fn numeric(function: MathFunction, kind: Kind) -> Option<Formula> {
     })
 }
 
-fn at_most_one(x: f32) -> f32 {
-    x.min(1.0)
+/// A NaN becomes `least`, where `f32::clamp` would keep it.
+fn clamp_to_one(x: f32, least: f32) -> f32 {
+    x.max(least).min(1.0)
 }
 
 fn bitwise(function: MathFunction, kind: Kind) -> Option<Formula> {
@@ -147,7 +148,7 @@ fn shifts(count: u32) -> Operands {
 /// Puts one component into its field of an otherwise empty word.
 fn packing(function: MathFunction) -> Option<Formula> {
     fn scaled(x: f32, least: f32, scale: f32) -> u32 {
-        ((0.5 + scale * at_most_one(x.max(least))).floor() as i32).cast_unsigned()
+        ((0.5 + scale * clamp_to_one(x, least)).floor() as i32).cast_unsigned()
     }
     Some(match function {
         Pack4x8snorm => formula!(|x: f32, shift: u32| (scaled(x, -1.0, 127.0) & 0xff) << shift),

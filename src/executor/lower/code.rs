@@ -39,14 +39,14 @@ impl Data {
 /// These costs are rough times. They only decide how long an endless loop runs before it is stopped.
 pub const CHEAP: u32 = 1;
 pub const MODERATE: u32 = 12;
-pub const DEAR: u32 = 60;
+pub const EXPENSIVE: u32 = 60;
 
 #[derive(Default)]
 pub struct Code {
     pub instructions: Vec<Instruction<Operand>>,
-    /// That of the next instruction.
+    /// The place in the text that the next instruction comes from.
     pub site: u32,
-    /// That of the formulas that come next.
+    /// The cost of each formula that is emitted from now on.
     pub formula_cost: u32,
     temporaries: u32,
 }
@@ -75,7 +75,7 @@ impl Code {
             Action::Load(access) | Action::Store(access) if access.path.steps.is_empty() => 2 * scalars,
             Action::Pick { .. } => MODERATE * outputs.len() as u32,
             Action::Load(_) | Action::Store(_) | Action::Subgroup(_) => 2 * MODERATE * scalars,
-            Action::Atomic(..) | Action::Texture(_) | Action::Print(_) => DEAR * scalars,
+            Action::Atomic(..) | Action::Texture(_) | Action::Print(_) => EXPENSIVE * scalars,
             _ => 3 * CHEAP,
         };
         self.instructions.push(Instruction { action, inputs: inputs.into(), outputs, site: self.site, cost });
@@ -116,7 +116,7 @@ impl Code {
         self.each(formulas::ROUND_TO_F16, &[&scalars])
     }
 
-    /// Gives what `close` takes.
+    /// Begins a block, and gives its start for `close`.
     pub fn open(&mut self, is_loop: bool) -> usize {
         self.emit(Action::Open { length: 0, is_loop }, &[], 0);
         self.instructions.len() - 1

@@ -4,9 +4,10 @@ use super::code::{CHEAP, Data, Operand, Operands, ZERO, single};
 use super::formulas;
 use super::function::{FunctionLowering, Value};
 use super::pointers::Pointer;
-use super::types::{kind_of_scalar, offset_of_part};
+use super::types::{kind_of, kind_of_scalar, offset_of_part};
 use crate::error::Result;
 use crate::executor::program::Action;
+use crate::executor::source::offset_of;
 use crate::wgsl::{Kind, Shape, Type};
 use crate::{error, fail};
 use naga::proc::{ResolveContext, TypeResolution};
@@ -19,7 +20,7 @@ impl FunctionLowering<'_, '_> {
             return Ok(known.clone());
         }
         let outer_site = self.code.site;
-        self.code.site = self.expressions.get_span(handle).to_range().map_or(outer_site, |range| range.start as u32);
+        self.code.site = offset_of(self.expressions.get_span(handle)).unwrap_or(outer_site);
         self.code.formula_cost = CHEAP;
         let value = self.lower_expression(handle)?;
         self.shared.check_length(self.code.instructions.len())?;
@@ -108,7 +109,7 @@ impl FunctionLowering<'_, '_> {
     }
 
     fn scalars_of(&mut self, handle: Handle<Expression>, ty: &Type, count: usize) -> Result<Operands> {
-        let kind = super::types::kind_of(ty);
+        let kind = kind_of(ty);
         Ok(match self.expressions[handle] {
             Expression::Literal(literal) => single(Operand::Constant(bits_of(literal)?)),
             Expression::ZeroValue(_) => Operands::from_elem(ZERO, count),

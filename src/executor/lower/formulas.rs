@@ -33,8 +33,8 @@ words! {
     bool: |word| word != 0, u32::from;
 }
 
-/// Makes a `Formula` of a closure on scalars: `formula!(|a: f32, b: f32| a + b)`. Each gets a loop of its own, which the
-/// compiler can vectorise.
+/// Makes a `Formula` of a closure on scalars: `formula!(|a: f32, b: f32| a + b)`. Each gets a loop of its own, which
+/// the compiler can vectorise.
 macro_rules! formula {
     (|$($name:ident: $ty:ty),+| $body:expr) => {
         (|results: &mut [u32], operands: &[&[u32]]| {

@@ -6,7 +6,7 @@ use super::statements::Block;
 use super::{Instance, Lowering};
 use crate::error::Result;
 use crate::executor::program::{Action, Path, Piece, Printing, Register};
-use crate::executor::source::PrintedPart;
+use crate::executor::source::{PrintedPart, offset_of};
 use crate::fail;
 use naga::front::Typifier;
 use naga::{Arena, Expression, Handle};
@@ -26,7 +26,7 @@ pub struct FunctionLowering<'l, 'a> {
     pub function: &'l naga::Function,
     pub expressions: &'l Arena<Expression>,
     pub types: Typifier,
-    /// Those of the expressions that have been lowered.
+    /// By naga's handle, for each expression that has been lowered.
     pub values: Vec<Option<Value>>,
     pub parameters: Vec<Value>,
     pub locals: Vec<Pointer>,
@@ -78,10 +78,11 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
 
     pub fn callee(&mut self, Instance { parameters, result, .. }: Instance) -> Result<()> {
         let source = self.shared.source;
-        let mut sites = self.expressions.iter().filter_map(|(it, _)| self.expressions.get_span(it).to_range());
+        // The first function that holds the app's text is the snippet, whose parameter is the element's index.
+        let mut sites = self.expressions.iter().filter_map(|(it, _)| offset_of(self.expressions.get_span(it)));
         if let Some(Value::Data(first)) = parameters.first()
             && let [Operand::Fixed(register)] = *first.scalars
-            && sites.any(|site| source.is_in_snippet(site.start as u32))
+            && sites.any(|site| source.is_in_snippet(site))
         {
             self.shared.program.snippet_index.get_or_insert(register);
         }
@@ -126,12 +127,12 @@ impl<'l, 'a> FunctionLowering<'l, 'a> {
         let function = self.instance(callee, &arguments)?;
         let Instance { parameters, result, .. } = self.shared.instances[function].clone();
         for (argument, parameter) in arguments.iter().zip(&parameters) {
-            self.shared.handle_scalars(passed(argument).len() as u64)?;
+            self.shared.spend_scalars(passed(argument).len() as u64)?;
             self.code.copy(passed(argument), passed(parameter));
         }
         self.code.emit(Action::Call { function }, &[], 0);
         // The next call will overwrite the callee's registers.
-        self.shared.handle_scalars(result.len() as u64)?;
+        self.shared.spend_scalars(result.len() as u64)?;
         Ok(self.code.emit(Action::Copy, &result, result.len() as u32))
     }
 

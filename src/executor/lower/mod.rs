@@ -32,7 +32,7 @@ use registers::Registers;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// A record of an access has 20 bits for its instruction, and 12 for its thread.
+/// In `run/races.rs`, the record of an access has 20 bits for its instruction, and 12 for its thread.
 const MAX_INSTRUCTIONS: u64 = 1 << 20;
 const MAX_THREADS: u64 = 1 << 12;
 
@@ -51,7 +51,7 @@ pub fn lower(source: &Rc<Source>, spec: &PipelineSpec<'_>, settings: &Settings) 
         instances: Vec::new(),
         instance_numbers: FxHashMap::default(),
         registers: Registers::default(),
-        scalars_handled: 0,
+        scalars_spent: 0,
         program: Program {
             source: source.clone(),
             workgroup_size: entry.workgroup_size,
@@ -90,7 +90,7 @@ struct Lowering<'a> {
     instances: Vec<Instance>,
     instance_numbers: FxHashMap<(Handle<naga::Function>, Vec<Path>), usize>,
     registers: Registers,
-    scalars_handled: u64,
+    scalars_spent: u64,
     program: Program,
 }
 
@@ -109,7 +109,7 @@ impl Lowering<'_> {
         FunctionLowering::new(self, &no_function).constant_expressions()
     }
 
-    /// One that has neither a value nor a default belongs to another entry point, so any value will do.
+    /// An override that has neither a value nor a default belongs to another entry point, so any value will do.
     fn override_value(&mut self, handle: Handle<naga::Override>) -> Result<Data> {
         let declared = &self.source.module.overrides[handle];
         let key = declared.id.map(|id| id.to_string()).or_else(|| declared.name.clone());

@@ -72,7 +72,7 @@ impl FunctionLowering<'_, '_> {
     }
 
     fn access(&mut self, pointer: &Pointer, is_atomic: bool) -> Result<Box<Access>> {
-        self.shared.handle_scalars(pointer.ty.value_count)?;
+        self.shared.spend_scalars(pointer.ty.value_count)?;
         let mut scalars = Vec::new();
         list_scalars(&pointer.ty, 0, &mut scalars);
         self.shared.program.variables[pointer.path.variable].has_halves |= scalars.iter().any(|it| it.is_half);

@@ -53,7 +53,7 @@ impl Registers {
     }
 }
 
-/// For each temporary, the last instruction that needs it, sorted by that.
+/// For each temporary, the place of the last instruction that needs it, and its own number. They are sorted by place.
 fn endings(code: &[Instruction<Operand>]) -> Vec<(usize, usize)> {
     let (mut starts, mut endings) = (Vec::new(), Vec::<(usize, usize)>::new());
     let mut loops: Vec<(usize, usize)> = Vec::new();

@@ -11,10 +11,11 @@ use super::formulas::{self, formula};
 use super::function::FunctionLowering;
 use crate::error::Result;
 use crate::executor::program::{Action, Spaces};
+use crate::executor::source::offset_of;
 use crate::fail;
 use naga::{AtomicFunction, Barrier, Expression, Handle, Statement, SwitchCase, SwitchValue};
 
-/// Which statement leaves a block.
+/// The kinds of block. `return`, `break` and `continue` each leave the innermost block of certain kinds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Block {
     Function,
@@ -39,7 +40,7 @@ impl FunctionLowering<'_, '_> {
     pub fn statements(&mut self, statements: &naga::Block) -> Result<()> {
         let outer_site = self.code.site;
         for (statement, span) in statements.span_iter() {
-            self.code.site = span.to_range().map_or(outer_site, |range| range.start as u32);
+            self.code.site = offset_of(*span).unwrap_or(outer_site);
             self.statement(statement)?;
             self.shared.check_length(self.code.instructions.len())?;
         }

@@ -16,16 +16,15 @@ impl FunctionLowering<'_, '_> {
 
     pub fn gather(&mut self, mode: GatherMode, value: Handle<Expression>, result: Handle<Expression>) -> Result<()> {
         let mut shuffle = |by, source| Ok((SubgroupAction::Shuffle(source), self.data(by)?.scalars[0]));
-        let exclusive_or = formulas::XOR;
         let planned: Result<_> = match mode {
             GatherMode::BroadcastFirst => Ok((SubgroupAction::BroadcastFirst, ZERO)),
             GatherMode::Broadcast(id) | GatherMode::Shuffle(id) => shuffle(id, formula!(|_own: u32, id: u32| id)),
             GatherMode::ShuffleDown(by) => shuffle(by, formula!(|own: u32, by: u32| own.saturating_add(by))),
             GatherMode::ShuffleUp(by) => shuffle(by, formula!(|own: u32, by: u32| own.checked_sub(by).unwrap_or(!0))),
-            GatherMode::ShuffleXor(mask) => shuffle(mask, exclusive_or),
+            GatherMode::ShuffleXor(mask) => shuffle(mask, formulas::XOR),
             GatherMode::QuadBroadcast(id) => shuffle(id, formula!(|own: u32, id: u32| own & !3 | id)),
             GatherMode::QuadSwap(axis) => {
-                Ok((SubgroupAction::Shuffle(exclusive_or), Operand::Constant(axis as u32 + 1)))
+                Ok((SubgroupAction::Shuffle(formulas::XOR), Operand::Constant(axis as u32 + 1)))
             }
         };
         let (action, operand) = planned?;

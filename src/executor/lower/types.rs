@@ -8,7 +8,7 @@ use crate::wgsl::{Class, Kind, MAX_NESTING, Shape, StructBuilder, Type, too_deep
 use naga::{ArraySize, Handle, ScalarKind, TypeInner};
 use std::rc::Rc;
 
-/// In all of a kernel's variables and expressions together, since each scalar takes memory here.
+/// The most in all of a kernel's variables and expressions together, since each scalar takes memory here.
 const MAX_SCALARS: u64 = 1 << 23;
 
 /// Only for a scalar, a vector or a matrix.
@@ -98,15 +98,16 @@ impl Lowering<'_> {
         }
     }
 
-    /// How many scalars a value of the type has. This is asked before memory is taken for them.
+    /// How many scalars a value of the type has. It also spends them, so ask this before taking memory for them.
     pub(super) fn count_scalars(&mut self, ty: &Type) -> Result<u32> {
-        self.handle_scalars(ty.size / 4)?;
+        self.spend_scalars(ty.size / 4)?;
         Ok((ty.size / 4) as u32)
     }
 
-    pub(super) fn handle_scalars(&mut self, count: u64) -> Result<()> {
-        self.scalars_handled += count;
-        if self.scalars_handled > MAX_SCALARS {
+    /// Counts scalars against the limit for the whole kernel.
+    pub(super) fn spend_scalars(&mut self, count: u64) -> Result<()> {
+        self.scalars_spent += count;
+        if self.scalars_spent > MAX_SCALARS {
             fail!(Limit, "on the CPU backend, a kernel's variables and values have at most {MAX_SCALARS} scalars");
         }
         Ok(())

@@ -1,14 +1,15 @@
 //! Loads, stores and atomics. Out of bounds, a load gives zero and a store does nothing, as WGSL allows.
 
-use super::faults::{Place, Problem};
+use super::faults::Place;
 use super::machine::Machine;
 use super::memory::{Memory, Resource, read_scalar, write_scalar};
-use super::races::{Race, Rival, Tracking, Visit};
+use super::races::{Tracking, Visit};
 use super::registers::Registers;
+use super::reports::as_written;
 use super::threads::Threads;
 use super::workgroup::Workgroup;
 use crate::error::Result;
-use crate::executor::program::{Access, Action, Formula, Home, Instruction, Path, Register, StoredScalar, evaluate};
+use crate::executor::program::{Access, Formula, Home, Instruction, Path, Register, StoredScalar, evaluate};
 use smallvec::SmallVec;
 
 /// The offset of an access that is out of bounds.
@@ -151,7 +152,7 @@ impl Machine<'_> {
             }
         }
         let Some((thread, index, length)) = stray else { return false };
-        let place = Place { variable: Some(path.variable), index: Some(index), is_write: is_write(instruction) };
+        let place = Place { variable: Some(path.variable), index: Some(index), is_write: instruction.is_write() };
         self.report_out_of_bounds(thread, place, length, None);
         true
     }
@@ -183,7 +184,7 @@ impl Machine<'_> {
     /// A load or a store in a variable of the thread's own, whose scalars are registers.
     #[inline(never)]
     fn move_own(&mut self, instruction: &Instruction, access: &Access, first: Register) {
-        let (is_store, is_indexed) = (is_write(instruction), !access.path.steps.is_empty());
+        let (is_store, is_indexed) = (instruction.is_write(), !access.path.steps.is_empty());
         let values = if is_store { stored(instruction, access) } else { &instruction.outputs };
         let has_strays = is_indexed && self.locate(instruction, &access.path);
         let Workgroup { registers, twin, active, offsets, .. } = &mut *self.workgroup;
@@ -205,47 +206,6 @@ impl Machine<'_> {
                 }
             }
         }
-    }
-
-    /// What a thread's access refers to, for a fault.
-    pub fn place_of(&self, instruction: &Instruction, path: &Path, thread: usize) -> Place {
-        let first_index =
-            path.steps.first().map(|_| self.workgroup.registers.get(instruction.inputs[0], thread).into());
-        Place { variable: Some(path.variable), index: first_index, is_write: is_write(instruction) }
-    }
-
-    pub fn report_out_of_bounds(&mut self, thread: usize, place: Place, length: u32, axis: Option<&'static str>) {
-        if self.launch.settings.checks.bounds {
-            self.report(thread, Problem::OutOfBounds { place, length, axis });
-        }
-    }
-
-    fn report_race(&mut self, instruction: &Instruction, access: &Access, race: Race) {
-        if let Some((thread, rival)) = race {
-            let is_local = matches!(self.home_of(&access.path), Home::Workgroup(_));
-            let place = self.place_of(instruction, &access.path, thread);
-            self.report_rival(thread, place, rival, if is_local { "workgroupBarrier" } else { "storageBarrier" });
-        }
-    }
-
-    pub fn report_rival(
-        &mut self,
-        thread: usize,
-        place: Place,
-        Rival { visit, is_write }: Rival,
-        barrier: &'static str,
-    ) {
-        // Records for workgroup memory do not say whose they are.
-        let is_local = place.variable.is_some_and(|it| matches!(self.program.variables[it].home, Home::Workgroup(_)));
-        let workgroup = if is_local { self.workgroup.number } else { visit.workgroup() };
-        let problem = Problem::Race {
-            place,
-            other_site: self.program.code[visit.instruction()].site,
-            other_thread: self.workgroup.global_id(self.program, workgroup, visit.thread()),
-            other_writes: is_write,
-            barrier: (workgroup == self.workgroup.number).then_some(barrier),
-        };
-        self.report(thread, problem);
     }
 }
 
@@ -289,12 +249,4 @@ fn gather(bytes: &[u8], offsets: &[u32], is_half: bool, row: &mut [u32]) {
 /// The inputs that follow the indices.
 pub fn stored<'a>(instruction: &'a Instruction, access: &Access) -> &'a [Register] {
     &instruction.inputs[access.path.steps.len()..]
-}
-
-fn is_write(instruction: &Instruction) -> bool {
-    !matches!(instruction.action, Action::Load(_))
-}
-
-pub fn as_written(index: u32, is_signed: bool) -> i64 {
-    if is_signed { index.cast_signed().into() } else { index.into() }
 }

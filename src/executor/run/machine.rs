@@ -11,11 +11,11 @@ use crate::executor::program::{Action, Instruction, Spaces};
 
 /// What decoding an instruction takes, in the units of `Instruction::cost`.
 const DECODING_COST: u64 = 40;
-/// A few seconds. A limit on iterations alone would be too low for one thread that walks a large array, or too high
-/// for hundreds of threads in a long loop body.
+/// This much work takes a few seconds. A limit on iterations alone would be too low for one thread that walks a large
+/// array, or too high for hundreds of threads in a long loop body.
 const DEFAULT_WORK_LIMIT: u64 = 1 << 33;
 
-/// A browser moves to a function's optimised code only when the function is called again.
+/// `run` returns this often, since a browser moves to a function's optimised code only when it is called again.
 const INSTRUCTIONS_PER_TURN: u32 = 1 << 16;
 
 #[derive(PartialEq, Eq)]

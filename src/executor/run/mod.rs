@@ -8,6 +8,7 @@ mod order;
 mod prints;
 mod races;
 mod registers;
+mod reports;
 mod sampling;
 mod subgroups;
 mod texels;

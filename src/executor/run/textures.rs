@@ -1,10 +1,10 @@
 //! Loads, stores and samples on textures. As for buffers, a load out of bounds gives zeros, and a store does nothing.
 
-use super::access::as_written;
 use super::faults::Place;
 use super::machine::Machine;
 use super::memory::Resource;
 use super::races::{Tracking, Visit};
+use super::reports::as_written;
 use super::sampling::{Image, Request};
 use super::texels::Format;
 use super::workgroup::Workgroup;

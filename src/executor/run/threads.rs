@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// Its `local_invocation_index`.
+/// A thread's `local_invocation_index`.
 pub type Thread = u16;
 
 #[derive(Default)]

@@ -16,7 +16,7 @@ use crate::executor::program::{Access, Formula, Home, Instruction, StoredScalar,
 use smallvec::SmallVec;
 use std::ops::Range;
 
-/// It takes its branches and its addresses from the real workgroup.
+/// The twin's own values. It takes its branches and its addresses from the real workgroup.
 pub struct Twin {
     pub registers: Registers,
     pub workgroup_memory: Vec<u8>,
@@ -87,7 +87,7 @@ impl Machine<'_> {
         };
         let culprit = active.iter().filter(|_| access.is_in_snippet).find(differs);
         if let Some(thread) = culprit {
-            // One fault says it all, so what is computed from the value raises no more.
+            // The twin now takes the real value, so that what is computed from it raises no further faults.
             instruction.outputs.iter().for_each(|it| twin.registers.row_mut(*it).copy_from_slice(registers.row(*it)));
             let index = self.program.snippet_index.map(|register| registers.get(register, thread).into());
             let place = Place { variable: Some(access.path.variable), index, is_write: false };

@@ -20,6 +20,7 @@ pub struct Workgroup {
     pub accesses: Accesses,
     pub barriers: Barriers,
 
+    /// The place of the next instruction.
     pub next: usize,
     pub active: Threads,
     pub blocks: Vec<OpenBlock>,
@@ -29,7 +30,7 @@ pub struct Workgroup {
     pub returns: Vec<usize>,
     /// The costs of the instructions so far.
     pub work: u64,
-    /// For each thread, where they are limited.
+    /// How often each thread has gone round a loop. It is empty unless `max_iterations` is set.
     pub iterations: Vec<u64>,
     /// For each thread, the offset that it is accessing.
     pub offsets: Vec<u32>,
@@ -37,7 +38,7 @@ pub struct Workgroup {
     pub changes: Vec<bool>,
 }
 
-/// How many have been passed, for each address space.
+/// How many barriers have been passed, for each address space.
 #[derive(Default)]
 pub struct Barriers {
     pub workgroup: u32,

@@ -12,12 +12,12 @@ const MAX_DECLARATIONS: usize = 4096;
 /// What has been seen between one pair of brackets.
 #[derive(Default)]
 struct Group {
-    /// In the expression, or the `if` statement, that is being read.
+    /// The operators in the expression that is being read, or the `else` clauses in the `if` statement.
     links: usize,
     /// The depth of the operand that is being read, with its indices and members, and the greatest of those before it.
     operand: usize,
     deepest_operand: usize,
-    /// Among those that have ended.
+    /// The greatest depth among the expressions and statements that have ended.
     deepest: usize,
 }
 

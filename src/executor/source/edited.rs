@@ -24,7 +24,7 @@ pub struct Edited {
 struct Piece {
     start: usize,
     original_start: usize,
-    /// Otherwise all of it stands for the place where the replaced range began.
+    /// False for a replacement, all of which stands for the place where the replaced range began.
     is_copied: bool,
 }
 

@@ -1,8 +1,7 @@
 //! naga's validator speaks of numbered expressions, and points at where a value was made. For the usual mistakes, this
 //! finds the statement that misuses the value, and says what is wrong in terms of WGSL's types.
 
-use super::refusals::offset_of;
-use super::validation::each_block;
+use super::ir::{each_block, offset_of};
 use naga::common::wgsl::TypeContext;
 use naga::front::Typifier;
 use naga::proc::ResolveContext;

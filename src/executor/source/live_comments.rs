@@ -1,8 +1,8 @@
 //! Turns `// @assert(...)` and `// @print(...)` into statements, so that naga checks their expressions like any others.
 //!
 //! ```text
-//! // @assert(i < n)       becomes   live_assert((i < n));
-//! // @print("sum", sum)   becomes   { var live_0_1 = (sum); live_print(0u); }
+//! // @assert(i < n)       becomes   live0_assert((i < n));
+//! // @print("sum", sum)   becomes   { var live0_0_1 = (sum); live0_print(0u); }
 //! ```
 //!
 //! Both functions are empty, and `lower/` knows them by name. A printed value goes through a variable, because no one
@@ -38,7 +38,7 @@ pub struct LiveNames {
 
 impl LiveNames {
     pub fn unused_in(text: &str) -> LiveNames {
-        // Every mention of a stem is a mention of "live", so the search for a free one ends within as many tries.
+        // The stem is the first of `live0_`, `live1_` and so on that the text does not contain.
         let taken: rustc_hash::FxHashSet<&str> =
             text.split("live").skip(1).filter_map(|rest| rest.split('_').next()).collect();
         let number = (0u32..).map(|number| number.to_string()).find(|number| !taken.contains(number.as_str()));

@@ -6,6 +6,7 @@ mod constructors;
 mod depth;
 mod edited;
 mod explanations;
+mod ir;
 mod live_comments;
 mod refusals;
 mod stores;
@@ -13,6 +14,7 @@ mod validation;
 mod workarounds;
 
 pub use comment_finder::live_expressions;
+pub use ir::offset_of;
 pub use live_comments::{LiveNames, LivePrint, PrintedPart};
 
 use crate::command::{Shader, UnwrittenLoads, UserText};
@@ -55,10 +57,10 @@ impl Source {
         let Shader { user_text, unwritten_loads, .. } = *shader;
         check_length(text)?;
         let (mut edited, live_names) = (Edited::new(text), LiveNames::unused_in(text));
-        let locate = |edited: &Edited, fault: Fault| located(fault, edited, user_text);
-        let prints = live_comments::activate(&mut edited, &live_names).map_err(|fault| locate(&edited, fault))?;
+        let prints =
+            live_comments::activate(&mut edited, &live_names).map_err(|fault| located(fault, &edited, user_text))?;
         let scanned = wgsl::Module::scan(edited.text()).map_err(|error| user_text.locate_error(error))?;
-        let module = parse(&scanned, &mut edited).map_err(|fault| locate(&edited, fault))?;
+        let module = parse(&scanned, &mut edited).map_err(|fault| located(fault, &edited, user_text))?;
         let snippet = (user_text.lines > 0).then(|| {
             let Range { start, end } = lines_of(text, user_text.lines_before, user_text.lines);
             start..if user_text.has_prelude { text.len() } else { end }
@@ -67,7 +69,7 @@ impl Source {
         Ok(Source { module, live_names, prints, text: edited, as_written, user_text, snippet, unwritten_loads })
     }
 
-    /// Puts an error that arose at `site` into the app's text.
+    /// Gives an error that arose at `site` its place in the app's text.
     pub(super) fn blame(&self, site: u32, error: Error) -> Error {
         located(Fault { offset: site, error }, &self.text, self.user_text)
     }

@@ -1,12 +1,13 @@
 //! naga's errors as ours. Where the WGSL may well be right and naga is what falls short, the code is not "compile".
 
 use super::explanations::{Explanation, explain};
+use super::ir::offset_of;
 use crate::error;
 use crate::error::{Code, Error};
 use crate::wgsl::{Fault, is_word_char};
 use naga::front::wgsl::ParseError;
 use naga::valid::ValidationError;
-use naga::{Module, Span, WithSpan};
+use naga::{Module, WithSpan};
 
 /// Parts of WGSL, or of a browser's extensions to it, that are newer than naga.
 const NEWER_NAMES: [&str; 11] = [
@@ -29,10 +30,6 @@ const UNEVALUATED_FUNCTIONS: [&str; 7] = ["determinant", "frexp", "ldexp", "mix"
 /// What naga says where a constant expression has no value.
 const FAILED_EVALUATIONS: [&str; 5] =
     ["by zero", "is infinite", "is NaN", "Cannot access at the index", "RHS of shift"];
-
-pub fn offset_of(span: Span) -> Option<u32> {
-    span.to_range().map(|range| range.start as u32)
-}
 
 pub fn word_at(text: &str, offset: u32) -> &str {
     text.get(offset as usize..).and_then(|rest| rest.split(|c| !is_word_char(c)).next()).unwrap_or("")
@@ -58,7 +55,7 @@ pub fn of_parser(refusal: &ParseError, text: &str) -> Fault {
     } else if ends_in_frag_depth(statement) && mentions("`)`") {
         error!(Unsupported, "the CPU backend has no modes for `frag_depth`")
     } else if mentions_short_exponent(message, text) {
-        short_exponent()
+        error!(Unsupported, "on the CPU backend, the `exp` that `frexp` gives for an f16 must go through `i32(...)`")
     } else if mentions("Not implemented") || mentions("not yet implemented") {
         error!(Unsupported, "the CPU backend lacks this part of WGSL: {message}")
     } else if mentions("recursion limit") || mentions("brace nesting limit") {
@@ -111,10 +108,7 @@ fn is_about_size(message: &str) -> bool {
     ["Size exceeds limit", "is too large", "exceeds the maximum"].iter().any(|words| message.contains(words))
 }
 
+/// naga gives `frexp` of an f16 an exponent of the type i16, where WGSL has i32.
 fn mentions_short_exponent(message: &str, text: &str) -> bool {
     message.contains("i16") && text.contains("frexp")
-}
-
-fn short_exponent() -> Error {
-    error!(Unsupported, "on the CPU backend, the `exp` that `frexp` gives for an f16 must go through `i32(...)`")
 }

@@ -1,7 +1,7 @@
 //! Two mistakes in an assignment that naga's validator misses, or takes for a gap of its own.
 
-use super::refusals::{offset_of, word_at};
-use super::validation::each_block;
+use super::ir::{each_block, offset_of};
+use super::refusals::word_at;
 use crate::error;
 use crate::error::Error;
 use crate::wgsl::Fault;

@@ -1,6 +1,7 @@
 //! Has naga validate a module, as near as it can to how a browser would.
 
-use super::refusals::{of_validator, offset_of};
+use super::ir::{each_block, functions_of, offset_of};
+use super::refusals::of_validator;
 use super::stores::check_stores;
 use crate::error;
 use crate::wgsl::Fault;
@@ -8,8 +9,8 @@ use naga::front::Typifier;
 use naga::proc::{ResolveContext, TypeResolution};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{
-    AddressSpace, Arena, Block, EntryPoint, Expression, Function, Handle, ImageClass, Module, Override, Span,
-    Statement, Type, TypeInner, UniqueArena,
+    AddressSpace, Arena, Block, Expression, Function, Handle, ImageClass, Module, Override, Span, Statement, Type,
+    TypeInner, UniqueArena,
 };
 
 pub fn validate(module: &Module, text: &str, has_subgroups: bool) -> Result<(), Fault> {
@@ -30,38 +31,14 @@ pub fn validate(module: &Module, text: &str, has_subgroups: bool) -> Result<(), 
     }
     replace_parameters(module, &mut copy)?;
     // naga refuses subgroup ids in a workgroup of several dimensions, which WGSL allows.
-    copy.entry_points
-        .iter_mut()
-        .for_each(|entry| entry.workgroup_size[1..].iter_mut().for_each(|size| *size = 1.min(*size)));
+    for size in copy.entry_points.iter_mut().flat_map(|entry| &mut entry.workgroup_size[1..]) {
+        *size = 1.min(*size);
+    }
     for function in functions_of(&mut copy.functions, &mut copy.entry_points) {
         drop_unreachable_returns(function);
         hide_values_of_lets(function, module, &mut copy.types, &mut copy.overrides);
     }
     Validator::new(flags, capabilities).validate(&copy).map(drop).map_err(|refusal| of_validator(&refusal, &copy, text))
-}
-
-fn functions_of<'a>(
-    functions: &'a mut Arena<Function>,
-    entry_points: &'a mut [EntryPoint],
-) -> impl Iterator<Item = &'a mut Function> {
-    functions.iter_mut().map(|(_, function)| function).chain(entry_points.iter_mut().map(|entry| &mut entry.function))
-}
-
-/// Visits the block and all those inside it, without recursion.
-pub fn each_block(outermost: &mut Block, mut visit: impl FnMut(&mut Block)) {
-    let mut blocks = vec![outermost];
-    while let Some(block) = blocks.pop() {
-        visit(block);
-        for statement in block.iter_mut() {
-            match statement {
-                Statement::Block(inner) => blocks.push(inner),
-                Statement::If { accept, reject, .. } => blocks.extend([accept, reject]),
-                Statement::Loop { body, continuing, .. } => blocks.extend([body, continuing]),
-                Statement::Switch { cases, .. } => blocks.extend(cases.iter_mut().map(|case| &mut case.body)),
-                _ => {}
-            }
-        }
-    }
 }
 
 /// naga puts a bare `return` after a loop that only a `return` can end, and then finds that it lacks a value.
@@ -84,8 +61,8 @@ fn has_break(block: &Block) -> bool {
     })
 }
 
-/// naga looks through `let d = 0;` and refuses `x / d`, even under a guard. To WGSL a `let` is never a constant, and to
-/// the validator an override is not.
+/// naga looks through `let d = 0;` and refuses `x / d`, even under a guard. But in WGSL a `let` is never a constant.
+/// So each such value becomes an override, which the validator does not look through.
 fn hide_values_of_lets(
     function: &mut Function,
     module: &Module,
@@ -117,8 +94,8 @@ fn variable_for(module: &Module, parameter: Handle<Type>) -> Option<(Handle<Type
 }
 
 /// naga refuses parameters that point into buffers or workgroup memory, and storage textures that are written through
-/// a parameter. WGSL allows both. So in the copy that naga validates, each such parameter is a `u32`, and its uses refer
-/// to a variable of the right type.
+/// a parameter. WGSL allows both. So in the copy that naga validates, each such parameter is a `u32`, and its uses
+/// refer to a variable of the right type.
 fn replace_parameters(module: &Module, copy: &mut Module) -> Result<(), Fault> {
     let number = Type { name: None, inner: TypeInner::Scalar(naga::Scalar::U32) };
     let number = copy.types.insert(number, Span::UNDEFINED);
@@ -143,7 +120,8 @@ fn replace_parameters(module: &Module, copy: &mut Module) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Has the function's calls pass a number for each such parameter. naga then never sees those, so they are checked here.
+/// Has the function's calls pass a number for each such parameter. naga then never sees the real arguments, so their
+/// types are checked here.
 fn pass_numbers(module: &Module, function: &mut Function) -> Result<(), Fault> {
     let zero = function.expressions.append(Expression::Literal(naga::Literal::U32(0)), Span::UNDEFINED);
     let context = ResolveContext::with_locals(module, &function.local_variables, &function.arguments);
