@@ -2,6 +2,8 @@
 //! every dtype and direction. `order.wgsl` has the same struct and the same function.
 
 use crate::data::DType;
+use crate::error::Result;
+use crate::ops::preprocessor::Definitions;
 use bytemuck::{Pod, Zeroable};
 
 const SIGN: u32 = 1 << 31;
@@ -30,15 +32,22 @@ impl Order {
         Order { nan_rank: 0, ..self }
     }
 
-    /// `order.wgsl` for a snippet, which has no uniform of its own to take the order from.
-    pub fn as_prelude(&self) -> String {
+    /// `order.wgsl` for a snippet, which has no uniform of its own to take the order from. An app's stored winner is
+    /// matched by the text of each snippet that it runs, so this goes through the preprocessor to lose its comments.
+    pub fn as_prelude(&self) -> Result<String> {
         let Order { flip, flip_if_negative, infinity, nan_rank } = self;
         let order = format!("Order({flip}, {flip_if_negative}, {infinity}, {nan_rank})");
-        format!("{}struct Parameters {{ order: Order }}\nconst p = Parameters({order});", include_str!("order.wgsl"))
+        let functions = Definitions::new().expand(include_str!("order.wgsl"))?;
+        Ok(format!("{functions}struct Parameters {{ order: Order }}\nconst p = Parameters({order});"))
     }
 
     pub fn rank(&self, bits: u32) -> u32 {
         let rank = bits ^ self.flip ^ if bits >= SIGN { self.flip_if_negative } else { 0 };
         if bits & !SIGN > self.infinity { self.nan_rank } else { rank }
     }
+}
+
+#[test]
+fn rewording_a_comment_cannot_change_the_prelude() {
+    assert!(!Order::default().as_prelude().unwrap().contains("//"));
 }

@@ -1,5 +1,6 @@
 //! The first k of one long segment, for a k that is too large for `select.wgsl`. It has the same idea as that kernel,
-//! made of other built-ins: the elements form teams, the kth best of the teams' bests is a threshold, and only what reaches it is sorted.
+//! made of other built-ins: the elements form teams, the kth best of the teams' bests is a threshold, and only what
+//! reaches it is sorted.
 
 use super::Problem;
 use crate::error::Result;
@@ -21,7 +22,7 @@ pub fn is_worthwhile(length: u64, k: u64) -> bool {
 }
 
 pub fn first_k(context: &Context, &Problem { x, k, is_descending, values, indices, .. }: &Problem) -> Result<()> {
-    let prelude = Order::new(x.dtype, is_descending).as_prelude();
+    let prelude = Order::new(x.dtype, is_descending).as_prelude()?;
     let (prelude, teams) = (Some(prelude.as_str()), k * TEAMS_PER_RESULT);
 
     // The few elements that fill no whole row are in no team. That can only make the threshold easier to reach.
