@@ -144,7 +144,13 @@ pub fn view(slice: Slice) -> Argument<'static> {
     output(slice, false)
 }
 
-/// The same. If the kernel writes all of it and reads none of it, then an earlier failure there is forgotten.
+/// The same, for a binding that the kernel uses only where there is a slice.
+pub fn optional_view(slice: Option<Slice>) -> Argument<'static> {
+    slice.map_or(Argument::Unused, view)
+}
+
+/// A `view` that is written. If the kernel writes all of it and reads none of it, then an earlier failure there is
+/// forgotten.
 pub fn output(slice: Slice, is_overwritten: bool) -> Argument<'static> {
     Argument::View { slice, overwritten: is_overwritten }
 }

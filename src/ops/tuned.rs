@@ -3,7 +3,9 @@
 use super::{Context, Results};
 use crate::device::Properties;
 use crate::error::Result;
-use crate::tune::{Author, Tolerance, Tunable, bucket};
+use crate::tune::{Author, Tunable, bucket};
+
+pub use crate::tune::Tolerance;
 
 /// One call of a built-in, with its arguments checked and its results allocated.
 pub trait Tuned {

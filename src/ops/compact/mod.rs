@@ -1,7 +1,7 @@
 //! Keeps the elements for which the app's expression holds, in three launches: one marks them, one adds up the tiles'
 //! totals, and one moves them. So the expression runs just once for each element, and no workgroup waits for another.
 
-use super::context::{Argument, uniform, view};
+use super::context::{optional_view, uniform, view};
 use super::primitive::{Count, Threads, word_buffer, workgroup_size};
 use super::snippet::{Arguments, Form, Snippet, Template};
 use super::{Builtin, Context, Results, scan};
@@ -93,7 +93,7 @@ impl Builtin for Compact<'_> {
             view(x),
             view(values),
             view(kept),
-            indices.map_or(Argument::Unused, view),
+            optional_view(indices),
         ];
         context.all_or_nothing(|| {
             keep.launch(

@@ -10,7 +10,8 @@ use serde::Deserialize;
 
 const TEMPLATE: Template =
     Template { label: Elementwise::NAME, wgsl: include_str!("elementwise.wgsl"), buffer_names: &["count"] };
-/// From here on a thread takes several runs, to keep memory busy. Below, the statements may be what takes the time.
+/// From this length on, a thread takes several runs, to keep memory busy. In a shorter call the statements may be what
+/// takes the time, so it gets as many threads as it can use.
 const LONG: u64 = 1 << 19;
 /// On an NVIDIA H200, three runs a thread are fastest where all elements fill a word, and four where some are smaller.
 const WORD_THREAD_RUNS: u64 = 3;
@@ -77,9 +78,14 @@ impl Builtin for Elementwise<'_> {
             workgroups: workgroups as u32,
             count_start: count.start(context),
         };
-        snippet
-            .launch(context, &kernel, bytemuck::cast_slice(&[parameters]), &[count.argument()], [workgroups, 1, 1])
-            .map(|()| Results::new())
+        snippet.launch(
+            context,
+            &kernel,
+            bytemuck::cast_slice(&[parameters]),
+            &[count.argument()],
+            [workgroups, 1, 1],
+        )?;
+        Ok(Results::new())
     }
 }
 

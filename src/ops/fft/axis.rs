@@ -3,7 +3,7 @@
 //! A length with a large prime factor takes Bluestein's algorithm. With the chirp c(n) = exp(-πi n² / length), the
 //! transform of x is c · ((c · x) ∗ conj(c)). That convolution is made with transforms of a longer, convenient length.
 
-use super::kernel::{Form, Pass, Role, Variant};
+use super::kernel::{Form, Pass, PassShape, Role};
 use super::plan::{Config, Tile, passes, span_for};
 use super::{MOST_FLOATS, check_floats};
 use crate::data::{DType, Slice};
@@ -100,7 +100,7 @@ impl Chain<'_> {
             let out =
                 to.filter(|_| is_last).or(self.spare).map_or_else(|| context.empty(DType::F32, 2 * numbers), Ok)?;
             let pass = Pass {
-                variant: Variant { tile, span, inner, done, signal, role, x_form, out_form },
+                shape: PassShape { tile, span, inner, done, signal, role, x_form, out_form },
                 x: self.from,
                 out,
                 filter,

@@ -3,7 +3,8 @@
 
 // The length of the app's signal. It is less than SPAN in Bluestein's algorithm.
 const SIGNAL = {{signal}}u;
-// What the buffers have in place of SPAN. One is called whole if it holds just the numbers that are transformed.
+// How many numbers a column has in each buffer. A buffer is called whole if those are exactly the SPAN numbers that are
+// transformed.
 const X_NUMBERS = {{x_numbers}}u;
 const OUT_NUMBERS = {{out_numbers}}u;
 

@@ -4,7 +4,7 @@ use super::plan::{Tile, pitch, radices};
 use crate::data::Slice;
 use crate::error::Result;
 use crate::ops::Context;
-use crate::ops::context::{Argument, output, uniform, view};
+use crate::ops::context::{optional_view, output, uniform};
 use crate::ops::preprocessor::Definitions;
 use bytemuck::{Pod, Zeroable};
 
@@ -46,7 +46,7 @@ pub enum Role {
 }
 
 pub struct Pass {
-    pub variant: Variant,
+    pub shape: PassShape,
     /// It may be `out` itself, if this is the only pass.
     pub x: Option<Slice>,
     pub out: Slice,
@@ -58,23 +58,23 @@ pub struct Pass {
 
 impl Pass {
     pub fn launch(&self, context: &Context) -> Result<()> {
-        let Pass { variant, x, out, filter, lines, x_sign, out_scale: [real_scale, imaginary_scale] } = *self;
+        let Pass { shape, x, out, filter, lines, x_sign, out_scale: [real_scale, imaginary_scale] } = *self;
         let (x_start, out_start) = (x.map_or(0, |x| context.start_of(&x)), context.start_of(&out));
         let is_in_place = x == Some(out);
         let is_paired = |form, start: u32| form != Some(Form::Real) && start.is_multiple_of(2);
-        let (is_x_paired, is_out_paired) = (is_paired(variant.x_form, x_start), is_paired(variant.out_form, out_start));
-        let key = Key { variant, is_in_place, is_x_paired, is_out_paired };
-        let kernel = context.kernel("fft", &key, || key.wgsl())?;
+        let (is_x_paired, is_out_paired) = (is_paired(shape.x_form, x_start), is_paired(shape.out_form, out_start));
+        let variant = Variant { shape, is_in_place, is_x_paired, is_out_paired };
+        let kernel = context.kernel("fft", &variant, || variant.wgsl())?;
         let parameters = Parameters { x_start, out_start, lines: lines as u32, x_sign, real_scale, imaginary_scale };
-        let [x, filter] = [x, filter].map(|slice| slice.map_or(Argument::Unused, view));
+        let [x, filter] = [x, filter].map(optional_view);
         let arguments = [uniform(&parameters), output(out, !is_in_place), x, filter];
-        context.launch(&kernel, &arguments, [lines.div_ceil(variant.tile.lines), 1, 1])
+        context.launch(&kernel, &arguments, [lines.div_ceil(shape.tile.lines), 1, 1])
     }
 }
 
-/// `pass.wgsl` and `ends.wgsl` explain the numbers.
+/// What a pass does, whatever its buffers. `pass.wgsl` and `ends.wgsl` explain the numbers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Variant {
+pub struct PassShape {
     pub tile: Tile,
     pub span: u64,
     pub inner: u64,
@@ -88,17 +88,17 @@ pub struct Variant {
 
 /// All that the kernel's text depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
-    variant: Variant,
+struct Variant {
+    shape: PassShape,
     is_in_place: bool,
     /// Whether a buffer is bound as vectors. A view of complex numbers that starts at an odd float cannot be.
     is_x_paired: bool,
     is_out_paired: bool,
 }
 
-impl Key {
+impl Variant {
     fn wgsl(&self) -> Result<String> {
-        let Variant { tile, span, inner, done, signal, role, x_form, out_form } = self.variant;
+        let PassShape { tile, span, inner, done, signal, role, x_form, out_form } = self.shape;
         let mut definitions = self.stages();
         for (name, number) in [
             ("length", tile.length),
@@ -141,11 +141,12 @@ impl Key {
 
     /// The lists of the stages, and of the odd radices among them. The text of an item is its radix.
     fn stages(&self) -> Definitions {
-        let Tile { length, lines, threads } = self.variant.tile;
+        let Tile { length, lines, threads } = self.shape.tile;
         let (mut stages, mut odd_radices, mut done) = (Vec::new(), Vec::new(), 1);
         let radices = radices(length);
         let rounds = |radix: u64| (lines * length / radix).div_ceil(threads);
         for (place, &radix) in radices.iter().enumerate() {
+            // Each odd radix is listed once, at its first stage. A line of one number has the single radix 1.
             if radix == 1 || (radix % 2 == 1 && done % radix != 0) {
                 odd_radices.push((radix.to_string(), Definitions::new().with("pairs", radix / 2).with("radix", radix)));
             }
@@ -177,8 +178,8 @@ struct Parameters {
 #[test]
 fn parameters_match_the_wgsl() {
     let tile = Tile { length: 48, lines: 8, threads: 32 };
-    let variant =
-        Variant { tile, span: 48, inner: 1, done: 1, signal: 48, role: Role::Plain, x_form: None, out_form: None };
-    let key = Key { variant, is_in_place: false, is_x_paired: true, is_out_paired: true };
-    crate::ops::layout_test::assert_matches::<Parameters>(&key.wgsl().unwrap());
+    let shape =
+        PassShape { tile, span: 48, inner: 1, done: 1, signal: 48, role: Role::Plain, x_form: None, out_form: None };
+    let variant = Variant { shape, is_in_place: false, is_x_paired: true, is_out_paired: true };
+    crate::ops::layout_test::assert_matches::<Parameters>(&variant.wgsl().unwrap());
 }

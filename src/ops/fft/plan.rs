@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 /// The primes that have a butterfly, from the largest down.
 const PRIMES: [u64; 6] = [13, 11, 7, 5, 3, 2];
 /// About as many numbers as this stay in each thread's registers.
-const NUMBERS_FOR_THREAD: u64 = 16;
+const NUMBERS_PER_THREAD: u64 = 16;
 
 pub struct Config {
     /// A workgroup takes several lines, up to this many numbers in all.
@@ -91,7 +91,7 @@ pub fn passes(config: &Config, device: &Properties, span: u64, inner: u64) -> Ve
 
 /// The same, for workgroups of at most so many cells and threads.
 fn passes_within(config: &Config, cells: u64, threads: u64, span: u64, inner: u64) -> Vec<Tile> {
-    let most_lines = |length| (cells / pitch(length)).min(threads * NUMBERS_FOR_THREAD / length);
+    let most_lines = |length| (cells / pitch(length)).min(threads * NUMBERS_PER_THREAD / length);
     let factors = factors(span);
     let (mut lengths, mut least_lines) = (vec![span], config.run.min(inner.next_power_of_two()));
     while lengths.len() < factors.len() && lengths.iter().any(|&length| most_lines(length) < least_lines) {
@@ -101,7 +101,7 @@ fn passes_within(config: &Config, cells: u64, threads: u64, span: u64, inner: u6
     let wanted = if least_lines > 1 { 2 * least_lines } else { 1 };
     let tile = |length| {
         let lines = 1 << wanted.max(config.tile / length).min(most_lines(length)).max(1).ilog2();
-        Tile { length, lines, threads: (lines * length).div_ceil(NUMBERS_FOR_THREAD).next_multiple_of(32).min(threads) }
+        Tile { length, lines, threads: (lines * length).div_ceil(NUMBERS_PER_THREAD).next_multiple_of(32).min(threads) }
     };
     lengths.into_iter().map(tile).collect()
 }

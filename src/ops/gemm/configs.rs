@@ -45,6 +45,7 @@ pub const fn quantized(lanes: u32, split_to: u32) -> Config {
     Config { family: Family::Quantized(Team { lanes, threads: None }), split_to }
 }
 
+/// Untuned, `rule.rs` chooses among these. Where its choice does not fit the device, they are tried in this order.
 pub const CONFIGS: &[Config] = &[
     tiled([32, 32, 16], [4, 4], 1, 0),
     tiled([32, 32, 16], [4, 4], 1, 1024),
@@ -107,10 +108,12 @@ pub struct Plan {
     pub split_depth: u64,
 }
 
+/// How many tiles of this size cover one result, across and down.
 pub fn tiles_of(problem: &Problem, rows: u32, columns: u32) -> [u64; 2] {
     [problem.n.div_ceil(columns.into()), problem.m.div_ceil(rows.into())]
 }
 
+/// The workgroups for the whole batch, if k is not split.
 pub fn workgroups(problem: &Problem, tiles: [u64; 2]) -> u64 {
     (tiles[0] * tiles[1]).saturating_mul(problem.products()).max(1)
 }
@@ -137,7 +140,7 @@ impl Family {
         })
     }
 
-    /// The same, with nothing left that depends on the device.
+    /// This family with its number of threads filled in, where that depends on the device.
     pub fn fitted_to(self, device: &Properties) -> Family {
         let fitted = |team: Team| Team { threads: Some(team.threads_on(device)), ..team };
         match self {

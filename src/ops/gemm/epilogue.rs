@@ -13,7 +13,7 @@ use crate::ops::snippet::{Arguments, Form, Given, Snippet};
 const VARIABLES: [(&str, DType); 4] =
     [("c", DType::F32), ("row", DType::U32), ("column", DType::U32), ("batch", DType::U32)];
 
-/// c, a as words and as runs, and b in the same two ways or with its scales.
+/// The product binds c once and a twice, as words and as runs. It binds b twice as well, or else once with its scales.
 const OWN_BUFFERS: u64 = 5;
 
 pub fn check<'a>(context: &Context, problem: &Problem, options: Options<'a>) -> Result<Option<Snippet<'a>>> {

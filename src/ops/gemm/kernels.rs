@@ -4,7 +4,7 @@ use super::configs::{Family, Plan};
 use super::parameters::Parameters;
 use super::problem::Problem;
 use super::teams;
-use super::variant::{Outcome, Variant};
+use super::variant::{OutputFormat, Variant};
 use crate::command::UnwrittenLoads;
 use crate::data::Slice;
 use crate::error::Result;
@@ -64,7 +64,7 @@ pub fn sum_splits(
     plan: &Plan,
     parts: Slice,
 ) -> Result<()> {
-    let (outcome, threads) = (Outcome::of(problem), workgroup_size(context.device()));
+    let (output_format, threads) = (OutputFormat::of(problem), workgroup_size(context.device()));
     let quads = problem.m * problem.n.div_ceil(4);
     let wanted = (ENOUGH_SUM_THREADS / (quads * problem.products())).min(plan.splits / 4);
     let lanes = 1 << wanted.clamp(1, threads / LEAST_SIDE_BY_SIDE).ilog2();
@@ -77,7 +77,7 @@ pub fn sum_splits(
         buffers: &[output(problem.c.slice, problem.overwrites_result()), view(parts)],
         workgroups: [quads.div_ceil(threads / lanes), 1, problem.products()],
     }
-    .run(context, &(outcome, threads), || outcome.definitions().with("threads", threads))
+    .run(context, &(output_format, threads), || output_format.definitions().with("threads", threads))
 }
 
 /// A binding must hold one element of its array. Where the slice is shorter it is not needed, and zeros take its place.

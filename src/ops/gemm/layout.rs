@@ -18,6 +18,7 @@ pub struct Matrix {
     pub start: u32,
     /// The rows and columns as they are stored.
     pub stored: [u64; 2],
+    /// From one stored row to the next.
     pub leading: u64,
     /// Along the outer and the inner axis of the batch.
     pub strides: [u64; 2],
@@ -44,7 +45,7 @@ impl Matrix {
 }
 
 /// What the options say of one of a, b and c.
-pub struct Given {
+pub struct LayoutOptions {
     pub name: &'static str,
     /// The rows and columns as the product uses them.
     pub size: [u64; 2],
@@ -66,7 +67,10 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(Given { name, size, is_transposed, leading, stride }: Given, batch: PerAxis) -> Result<Layout> {
+    pub fn new(
+        LayoutOptions { name, size, is_transposed, leading, stride }: LayoutOptions,
+        batch: PerAxis,
+    ) -> Result<Layout> {
         let [rows, columns] = if is_transposed { [size[1], size[0]] } else { size };
         let leading = leading.unwrap_or(columns);
         if leading < columns {
@@ -126,6 +130,7 @@ impl Layout {
         if length == self.elements() { context.empty(dtype, length) } else { context.zeros(dtype, length) }
     }
 
+    /// Checks that the buffer is long enough, and finds where the matrices lie in its binding.
     pub fn place(&self, context: &Context, buffer: &Slice) -> Result<Matrix> {
         let (Layout { name, rows, columns, leading, batch, strides, is_transposed }, extent) = (*self, self.extent());
         if extent > buffer.length {

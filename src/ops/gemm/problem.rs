@@ -1,6 +1,6 @@
 //! A GEMM's arguments, checked.
 
-use super::layout::{Given, Layout, Matrix};
+use super::layout::{Layout, LayoutOptions, Matrix};
 use super::weights::Weights;
 use super::{Gemm, Options, PerAxis};
 use crate::data::{DType, Slice};
@@ -38,7 +38,7 @@ impl Problem {
         check_numbers(options)?;
         let (&Options { m, n, k, .. }, batch) = (options, options.batch.unwrap_or(PerAxis::One(1)));
         let layout = |name, size, is_transposed, leading, stride| {
-            Layout::new(Given { name, size, is_transposed, leading, stride }, batch)
+            Layout::new(LayoutOptions { name, size, is_transposed, leading, stride }, batch)
         };
         let a_region = check_input(context, a).map_err(|error| error.within("a"))?;
         let b_region = check_input(context, b).map_err(|error| error.within("b"))?;

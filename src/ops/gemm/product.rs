@@ -11,9 +11,8 @@ use crate::error::Result;
 use crate::fail;
 use crate::ops::snippet::Snippet;
 use crate::ops::tuned::KeyPart::{Name, Size};
-use crate::ops::tuned::{Tuned, key};
+use crate::ops::tuned::{Tolerance, Tuned, key};
 use crate::ops::{Builtin, Context};
-use crate::tune::Tolerance;
 
 pub struct Product<'a, 'text> {
     pub problem: &'a Problem,
@@ -29,7 +28,8 @@ impl Tuned for Product<'_, '_> {
         config.describe()
     }
 
-    /// An epilogue may magnify rounding until right configurations seem wrong, so it must not pick a plain product's winner.
+    /// A product with an epilogue has a key of its own. The epilogue may magnify rounding until right configurations
+    /// seem wrong, and that must not decide a plain product's winner.
     fn key(&self) -> String {
         let Problem { m, n, k, a, b, c, weights, .. } = self.problem;
         let b = weights.map_or(name_in_key(b), |weights| if weights.bits == 4 { "q4" } else { "q8" });

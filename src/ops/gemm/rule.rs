@@ -7,7 +7,7 @@ use super::problem::Problem;
 use super::teams;
 use crate::data::DType;
 use crate::device::{Limit, Properties};
-use crate::ops::primitive::workgroup_size;
+use crate::ops::primitive::{most_threads, workgroup_size};
 
 /// These fit the limits of compatibility mode.
 const THIN_SPLIT: Config = tiled([16, 64, 16], [4, 4], 1, 1024);
@@ -33,8 +33,8 @@ const LONG_WEIGHTS: Config = quantized(64, 0);
 pub fn untuned(problem: &Problem, device: &Properties) -> usize {
     let (thinnest, longest) = (problem.m.min(problem.n), problem.m.max(problem.n));
     let matrix_size = longest * problem.k;
-    // Each vector reads the matrix again. For more than a few, that pays only where tiles would be too few to fill a GPU,
-    // and one in software has few cores to fill.
+    // Each vector reads the matrix again. For more than a few, that pays only where tiles would be too few to fill a
+    // GPU, and a GPU in software has few cores to fill.
     let is_small = matrix_size.saturating_mul(problem.products()) <= 1 << 20;
     let most_vectors = if is_small && teams::is_along_k(problem) && !device.is_software { 16 } else { 4 };
     let chosen = match problem.weights {
@@ -48,18 +48,22 @@ pub fn untuned(problem: &Problem, device: &Properties) -> usize {
 
 /// Splitting k takes a second launch. Where the outputs are enough to fill a large GPU, wide workgroups do without.
 fn for_vectors(problem: &Problem, device: &Properties) -> Config {
-    let has_room = device.limits[Limit::Invocations].min(device.limits[Limit::WorkgroupSizeX]) >= 1024;
+    let has_room = most_threads(device) >= 1024;
     let is_large = problem.outputs() >= 3072;
-    match teams::is_along_k(problem) {
-        _ if problem.k < 1024 => FEW_LANES,
-        true if is_large => MANY_LANES,
-        false if is_large && has_room => MANY_TEAMS,
-        _ => FEW_LANES_SPLIT,
+    let is_along_k = teams::is_along_k(problem);
+    if problem.k < 1024 {
+        FEW_LANES
+    } else if is_large && is_along_k {
+        MANY_LANES
+    } else if is_large && has_room {
+        MANY_TEAMS
+    } else {
+        FEW_LANES_SPLIT
     }
 }
 
-/// The largest tile that still gives each core of a large GPU two workgroups or more, if need be by splitting k. Where k
-/// is short, starting and storing take much of a workgroup's time, and more workgroups are needed to hide that.
+/// The largest tile that still gives each core of a large GPU two workgroups or more, if need be by splitting k.
+/// Where k is short, starting and storing take much of a workgroup's time, and more workgroups are needed to hide that.
 fn for_tiles(problem: &Problem, device: &Properties) -> Config {
     let thinnest = problem.m.min(problem.n);
     let tiles = |size: u32| workgroups(problem, tiles_of(problem, size, size));
@@ -89,8 +93,8 @@ fn for_tiles(problem: &Problem, device: &Properties) -> Config {
     }
 }
 
-/// Reading ahead is the quicker, but its tiles are shallow. Deep ones win where a fetch is more work: where elements must
-/// be converted to f32, or rows along k start between runs.
+/// Reading ahead is the quicker, but its tiles are shallow. Deep ones win where a fetch is more work: where elements
+/// must be converted to f32, or rows along k start between runs.
 fn for_large_tiles(problem: &Problem, device: &Properties) -> Config {
     let converts = !problem.is_exact && [problem.a.slice.dtype, problem.b.slice.dtype] != [DType::F32; 2];
     let has_room = device.limits[Limit::WorkgroupMemory] >= DEEP_BYTES;

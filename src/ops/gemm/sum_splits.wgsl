@@ -1,5 +1,5 @@
-// Adds up the parts of a split k in a fixed order, so that results repeat bit for bit. A thread has one quad of outputs.
-// Where outputs are few and parts are many, `p.sum_lanes` threads share each quad.
+// Adds up the parts of a split k in a fixed order, so that results repeat bit for bit. A thread has one quad of
+// outputs. Where outputs are few and parts are many, `p.sum_lanes` threads share each quad.
 #include "parameters.wgsl"
 #include "result.wgsl"
 

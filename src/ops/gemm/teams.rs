@@ -71,9 +71,9 @@ fn sides(problem: &Problem) -> [u64; 2] {
 /// The same product. A single vector that is given as a column is taken as a row, which is read in runs.
 pub fn with_vector_as_row(problem: &Problem) -> Problem {
     let Problem { a, b, .. } = *problem;
-    match matrix_is_a(problem) {
-        true if !b.is_transposed => Problem { b: b.as_row().unwrap_or(b), ..*problem },
-        false if a.is_transposed => Problem { a: a.as_row().unwrap_or(a), ..*problem },
-        _ => *problem,
+    if matrix_is_a(problem) {
+        Problem { b: b.as_row().filter(|_| !b.is_transposed).unwrap_or(b), ..*problem }
+    } else {
+        Problem { a: a.as_row().filter(|_| a.is_transposed).unwrap_or(a), ..*problem }
     }
 }

@@ -4,7 +4,7 @@ use super::variant::Variant;
 use crate::data::DType;
 use crate::ops::preprocessor::Definitions;
 
-/// From this many sums a thread on, the kernel has one loop for aligned operands and another for the rest.
+/// Where a thread has at least this many sums, the kernel has one loop for aligned operands and another for the rest.
 const MANY_SUMS: u32 = 64;
 /// The same for elements that share words. One loop for both would shift their words even where they are aligned.
 const MANY_SUMS_OF_SMALL_ELEMENTS: u32 = 32;
@@ -55,7 +55,7 @@ impl Tile {
         };
         let fields = |place: usize| Definitions::new().with("thread_quads", thread[place] / 4);
         let a_is_signed = variant.a.dtype == DType::I8;
-        (variant.tile_definitions(size, cell_depth(variant.outcome.sum), self.threads(), fields))
+        (variant.tile_definitions(size, cell_depth(variant.output_format.sum), self.threads(), fields))
             .with("lines", size[2])
             .with("row_quads", rows / 4)
             .with("column_quads", columns / 4)
@@ -65,7 +65,7 @@ impl Tile {
             .with("reads_ahead", reads_ahead)
             .with("loop_versions", loop_versions)
             .with_file("cells.wgsl", include_str!("cells.wgsl"))
-            .with("is_exact", variant.outcome.sum == DType::I32)
+            .with("is_exact", variant.output_format.sum == DType::I32)
             .with("has_packed_dots", variant.has_packed_dots)
             .with("packed_dot", if a_is_signed { "dot4I8Packed" } else { "dot4U8Packed" })
             .with("has_mixed_signs", variant.a.dtype != variant.b.dtype)

@@ -18,7 +18,8 @@ const LINES = {{lines}}u;
 
   #if x.is_along_k
     // This operand's rows run along k, so it is transposed on its way in. Its cells are stored singly, because threads
-    // must not write parts of one vector. Its lines are padded and interleaved, so that the stores fall in different banks.
+    // must not write parts of one vector. Its lines are padded and interleaved, so that the stores fall in
+    // different banks.
     const {{x}}_PITCH = {{x}}_WIDTH + 128u / LINES;
     var<workgroup> {{x}}_tile: array<Cell, {{x}}_PITCH * LINES * {{stages}}u>;
   #else

@@ -13,7 +13,7 @@ pub struct Variant {
     family: Family,
     pub a: Operand,
     pub b: Operand,
-    pub outcome: Outcome,
+    pub output_format: OutputFormat,
     /// Whether WGSL has `dot4I8Packed`, where the sums are exact.
     pub has_packed_dots: bool,
     /// Only the vector family has a text for each case.
@@ -42,16 +42,16 @@ struct WeightFormat {
 
 /// The dtypes of the sums and of the result.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Outcome {
+pub struct OutputFormat {
     pub sum: DType,
     result: DType,
     /// Whether c is bound as quads of sums, as only the parts of a split k can be.
     is_in_quads: bool,
 }
 
-impl Outcome {
-    pub fn of(problem: &Problem) -> Outcome {
-        Outcome { sum: problem.sum_dtype(), result: problem.c.slice.dtype, is_in_quads: false }
+impl OutputFormat {
+    pub fn of(problem: &Problem) -> OutputFormat {
+        OutputFormat { sum: problem.sum_dtype(), result: problem.c.slice.dtype, is_in_quads: false }
     }
 
     /// What `parameters.wgsl` and `result.wgsl` need.
@@ -89,7 +89,7 @@ impl Variant {
             family: family.fitted_to(device),
             a: operand(a, !a.is_transposed, a_run, None),
             b: operand(b, b.is_transposed, b_run, weights),
-            outcome: Outcome { is_in_quads: stores_quads && plan.splits > 1, ..Outcome::of(problem) },
+            output_format: OutputFormat { is_in_quads: stores_quads && plan.splits > 1, ..OutputFormat::of(problem) },
             has_packed_dots: problem.is_exact && device.check_requires("packed_4x8_integer_dot_product").is_ok(),
             matrix_is_a: matches!(family, Family::Vector(_)) && teams::matrix_is_a(problem),
             is_aligned: matches!(family, Family::Matrix(_)) && is_aligned,
@@ -109,7 +109,7 @@ impl Variant {
         let item = |place: usize, name: &str, operand: &Operand| {
             (name.into(), operand.described(fields(place, operand)).with("binding", 2 + 2 * place as u64))
         };
-        (self.outcome.definitions())
+        (self.output_format.definitions())
             .with("operands", vec![item(0, "a", &self.a), item(1, "b", &self.b)])
             .with_file("operands.wgsl", include_str!("operands.wgsl"))
             .with_file("from_f16.wgsl", include_str!("../primitive/from_f16.wgsl"))

@@ -28,7 +28,7 @@ pub struct Quantized {
 pub struct Weights {
     pub bits: u64,
     pub block_size: u64,
-    /// In each row.
+    /// How many blocks a row has.
     pub blocks: u64,
     pub scales: Slice,
     pub zero_points: Option<Slice>,
@@ -72,7 +72,7 @@ impl Weights {
         Ok(weights)
     }
 
-    /// In each row.
+    /// How many bytes of zero points a row has.
     pub fn zero_point_bytes(&self) -> u64 {
         (self.blocks * self.bits).div_ceil(8)
     }

@@ -51,9 +51,8 @@ impl Edges {
             _ => (0.0, u32::MAX.into()),
         };
         // NumPy rounds the edges to the dtype of float elements, so that 0.7 lies in the bin that begins at 0.7.
-        let snap = |edge, to_integer: fn(f64) -> f64| match dtype.is_float() {
-            true => dtype.decode(dtype.encode(edge)),
-            false => to_integer(edge),
+        let snap = |edge, to_integer: fn(f64) -> f64| {
+            if dtype.is_float() { dtype.decode(dtype.encode(edge)) } else { to_integer(edge) }
         };
         // Adding 0 turns -0 into 0.
         let rank_of = |value: f64| Order::new(wide, false).rank(wide.encode(value.clamp(least, greatest) + 0.0));

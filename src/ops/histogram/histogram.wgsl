@@ -8,8 +8,8 @@ const TILE = 8u * {{threads}}u;
 const NO_BIN = 0xffffffffu;
 
 struct Search {
-  // The ranks of the least and the greatest element in the range. No float in it has bits above `greatest_size`, but
-  // for its sign.
+  // The ranks of the least and the greatest element in the range. `greatest_size` is the bits of the greatest
+  // magnitude that a float in the range can have.
   first_rank: u32, last_rank: u32, greatest_size: u32,
   last_bin: u32,
   // An element's bin is within `margin` of `element * scale + shift`. Both are in units of 2^-fraction_bits bins.

@@ -1,8 +1,9 @@
-//! Counts, or sums of weights, for each bin. All are added with integer atomics, so the result is the same in any order.
+//! Counts, or sums of weights, for each bin. All are added with integer atomics, so their order makes no difference.
 
 mod edges;
 
-use super::context::{Argument, Grid, output, uniform, view};
+use super::context::{Argument, Grid, optional_view, output, uniform, view};
+use super::preprocessor::Definitions;
 use super::primitive::{Count, Order, Threads, any_buffer, check_size, word_buffer, workgroup_size};
 use super::snippet::{Snippet, Template};
 use super::{Builtin, Context, Results};
@@ -10,7 +11,6 @@ use crate::data::{DType, Slice};
 use crate::device::Limit;
 use crate::error::Result;
 use crate::fail;
-use crate::ops::preprocessor::Definitions;
 use bytemuck::{Pod, Zeroable};
 use edges::{Edges, Search};
 use serde::Deserialize;
@@ -103,7 +103,7 @@ impl Builtin for Histogram {
         };
         let ranks =
             edges.as_ref().map_or(Argument::Unused, |edges| Argument::Bytes(bytemuck::cast_slice(&edges.ranks)));
-        let buffers = [count.argument(), view(totals), weights.map_or(Argument::Unused, view), ranks];
+        let buffers = [count.argument(), view(totals), optional_view(weights), ranks];
         elements.launch(context, &kernel, bytemuck::cast_slice(&[parameters]), &buffers, [workgroups, 1, 1])?;
         Ok(smallvec![if is_exact { round(context, totals, bins)? } else { totals }])
     }
@@ -118,7 +118,8 @@ fn round(context: &Context, totals: Slice, bins: u64) -> Result<Slice> {
     let sums = context.empty(DType::F32, bins)?;
     let count = bins as u32;
     let arguments = [uniform(&count), view(totals), output(sums, true)];
-    context.launch_on(&kernel, &arguments, Grid::Threads([bins, 1, 1])).map(|()| sums)
+    context.launch_on(&kernel, &arguments, Grid::Threads([bins, 1, 1]))?;
+    Ok(sums)
 }
 
 /// All that the kernel's text depends on, but for the dtype of `x`.

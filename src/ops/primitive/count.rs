@@ -7,7 +7,7 @@ use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::fail;
 use crate::ops::Context;
-use crate::ops::context::{Argument, view};
+use crate::ops::context::{Argument, optional_view};
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -15,7 +15,7 @@ use serde::Deserialize;
 pub struct Count(pub Option<Slice>);
 
 impl Count {
-    /// Gives its first element alone, so that the rest of its buffer may be written.
+    /// Checks the buffer, and cuts it to its first element, so that the call may write the rest.
     pub fn checked(self, context: &Context) -> Result<Count> {
         let Some(count) = self.0 else { return Ok(self) };
         context.region(&count).map_err(|error| error.within("count"))?;
@@ -33,7 +33,7 @@ impl Count {
         Ok(())
     }
 
-    /// For each buffer of the app's that the call writes.
+    /// Refuses a count that lies in `written`. Call it for each buffer of the app's that the built-in writes.
     pub fn check_apart(self, context: &Context, name: &str, written: &Slice) -> Result<()> {
         self.0.map_or(Ok(()), |count| super::check_apart(context, (name, written), ("count", &count)))
     }
@@ -48,7 +48,7 @@ impl Count {
     }
 
     pub fn argument(self) -> Argument<'static> {
-        self.0.map_or(Argument::Unused, view)
+        optional_view(self.0)
     }
 
     /// A new buffer for a result of which only the leading elements are written.

@@ -1,91 +1,15 @@
-//! What the primitives share: checks of their arguments, counts, the order of keys, and tiles.
+//! What the built-ins share: checks of their arguments, counts, the order of keys, sums, workgroups and tiles.
 
+mod checks;
 mod count;
 mod order;
+mod sums;
 mod threads;
 mod tiling;
 
+pub use checks::{any_buffer, check_apart, check_length, check_size, segment_of, word_buffer};
 pub use count::Count;
 pub use order::Order;
-pub use threads::Threads;
+pub use sums::{HostSum, summed};
+pub use threads::{Threads, most_threads, workgroup_size};
 pub use tiling::Tiling;
-
-use super::Context;
-use crate::data::{DType, Slice};
-use crate::device::{Limit, Properties};
-use crate::error::{Error, Result};
-use crate::fail;
-use crate::memory::Region;
-
-/// The threads in every workgroup: WebGPU's default limit, or else that of compatibility mode.
-pub fn workgroup_size(device: &Properties) -> u64 {
-    if device.limits[Limit::Invocations].min(device.limits[Limit::WorkgroupSizeX]) >= 256 { 256 } else { 128 }
-}
-
-/// Kernels count elements in u32.
-pub fn check_length(length: u64) -> Result<()> {
-    let most = u32::MAX.into();
-    if length > most { Err(Error::limit("the length", length, "on a u32 index", most)) } else { Ok(()) }
-}
-
-/// Checks that a buffer of this length could be bound whole.
-pub fn check_size(context: &Context, dtype: DType, length: u64) -> Result<()> {
-    let bytes = length.saturating_mul(dtype.size());
-    context.device().limits.check(Limit::StorageBindingSize, "the size in bytes", bytes).and(check_length(length))
-}
-
-/// Checks that the argument `name` is a live buffer that can be bound whole.
-pub fn any_buffer(context: &Context, name: &str, slice: &Slice) -> Result<Region> {
-    let region =
-        context.region(slice).and_then(|region| check_size(context, slice.dtype, slice.length).map(|()| region));
-    region.map_err(|error| error.within(name))
-}
-
-/// The same for a buffer of f32, i32 or u32.
-pub fn word_buffer(context: &Context, name: &str, slice: &Slice) -> Result<Region> {
-    let region = any_buffer(context, name, slice)?;
-    if slice.dtype.size() != 4 {
-        fail!(InvalidArgument, "{name}: expected a buffer of f32, i32 or u32, got {slice}");
-    }
-    Ok(region)
-}
-
-/// For two named buffers, of which the call writes at least one.
-pub fn check_apart(context: &Context, one: (&str, &Slice), other: (&str, &Slice)) -> Result<()> {
-    if context.region(one.1)?.overlaps(&context.region(other.1)?) {
-        fail!(Aliasing, "\"{}\" and \"{}\" overlap", one.0, other.0);
-    }
-    Ok(())
-}
-
-/// The length of a segment. With no option, all of `x` is one.
-pub fn segment_of(x: &Slice, option: Option<u64>) -> Result<u64> {
-    let segment = option.unwrap_or(x.length);
-    if !x.length.is_multiple_of(segment) {
-        fail!(InvalidArgument, "segment: expected a divisor of the length {}, got {segment}", x.length);
-    }
-    Ok(segment)
-}
-
-/// The slice as a kernel that adds takes it. Sums wrap, so i32 shares the kernels of u32.
-pub fn summed(slice: Slice) -> Slice {
-    if slice.dtype == DType::F32 { slice } else { slice.words() }
-}
-
-/// A running sum on the host.
-#[derive(Default)]
-pub struct HostSum {
-    float: f64,
-    integer: u32,
-}
-
-impl HostSum {
-    pub fn add(&mut self, word: [u8; 4]) {
-        self.float += f64::from(f32::from_le_bytes(word));
-        self.integer = self.integer.wrapping_add(u32::from_le_bytes(word));
-    }
-
-    pub fn word(&self, dtype: DType) -> [u8; 4] {
-        if dtype == DType::F32 { (self.float as f32).to_le_bytes() } else { self.integer.to_le_bytes() }
-    }
-}

@@ -1,9 +1,20 @@
-//! How a workgroup's threads exchange sums: through workgroup memory alone, or within subgroups first. Subgroups are
-//! chosen only by tuning, which verifies them.
+//! A workgroup's threads: how many there are, and how they exchange sums.
 
-use crate::device::Properties;
+use crate::device::{Limit, Properties};
 use crate::ops::preprocessor::Definitions;
 
+/// The most that the device allows in a workgroup of one dimension.
+pub fn most_threads(device: &Properties) -> u64 {
+    device.limits[Limit::Invocations].min(device.limits[Limit::WorkgroupSizeX])
+}
+
+/// The threads in most built-ins' workgroups: WebGPU's default limit, or else that of compatibility mode.
+pub fn workgroup_size(device: &Properties) -> u64 {
+    if most_threads(device) >= 256 { 256 } else { 128 }
+}
+
+/// Threads exchange sums through workgroup memory alone, or within subgroups first. Subgroups are chosen only by
+/// tuning, which verifies them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Threads {
     Portable,

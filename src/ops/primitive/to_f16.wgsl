@@ -9,8 +9,8 @@ fn to_f16(bits: u32) -> u32 {
   return ((bits >> 16u) & 0x8000u) | half;
 }
 
-// pack2x16float is quicker, but promises no rounding mode, subnormal or infinity. So it gets only the pairs of zeros and
-// numbers in f16's normal range, and gets them already rounded.
+// pack2x16float is quicker, but promises no rounding mode, subnormal or infinity. So it gets only pairs in which
+// each number is zero or in f16's normal range, and gets them already rounded.
 fn to_f16_pair(bits: vec2u) -> u32 {
   // Doubling drops the sign, and taking one away makes zero wrap around, so that it passes the lower bound.
   let sizes = bits * 2u;

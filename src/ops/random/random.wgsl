@@ -9,8 +9,8 @@ struct Parameters {
 @group(0) @binding(0) var<uniform> p: Parameters;
 @group(0) @binding(1) var<storage, read_write> out: array<vec4u>;
 
-// A product over 2³². WGSL has no wide multiplication, so it is put together from halves. The two halves of `b` must
-// add up to less than 2¹⁶, so that the middle terms fit one word.
+// The high word of a 64-bit product. WGSL has no wide multiplication, so it is put together from halves. The two halves
+// of `b` must add up to less than 2¹⁶, so that the middle terms fit one word.
 fn high_product(a: u32, b: u32, rounds_up: bool) -> u32 {
   let bias = select(0u, 0xffffu, rounds_up);
   let lowest = (a & 0xffffu) * (b & 0xffffu) + bias;

@@ -2,24 +2,20 @@
 
 mod host;
 mod pass;
+mod problem;
 
 pub(super) use pass::{Input, Pass, Pick};
 
-use super::primitive::Threads::{self, InSubgroups, Portable};
-use super::primitive::{Count, any_buffer, check_apart, check_size, summed, word_buffer, workgroup_size};
+use super::primitive::{Count, any_buffer, check_apart, check_size, word_buffer};
 use super::snippet::{Arguments, Form, Snippet};
-use super::tuned::KeyPart::{Name, Size};
-use super::tuned::{Tuned, key};
+use super::tuned::Tuned;
 use super::{Builtin, Context, Results};
 use crate::data::{DType, Slice};
-use crate::device::Properties;
 use crate::error::Result;
 use crate::fail;
+use problem::Problem;
 use serde::Deserialize;
 use smallvec::smallvec;
-
-/// One workgroup gets through a segment this long in less time than a second launch takes.
-const LONGEST_UNCUT: u64 = 8192;
 
 #[derive(Deserialize)]
 pub struct Reduce<'a> {
@@ -132,96 +128,4 @@ fn result_for(context: &Context, out: Option<Slice>, dtype: DType, length: u64) 
         fail!(InvalidArgument, "out: expected {}, got {out}", Slice { dtype, length, ..out });
     }
     Ok(out)
-}
-
-/// A call that has passed its checks.
-#[derive(Clone, Copy)]
-struct Problem {
-    x: Slice,
-    result: Slice,
-    segment: u64,
-    inner: u64,
-    count: Count,
-    /// None for a sum.
-    pick: Option<Pick>,
-}
-
-impl Problem {
-    fn reduce(&self, context: &Context, map: Option<&Snippet>, &Config { per_thread, threads }: &Config) -> Result<()> {
-        let bound = |slice: Slice| if self.pick.is_some() { slice.words() } else { summed(slice) };
-        // A pick passes on each winner's index as well as its value.
-        let words_per_partial = if self.pick.is_some() { 2 } else { 1 };
-        let Problem { result, mut segment, inner, mut count, .. } = *self;
-        let (mut input, result) = (map.map_or(Input::Buffer(bound(self.x)), Input::Mapped), bound(result));
-        let workgroup_size = workgroup_size(context.device());
-        let lanes = Pass::most_lanes(inner, workgroup_size);
-        loop {
-            let part = if segment <= LONGEST_UNCUT * lanes / workgroup_size { segment } else { per_thread * lanes };
-            let pass = Pass { segments: result.length, inner, count, segment, part, per_thread, threads };
-            if pass.parts() == 1 {
-                return pass.launch(context, self.pick, input, result);
-            }
-            let partials = context.empty(result.dtype, pass.outputs() * words_per_partial)?;
-            pass.launch(context, self.pick, input, partials)?;
-            (input, segment, count) = (Input::Buffer(partials), pass.parts(), Count::default());
-        }
-    }
-
-    /// An empty buffer cannot be bound. So a pick runs on one element, with a count of 0.
-    fn reduce_nothing(&self, context: &Context) -> Result<()> {
-        let zeros = context.zeros(self.result.dtype, self.result.length)?;
-        if self.pick.is_none() {
-            return context.copy(&zeros, &self.result);
-        }
-        Problem { x: zeros, segment: 1, count: Count(Some(zeros.words())), ..*self }
-            .launch(context, &Problem::CONFIGS[0])
-    }
-}
-
-struct Config {
-    per_thread: u64,
-    threads: Threads,
-}
-
-impl Tuned for Problem {
-    const NAME: &'static str = Reduce::NAME;
-    type Config = Config;
-    const CONFIGS: &'static [Config] = &[
-        Config { per_thread: 16, threads: Portable },
-        Config { per_thread: 32, threads: Portable },
-        Config { per_thread: 64, threads: Portable },
-        Config { per_thread: 128, threads: Portable },
-        Config { per_thread: 16, threads: InSubgroups },
-        Config { per_thread: 64, threads: InSubgroups },
-    ];
-
-    fn describe(Config { per_thread, threads }: &Config) -> String {
-        format!(r#"{{"perThread":{per_thread}{}}}"#, threads.json_field())
-    }
-
-    fn key(&self) -> String {
-        let kind = if self.pick.is_some() { "pick" } else { summed(self.x).dtype.name() };
-        key(&[Name(kind), Size(self.result.length), Size(self.segment)])
-    }
-
-    fn preferred(&self, _: &Properties) -> usize {
-        if self.x.length > 1 << 22 { 2 } else { 0 }
-    }
-
-    fn is_promising(&self, config: &Config, device: &Properties) -> bool {
-        config.threads.suit(device)
-    }
-
-    fn launch(&self, context: &Context, config: &Config) -> Result<()> {
-        self.reduce(context, None, config)
-    }
-}
-
-#[test]
-fn keys_and_descriptions_are_as_stored_tuning_has_them() {
-    let x = Slice { handle: crate::data::HandleId(0), dtype: DType::I32, offset: 0, length: 3000 };
-    let sum =
-        Problem { x, result: Slice { length: 3, ..x }, segment: 1000, inner: 1, count: Count::default(), pick: None };
-    assert_eq!([sum.key(), Problem { pick: Some(Pick::default()), ..sum }.key()], ["u32 4 1024", "pick 4 1024"]);
-    assert_eq!(Reduce::configs()[3..5], [r#"{"perThread":128}"#, r#"{"perThread":16,"subgroups":true}"#]);
 }

@@ -7,7 +7,6 @@ use crate::ops::context::{Argument, output, uniform, view};
 use crate::ops::preprocessor::Definitions;
 use crate::ops::primitive::{Count, Order, Threads, workgroup_size};
 use crate::ops::snippet::{Snippet, Template};
-use crate::tune::bucket;
 use bytemuck::{Pod, Zeroable};
 
 const TEMPLATE: Template =
@@ -21,7 +20,7 @@ const INTERLEAVED_TEAMS: u64 = 32;
 /// As in the WGSL: how many loads a thread has under way at once.
 const LOADS: u64 = 8;
 
-/// How min, max and their indices choose.
+/// A reduction that picks one element: min, max, argmin or argmax. The element of the least rank wins.
 #[derive(Clone, Copy, Default)]
 pub struct Pick {
     pub order: Order,
@@ -83,14 +82,15 @@ impl Pass {
 
     /// The most threads that can share a part, while neighbouring threads still read neighbouring elements.
     pub fn most_lanes(inner: u64, workgroup_size: u64) -> u64 {
-        workgroup_size / bucket(inner).min(INTERLEAVED_TEAMS)
+        workgroup_size / inner.next_power_of_two().min(INTERLEAVED_TEAMS)
     }
 
     /// The threads that share a part: a power of two.
     fn lanes(&self, workgroup_size: u64) -> u64 {
-        let span = bucket(self.part.min(self.segment));
-        let least = (COALESCED_LANES / bucket(self.inner)).max(ENOUGH_THREADS / bucket(self.outputs()));
-        let wanted = (span / self.per_thread).max(least);
+        let span = self.part.min(self.segment).next_power_of_two();
+        let to_coalesce = COALESCED_LANES / self.inner.next_power_of_two();
+        let to_fill_gpu = ENOUGH_THREADS / self.outputs().next_power_of_two();
+        let wanted = (span / self.per_thread).max(to_coalesce).max(to_fill_gpu);
         wanted.min(span / LOADS).clamp(1, Pass::most_lanes(self.inner, workgroup_size))
     }
 

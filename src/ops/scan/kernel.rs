@@ -3,7 +3,7 @@
 use crate::data::{DType, Slice};
 use crate::error::Result;
 use crate::ops::Context;
-use crate::ops::context::{Argument, output, uniform, view};
+use crate::ops::context::{optional_view, output, uniform, view};
 use crate::ops::primitive::{Count, Order, Threads, Tiling, workgroup_size};
 use crate::ops::reduce::{Input, Pass, Pick};
 use bytemuck::{Pod, Zeroable};
@@ -73,7 +73,7 @@ impl ScanBlocks {
             is_exclusive: is_exclusive.into(),
         };
         let out = output(out, x.is_some() && !count.is_given());
-        let arguments = [uniform(&parameters), view(totals), out, x.map_or(Argument::Unused, view), count.argument()];
+        let arguments = [uniform(&parameters), view(totals), out, optional_view(x), count.argument()];
         context.launch(&kernel, &arguments, [blocks, 1, 1])
     }
 }

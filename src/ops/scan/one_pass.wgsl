@@ -4,7 +4,7 @@
 #include "vote.wgsl"
 
 alias T = u32;
-// A tile's elements for each thread. They are odd, so threads that each scan a run meet no bank conflict.
+// A tile's elements for each thread. The number is odd, so threads that each scan a run meet no bank conflict.
 const ITEMS = {{items}}u;
 const TILE = ITEMS * {{threads}}u;
 const BLOCK = {{tiles}}u * TILE;

@@ -28,8 +28,9 @@ pub enum Form {
     Statements,
     /// Statements that assign their first argument, which is a `Given::Variable`, and only read the others.
     Epilogue,
-    /// Of this dtype.
+    /// An expression that gives this dtype.
     Value(DType),
+    /// An expression that gives a bool.
     Condition,
 }
 
@@ -98,7 +99,7 @@ impl<'a> Snippet<'a> {
         Snippet::over(context, x, Form::Value(x.dtype.widened()), "x", None, Arguments::default())
     }
 
-    /// That of the buffers which are taken element by element, if there is one.
+    /// The length of the buffers that are taken element by element, which must all agree. None if there are none.
     pub fn length(&self) -> Result<Option<u64>> {
         let Some((_, first, Slice { length, .. })) = self.args.elements().next() else { return Ok(None) };
         if let Some((_, name, slice)) = self.args.elements().find(|(.., slice)| slice.length != length) {
@@ -107,7 +108,7 @@ impl<'a> Snippet<'a> {
         Ok(Some(length))
     }
 
-    /// For a buffer of the app's that another launch of the same call writes.
+    /// Refuses an argument that overlaps `written`, a buffer of the app's that another launch of the same call writes.
     pub fn check_apart(&self, context: &Context, name: &str, written: &Slice) -> Result<()> {
         let mut buffers = self.args.0.iter().filter_map(|(name, given)| Some((*name, given.buffer()?)));
         buffers.try_for_each(|(argument, slice)| check_apart(context, (name, written), (argument, &slice)))
@@ -166,8 +167,9 @@ impl<'a> Snippet<'a> {
         context.launch(kernel, &bound, workgroups)
     }
 
-    /// Checks what the launch cannot. It sees only whole words, so it cannot tell that a view of small elements ends
-    /// inside one. And it does not bind the input of an expression that never names `x`, though a later launch reads it.
+    /// Makes two checks that the launch cannot. A launch sees only whole words, so it cannot tell that an assigned view
+    /// of small elements ends inside one. And where an expression never names `x`, the launch does not bind that, and
+    /// so misses a written array that overlaps it. A later launch of the same call may still read `x`.
     fn check_assigned(&self, context: &Context, kernel: &Kernel, own_bindings: usize) -> Result<()> {
         let bindings = kernel.program.entry.bindings.iter().filter(|binding| binding.resource.is_writable());
         for place in bindings.filter_map(|binding| (binding.binding as usize).checked_sub(own_bindings)) {
@@ -189,7 +191,7 @@ impl<'a> Snippet<'a> {
     }
 }
 
-/// It also checks that each buffer is live.
+/// Works out `Snippet::first_names`, and checks that each buffer is live.
 fn first_names(context: &Context, args: &Arguments) -> Result<PerArgument<usize>> {
     let mut ranges = PerArgument::new();
     for (place, (name, given)) in args.0.iter().enumerate() {

@@ -70,7 +70,8 @@ pub fn generate(
     })
 }
 
-/// An item of each list is the argument's place. Those of the app's that its text never mentions are left out.
+/// Adds the lists that `snippet.wgsl` loops over, in which an item's text is the argument's place. An argument that the
+/// app's text never mentions is left out.
 fn with_arguments(own: Definitions, args: &Arguments, uses: &[NameUse], bindings: &[usize]) -> Definitions {
     let (mut bound, mut arrays, mut numbers, mut elements) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let (mut variables, mut words) = (Vec::new(), 0);
@@ -123,8 +124,8 @@ fn with_arguments(own: Definitions, args: &Arguments, uses: &[NameUse], bindings
         .with("elements", elements)
 }
 
-/// Other names for those of the app's that would hide what the kernel takes from the language. Only the first letter
-/// changes, so that the columns in the browser's diagnostics stay right.
+/// New names for those of the app's that clash with the kernel's, or would hide a built-in that it uses. Only the first
+/// letter changes, so that the columns in the browser's diagnostics stay right.
 fn new_names<'a>(
     snippet: &Snippet,
     names: &[&str],

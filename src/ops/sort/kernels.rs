@@ -4,7 +4,7 @@ use super::config::TEAM;
 use crate::data::Slice;
 use crate::error::Result;
 use crate::ops::Context;
-use crate::ops::context::{Argument, uniform, view};
+use crate::ops::context::{optional_view, uniform, view};
 use crate::ops::primitive::{Count, Order, Threads, Tiling};
 use bytemuck::{Pod, Zeroable};
 
@@ -58,7 +58,7 @@ impl Pass<'_> {
         self.from.keys.length / self.segment
     }
 
-    /// In a segment.
+    /// How many tiles a segment has.
     pub fn tiles(&self) -> u64 {
         self.segment.div_ceil(self.tiling.tile(self.workgroup_size))
     }
@@ -114,16 +114,15 @@ impl Pass<'_> {
             numbers_values: from.values.is_none().into(),
             drops_keys: drops_keys.into(),
         };
-        let optional = |slice: Option<Slice>| slice.map_or(Argument::Unused, view);
         let arguments = [
             uniform(&parameters),
             view(from.keys),
             // The scatter has this binding, and that of the offsets, even where it does not read them.
             view(from.values.unwrap_or(from.keys)),
-            optional(counts),
-            optional(offsets.or(counts)),
+            optional_view(counts),
+            optional_view(offsets.or(counts)),
             view(to.keys),
-            optional(to.values),
+            optional_view(to.values),
             count.argument(),
         ];
         context.launch(&kernel, &arguments, workgroups)

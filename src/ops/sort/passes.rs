@@ -42,8 +42,8 @@ pub fn launch(problem: &Problem, context: &Context, config: &Config) -> Result<(
     }
 }
 
-/// The fewer segments share a tile, the fewer rounds it takes to part them again. So they go to small workgroups, where
-/// those are filled as well as large ones.
+/// The fewer segments share a tile, the fewer rounds it takes to part them again. So small workgroups are used if the
+/// segments fill them as well as they would fill large ones.
 fn one_tile_workgroup_size(pass: &Pass) -> u64 {
     let packed = |workgroup_size| pass.tiling.tile(workgroup_size) / pass.segment;
     let packs_as_well =

@@ -12,6 +12,8 @@ use crate::ops::{Builtin, Context};
 
 /// Each of many shorter segments would leave too much of its last large tile empty.
 const SHORTEST_SWEPT_ROW: u64 = 1 << 16;
+/// Untuned and with no sweep, a longer segment with values takes the second configuration, whose tiles are smaller.
+const MOST_PAIRS_FOR_LARGE_TILES: u64 = 1 << 23;
 
 /// A call that has passed its checks. All of its buffers are words.
 #[derive(Clone, Copy)]
@@ -39,11 +41,11 @@ impl Problem {
     }
 
     pub fn run(&self, context: &Context) -> Result<()> {
-        match self.count.is_given() {
-            // Tuning makes up its own data, so it would not measure the real count.
-            true => context.all_or_nothing(|| self.launch(context, &Self::CONFIGS[self.preferred(context.device())])),
-            false => context.run_tuned(self),
+        if !self.count.is_given() {
+            return context.run_tuned(self);
         }
+        // Tuning makes up its own data, so it would not measure the real count.
+        context.all_or_nothing(|| self.launch(context, &CONFIGS[self.preferred(context.device())]))
     }
 
     /// Whether a segment fits the tile of the first configuration, which then takes the place of a sweep.
@@ -83,13 +85,15 @@ impl Tuned for Problem {
         // OneSweep is right on any device, but it is known to be fast only where atomics are served in order.
         let is_worthwhile = &*device.vendor == "nvidia" && self.segment >= self.keys.length.min(SHORTEST_SWEPT_ROW);
         let is_fast = |config: &Config| is_worthwhile && config.is_swept() && self.is_promising(config, device);
-        CONFIGS.iter().position(is_fast).unwrap_or((self.values().is_some() && self.segment > 1 << 23).into())
+        let wants_small_tiles = self.values().is_some() && self.segment > MOST_PAIRS_FOR_LARGE_TILES;
+        CONFIGS.iter().position(is_fast).unwrap_or(if wants_small_tiles { 1 } else { 0 })
     }
 
     fn is_promising(&self, config: &Config, device: &Properties) -> bool {
-        match config.is_swept() {
-            true => !self.takes_one_launch(device) && config.check(device, self.segment).is_ok(),
-            false => config.tiling.threads.suit(device),
+        if config.is_swept() {
+            !self.takes_one_launch(device) && config.check(device, self.segment).is_ok()
+        } else {
+            config.tiling.threads.suit(device)
         }
     }
 

@@ -7,7 +7,6 @@ use crate::error::Result;
 use crate::ops::Context;
 use crate::ops::context::{output, uniform, view};
 use crate::ops::primitive::{Order, Threads, workgroup_size};
-use crate::tune::bucket;
 use bytemuck::{Pod, Zeroable};
 
 const WGSL: &str = include_str!("select.wgsl");
@@ -28,7 +27,7 @@ pub fn suits(device: &Properties, segment: u64, k: u64) -> bool {
 /// Each round keeps the first k of each tile, until a segment's candidates fit in one.
 pub fn first_k(context: &Context, problem: &Problem) -> Result<()> {
     let Problem { k, segments, .. } = *problem;
-    let variant = Variant { threads: bucket(k * THREADS_PER_RESULT).max(FEWEST_THREADS) };
+    let variant = Variant { threads: (k * THREADS_PER_RESULT).next_power_of_two().max(FEWEST_THREADS) };
     let (kernel, tile) = (context.kernel("topK", &variant, || variant.wgsl())?, variant.items() * variant.threads);
     let (mut x, mut given_indices, mut segment) = (problem.x, None, problem.segment);
     loop {

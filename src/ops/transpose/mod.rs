@@ -77,9 +77,10 @@ impl Builtin for Transpose {
                 .with_file("common.wgsl", COMMON)
                 .expand(if is_tiled { include_str!("tiled.wgsl") } else { include_str!("gathered.wgsl") })
         })?;
-        let workgroups = match is_tiled {
-            true => x.length / (rows * columns) * rows.div_ceil(TILE_ROWS) * columns.div_ceil(TILE_COLUMNS),
-            false => out.words().length.div_ceil(threads),
+        let workgroups = if is_tiled {
+            x.length / (rows * columns) * rows.div_ceil(TILE_ROWS) * columns.div_ceil(TILE_COLUMNS)
+        } else {
+            out.words().length.div_ceil(threads)
         };
         let parameters = Parameters {
             first_word: context.start_of(&x.words()),

@@ -1,5 +1,4 @@
-// A workgroup turns one tile round in workgroup memory, so that both its reads and its writes are of neighbouring
-// words.
+// A workgroup transposes one tile in workgroup memory, so that both its reads and its writes are of neighbouring words.
 #include "common.wgsl"
 
 const ROWS = 64u;

@@ -32,7 +32,8 @@ fn look_back(local: u32, column: u32, tile: u32, segment_key: u32) -> u32 {
     let missing_row = greatest_vote(local, select(search.row, 0u, search.is_over));
     if (missing_row == 0u) { break; }
 
-    // 2. Count the nearest missing tile, and publish that for all who wait. A place is greater, and so is never undone.
+    // 2. Count the nearest missing tile, and publish that for all who wait. An END_PLACE is greater than any count, so
+    // `atomicMax` keeps one that the tile's own workgroup has published meanwhile.
     for (var at = (missing_row - 1u) * TILE + local; at < missing_row * TILE; at += {{threads}}u) {
       atomicAdd(&exchange[digit_of(keys[segment_key + at])], 1u);
     }
