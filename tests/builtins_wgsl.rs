@@ -1,4 +1,5 @@
-//! The WGSL that elementwise, reduce, scan and sort generate is valid by naga, in every configuration.
+//! The WGSL that elementwise, reduce, scan, sort and GEMM generate is valid by naga, in every configuration but those
+//! on subgroup matrices, which only Chromium knows. The CPU backend's tests have naga read all the other kernels.
 #![cfg(not(target_arch = "wasm32"))]
 
 use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
@@ -6,6 +7,7 @@ use sluice::backend::dry::DryBackend;
 use sluice::data::{DType, Slice};
 use sluice::device::{Description, Profile, Properties};
 use sluice::ops::elementwise::Elementwise;
+use sluice::ops::gemm::{self, Gemm};
 use sluice::ops::reduce::{Operation, Reduce};
 use sluice::ops::scan::{self, Scan};
 use sluice::ops::snippet::{Arguments, Given, Numbers};
@@ -29,6 +31,18 @@ impl Checker {
         Checker::on(Properties::dry())
     }
 
+    /// On a device with a desktop GPU's limits, which the largest configurations need.
+    fn roomy() -> Checker {
+        let limits = [
+            ("maxComputeWorkgroupStorageSize", 48 << 10),
+            ("maxComputeInvocationsPerWorkgroup", 1024),
+            ("maxComputeWorkgroupSizeX", 1024),
+        ];
+        let limits = limits.map(|(name, limit)| (name.into(), Some(limit))).into();
+        let roomy = Profile::Described(Description { limits, ..Default::default() });
+        Checker::on(Properties::dry().with_profile(&roomy).unwrap())
+    }
+
     fn on(device: Properties) -> Checker {
         let properties = Properties { features: vec!["subgroups".into()], ..device };
         let backend = Box::new(DryBackend::new(properties.limits.clone()));
@@ -42,7 +56,11 @@ impl Checker {
 
     /// Validates each kernel that the call launches, in each of the built-in's configurations.
     fn check<B: Builtin>(&mut self, builtin: impl Fn() -> B) {
-        for config in 0..B::configs().len().max(1) {
+        self.check_configs(0..B::configs().len().max(1), builtin);
+    }
+
+    fn check_configs<B: Builtin>(&mut self, configs: impl Iterator<Item = usize>, builtin: impl Fn() -> B) {
+        for config in configs {
             self.tuner.force(B::NAME, Some(config));
             let mut call = || ops::run(&self.tuner, builtin()).map(drop);
             let recording = match self.tuner.runtime.record(Purpose::Rehearsal, &mut call) {
@@ -142,17 +160,41 @@ fn sort_is_valid_at_each_size_with_and_without_values() {
 
 #[test]
 fn one_sweep_is_valid() {
-    let limits = [
-        ("maxComputeWorkgroupStorageSize", 48 << 10),
-        ("maxComputeInvocationsPerWorkgroup", 512),
-        ("maxComputeWorkgroupSizeX", 512),
-    ];
-    let limits = limits.map(|(name, limit)| (name.into(), Some(limit))).into();
-    let roomy = Profile::Described(Description { limits, ..Default::default() });
-    let mut checker = Checker::on(Properties::dry().with_profile(&roomy).unwrap());
+    let mut checker = Checker::roomy();
     let keys = checker.buffer(DType::F32, 10_000);
     for values in [None, Some(checker.buffer(DType::U32, 10_000))] {
         checker.check(|| Sort { keys, options: sort::Options { values, ..Default::default() } });
     }
     assert_eq!(checker.texts.iter().filter(|text| text.contains("fn sweep_tile")).count(), 4);
+}
+
+fn check_gemm(dtype: DType) {
+    // It is long enough to be split.
+    let k = 1024;
+    let mut checker = Checker::roomy();
+    let (input, configs) = (checker.buffer(dtype, 8 * k), Gemm::configs());
+    let takes_floats = |&place: &usize| configs[place].contains("\"tiled\"") || configs[place].contains("\"vector\"");
+    // The vector family has one text for a tall result and another for a wide one.
+    for (m, n) in [(8, 4), (4, 8)] {
+        for (transpose_a, transpose_b) in [(false, false), (false, true), (true, false), (true, true)] {
+            let options =
+                || gemm::Options { m, n, k, transpose_a, transpose_b, dtype: Some(dtype), ..Default::default() };
+            checker.check_configs((0..configs.len()).filter(takes_floats), || Gemm {
+                a: input,
+                b: input,
+                options: options(),
+            });
+        }
+    }
+    assert!(checker.texts.len() > configs.len(), "the configurations were not forced");
+}
+
+#[test]
+fn gemm_is_valid_for_f32_in_each_transposition() {
+    check_gemm(DType::F32);
+}
+
+#[test]
+fn gemm_is_valid_for_f16_in_each_transposition() {
+    check_gemm(DType::F16);
 }
