@@ -18,7 +18,7 @@ pub struct Cause(Rc<Node>);
 #[derive(Default)]
 struct Node {
     unsettled: Cell<u32>,
-    has_failed: Cell<bool>,
+    is_doomed: Cell<bool>,
     failure: RefCell<Option<Error>>,
     dependents: RefCell<Vec<Cause>>,
     wakers: RefCell<Vec<Waker>>,
@@ -76,19 +76,19 @@ impl Cause {
             other.0.dependents.borrow_mut().push(self.clone());
         }
         if other.is_doomed() {
-            self.note(other.0.failure.borrow().clone());
+            self.note_failure(other.0.failure.borrow().clone());
         }
     }
 
     /// An invalid buffer or pipeline makes its whole submit invalid too. The original failure says more, so it prevails.
-    fn note(&self, failure: Option<Error>) {
+    fn note_failure(&self, failure: Option<Error>) {
         let is_root = |error: &Error| matches!(error.code(), Code::Compile | Code::OutOfMemory);
         let mut known = self.0.failure.borrow_mut();
         if let Some(failure) = failure
             && known.as_ref().is_none_or(|known| !is_root(known) && is_root(&failure))
         {
             *known = Some(failure);
-            self.0.has_failed.set(true);
+            self.0.is_doomed.set(true);
         }
     }
 
@@ -97,16 +97,16 @@ impl Cause {
     }
 
     pub fn succeeded(&self) -> bool {
-        !self.is_pending() && !self.0.has_failed.get()
+        !self.is_pending() && !self.0.is_doomed.get()
     }
 
     pub fn has_failed(&self) -> bool {
-        !self.is_pending() && self.0.has_failed.get()
+        !self.is_pending() && self.0.is_doomed.get()
     }
 
     /// Whether it is known to fail, although it may have yet to settle.
     pub fn is_doomed(&self) -> bool {
-        self.0.has_failed.get()
+        self.0.is_doomed.get()
     }
 
     pub fn failure(&self) -> Option<Error> {
@@ -145,7 +145,7 @@ impl Verdict {
         let Some(cause) = self.0.take() else { return };
         let mut told = vec![(cause, failure)];
         while let Some((cause, failure)) = told.pop() {
-            cause.note(failure);
+            cause.note_failure(failure);
             cause.0.unsettled.set(cause.0.unsettled.get() - 1);
             if !cause.is_pending() {
                 for dependent in cause.0.dependents.take() {

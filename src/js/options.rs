@@ -70,7 +70,7 @@ enum Unexecuted {
 impl RuntimeOptions {
     pub fn for_runtime(&self) -> Options {
         Options {
-            flush: FlushPolicy { is_eager: self.latency == Some(Latency::Low), ..self.flush },
+            flush: FlushPolicy { has_low_latency: self.latency == Some(Latency::Low), ..self.flush },
             memory_limit: self.memory_limit.map(|limit| limit.0).filter(|&limit| limit < u64::MAX),
             poisons: self.poison,
             computes_builtins_on_host: self.builtins == Builtins::Cpu && self.backend == BackendName::Dry,

@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 /// Far above real use, and well inside what wasm memory holds.
 const MAX_LIVE: usize = 1 << 22;
-const REMEMBERED_LABELS: usize = 256;
+const REMEMBERED_DISPOSALS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ownership {
@@ -153,11 +153,11 @@ impl Memory {
             return self.unbind(handle.allocation);
         }
         if let Some(label) = handle.label(&handle.range) {
-            self.last_labels.truncate(REMEMBERED_LABELS);
+            self.last_labels.truncate(REMEMBERED_DISPOSALS);
             self.last_labels.push_front((id, label));
         }
         if self[handle.allocation].texture.is_some() {
-            self.last_textures.truncate(REMEMBERED_LABELS);
+            self.last_textures.truncate(REMEMBERED_DISPOSALS);
             self.last_textures.push_front(id);
         }
         let allocation = &mut self[handle.allocation];

@@ -45,7 +45,7 @@ pub struct Pool {
     /// Those of the locked that are the app's. The lock must outlast the handles, as the object may be wrapped again.
     locked_wrapped: FxHashMap<u64, Rc<GpuBuffer>>,
     /// To be destroyed once they are unlocked.
-    doomed: Vec<Rc<GpuBuffer>>,
+    to_destroy: Vec<Rc<GpuBuffer>>,
     largest_buffer: u64,
     /// The id of the newest buffer that `clear` has destroyed.
     last_cleared: u64,
@@ -181,7 +181,7 @@ impl Pool {
         }
         self.locked_wrapped.clear();
         self.bytes_locked = 0;
-        for buffer in std::mem::take(&mut self.doomed) {
+        for buffer in std::mem::take(&mut self.to_destroy) {
             self.destroy(backend, buffer);
         }
         self.shrink(backend, Usage::Storage, MAX_IDLE_BYTES, u64::MAX, false);
@@ -220,7 +220,7 @@ impl Pool {
 
     fn destroy(&mut self, backend: &mut dyn Backend, buffer: Rc<GpuBuffer>) {
         if buffer.is_locked.get() {
-            self.doomed.push(buffer);
+            self.to_destroy.push(buffer);
         } else {
             self.shelves[buffer.usage as usize].bytes_reserved -= buffer.size;
             self.all.remove(&buffer.id);

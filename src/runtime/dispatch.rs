@@ -41,7 +41,7 @@ impl State {
         }
         for (index, Temporary { span, .. }) in temporaries.iter().enumerate() {
             if !temporaries[..index].iter().any(|earlier| earlier.span.buffer.id == span.buffer.id) {
-                self.stream.release(span.buffer.clone(), true);
+                self.stream.recycle(span.buffer.clone());
             }
         }
         prepared

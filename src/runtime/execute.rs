@@ -86,7 +86,7 @@ impl State {
             let allocation = &mut self.memory[to.allocation];
             (allocation.first_word, allocation.lineage) = (first_word, Lineage::default());
             if let Some(buffer) = allocation.buffer.take() {
-                self.stream.release(buffer, true);
+                self.stream.recycle(buffer);
             }
         }
         sent.map(|cause| self.overwritten(to, cause, Lineage::default()))
@@ -123,7 +123,7 @@ impl State {
         match &allocation.buffer {
             Some(buffer) if allocation.sharing != Sharing::Private || !buffer.creation.has_failed() => return,
             // A buffer that the device refused would void every batch that it enters. The lineage keeps the failure.
-            Some(refused) => self.stream.release(refused.clone(), false),
+            Some(refused) => self.stream.discard(refused.clone()),
             None => {}
         }
         let first_word = allocation.first_word.take().filter(|_| allocation.bytes > 0);
@@ -191,7 +191,7 @@ impl State {
             if buffer.is_wrapped() && has_its_device {
                 self.leave_behind(buffer.id, lineage.cause);
             }
-            self.stream.release(buffer, sharing == Sharing::Private);
+            if sharing == Sharing::Private { self.stream.recycle(buffer) } else { self.stream.discard(buffer) }
         }
     }
 }

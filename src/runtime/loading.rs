@@ -108,7 +108,7 @@ impl Load {
 
     async fn upload(&mut self, piece: &Bytes, is_last: bool) -> Result<()> {
         let bytes = piece.byte_length();
-        let turn = self.runtime.state().stream.take_turn();
+        let turn = self.runtime.state().stream.take_upload_turn();
         if let Some(earlier) = &turn.after {
             earlier.settled().await;
         }

@@ -14,14 +14,14 @@ use std::any::Any;
 use std::rc::Rc;
 
 /// A usage's name, and its bit for a buffer and for a texture.
-type Usage = (&'static str, u64, u64);
+type NeededUsage = (&'static str, u64, u64);
 
-const COPY_SRC: Usage = ("COPY_SRC", buffer_usage::COPY_SRC, texture_usage::COPY_SRC);
-const COPY_DST: Usage = ("COPY_DST", buffer_usage::COPY_DST, texture_usage::COPY_DST);
+const COPY_SRC: NeededUsage = ("COPY_SRC", buffer_usage::COPY_SRC, texture_usage::COPY_SRC);
+const COPY_DST: NeededUsage = ("COPY_DST", buffer_usage::COPY_DST, texture_usage::COPY_DST);
 // The checks on a launch have seen to a texture's usage already, so these ask nothing of one.
-const UNIFORM: Usage = ("UNIFORM", buffer_usage::UNIFORM, 0);
-const STORAGE: Usage = ("STORAGE", buffer_usage::STORAGE, 0);
-const INDIRECT: Usage = ("INDIRECT", buffer_usage::INDIRECT, 0);
+const UNIFORM: NeededUsage = ("UNIFORM", buffer_usage::UNIFORM, 0);
+const STORAGE: NeededUsage = ("STORAGE", buffer_usage::STORAGE, 0);
+const INDIRECT: NeededUsage = ("INDIRECT", buffer_usage::INDIRECT, 0);
 
 impl State {
     /// The allocation that stands for one of the app's objects, if one does.
@@ -47,7 +47,7 @@ impl State {
     fn check_launch_usages(&self, launch: &Launch) -> Result<()> {
         for (place, used) in launch.buffers() {
             let is_grid = matches!(launch.grid, CheckedGrid::Indirect) && place + 1 == launch.operands.len();
-            let needed: &[Usage] = match used.access {
+            let needed: &[NeededUsage] = match used.access {
                 Access::ReadWrite if used.needs_copy => &[COPY_SRC, COPY_DST],
                 _ if used.needs_copy => &[COPY_SRC],
                 _ if is_grid => &[INDIRECT],
@@ -68,7 +68,7 @@ impl State {
         self.check_usage(region, COPY_DST)
     }
 
-    fn check_usage(&self, region: &Region, (name, of_buffer, of_texture): Usage) -> Result<()> {
+    fn check_usage(&self, region: &Region, (name, of_buffer, of_texture): NeededUsage) -> Result<()> {
         let allocation = &self.memory[region.allocation];
         let (class, bit) =
             if allocation.texture.is_some() { ("GPUTexture", of_texture) } else { ("GPUBuffer", of_buffer) };
@@ -82,7 +82,7 @@ impl State {
     }
 
     /// Gives the allocation that stands for the object, which is new unless another handle holds it.
-    fn adopt(&mut self, object: Object) -> Result<AllocationId> {
+    fn adopt(&mut self, object: AppObject) -> Result<AllocationId> {
         if !self.properties.is_real() {
             fail!(
                 Unsupported,
@@ -103,7 +103,7 @@ impl State {
             object.texture.map(|info| info.clone().into()),
             object.raw,
         );
-        let earlier = self.left_behind.get(&buffer.id).cloned().flatten().filter(matters);
+        let earlier = self.left_behind.get(&buffer.id).cloned().flatten().filter(may_still_spoil);
         let allocation = self.memory.add_wrapped(buffer, object.bytes, object.usage);
         self.memory[allocation].lineage.cause = earlier;
         Ok(allocation)
@@ -126,12 +126,12 @@ impl State {
 }
 
 /// Once the app has heard of a failure it may have rewritten the object itself, which Sluice cannot see.
-fn matters(cause: &Cause) -> bool {
+fn may_still_spoil(cause: &Cause) -> bool {
     cause.is_pending() || cause.failure().is_some_and(|failure| !failure.is_reported())
 }
 
 /// A buffer or a texture of the app's.
-struct Object<'a> {
+struct AppObject<'a> {
     identity: Identity,
     bytes: u64,
     usage: u64,
@@ -145,7 +145,7 @@ impl Runtime {
         let mut state = self.alive()?;
         check_whole_words(buffer)?;
         let AppBuffer { identity, size: bytes, usage, .. } = *buffer;
-        let allocation = state.adopt(Object { identity, bytes, usage, texture: None, raw: &*buffer.raw })?;
+        let allocation = state.adopt(AppObject { identity, bytes, usage, texture: None, raw: &*buffer.raw })?;
         // An exposed buffer is longer than its allocation, by the padding of its size class.
         let length = state.memory[allocation].bytes.div_ceil(dtype.size());
         Ok(state.own_wrapped(allocation, dtype, length))
@@ -161,7 +161,7 @@ impl Runtime {
         };
         let (identity, bytes, dtype) = (texture.identity, info.byte_length(), info.texel().dtype);
         let allocation =
-            state.adopt(Object { identity, bytes, usage: info.usage, texture: Some(info), raw: &*texture.raw })?;
+            state.adopt(AppObject { identity, bytes, usage: info.usage, texture: Some(info), raw: &*texture.raw })?;
         Ok(state.own_wrapped(allocation, dtype, bytes / dtype.size()))
     }
 

@@ -44,8 +44,15 @@ impl Stream {
         self.pool.wrap(&mut *self.backend, object, round_to_word(bytes), texture, raw)
     }
 
-    pub fn release(&mut self, buffer: Rc<GpuBuffer>, is_reusable: bool) {
-        self.pool.release(&mut *self.backend, buffer, is_reusable);
+    /// Gives a buffer back for the pool to lend again.
+    pub fn recycle(&mut self, buffer: Rc<GpuBuffer>) {
+        self.pool.release(&mut *self.backend, buffer, true);
+        self.ask_to_age();
+    }
+
+    /// Gives back a buffer that must not be used again. The pool destroys it as soon as it is unlocked.
+    pub fn discard(&mut self, buffer: Rc<GpuBuffer>) {
+        self.pool.release(&mut *self.backend, buffer, false);
         self.ask_to_age();
     }
 

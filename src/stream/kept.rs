@@ -1,7 +1,7 @@
 //! Commands that are recorded once and put into many batches, for graphs.
 
 use super::parameters::Parameters;
-use super::policy::{Load, bound_bytes};
+use super::policy::{Tally, bound_bytes};
 use super::trace::Traces;
 use super::{BatchKind, Stream};
 use crate::cause::{Cause, Verdict};
@@ -25,7 +25,7 @@ pub struct KeptCommands {
 pub struct Suspended {
     batch: Option<(Cause, Verdict)>,
     kind: BatchKind,
-    load: Load,
+    tally: Tally,
     parameters: Parameters,
     traces: Traces,
     launches: u64,
@@ -39,7 +39,7 @@ impl Stream {
         Suspended {
             batch: self.batch.take(),
             kind: self.kind,
-            load: take(&mut self.load),
+            tally: take(&mut self.tally),
             parameters: replace(&mut self.parameters, Parameters::for_keeping()),
             traces: take(&mut self.traces),
             launches: self.launches,
@@ -48,9 +48,9 @@ impl Stream {
 
     /// Gives the pages that hold the kept commands' parameters, for `release_pages`, and whether they were uploaded.
     pub fn end_keeping(&mut self, suspended: Suspended) -> (Vec<Rc<GpuBuffer>>, Result<()>) {
-        let Suspended { batch, kind, load, parameters, traces, launches } = suspended;
+        let Suspended { batch, kind, tally, parameters, traces, launches } = suspended;
         let mut own = replace(&mut self.parameters, parameters);
-        (self.kept, self.batch, self.kind, self.load) = (None, batch, kind, load);
+        (self.kept, self.batch, self.kind, self.tally) = (None, batch, kind, tally);
         (self.traces, self.launches) = (traces, launches);
         let uploaded = own.write_out(&mut *self.backend);
         (own.take_pages().collect(), uploaded)
@@ -58,7 +58,7 @@ impl Stream {
 
     /// The commands since the last call, with each run of dispatches made ready by the backend.
     pub fn take_kept(&mut self) -> KeptCommands {
-        let mut kept = KeptCommands { launches: take(&mut self.load).launches, ..KeptCommands::default() };
+        let mut kept = KeptCommands { launches: take(&mut self.tally).launches, ..KeptCommands::default() };
         let (mut buffers, mut pipelines, mut run) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
         for command in self.kept.replace(Vec::new()).unwrap_or_default() {
             command.for_each_span(|span| {
@@ -101,8 +101,8 @@ impl Stream {
         }
         self.commands.extend_from_slice(&kept.commands);
         self.launches += kept.launches;
-        self.load.launches += kept.launches;
-        self.load.bound_bytes += kept.bound_bytes;
+        self.tally.launches += kept.launches;
+        self.tally.bound_bytes += kept.bound_bytes;
         Some(batch)
     }
 
@@ -111,7 +111,7 @@ impl Stream {
         if self.batch.is_some() {
             self.parameters.release_after_submit(pages);
         } else {
-            pages.into_iter().for_each(|page| self.release(page, true));
+            pages.into_iter().for_each(|page| self.recycle(page));
         }
     }
 }

@@ -30,8 +30,8 @@ use crate::memory::Pool;
 use failures::Failures;
 use in_flight::InFlight;
 use parameters::Parameters;
-use policy::{Load, MOST_LAUNCHES, bound_bytes};
-use ring::Turns;
+use policy::{MOST_LAUNCHES, Tally, bound_bytes};
+use ring::UploadTurns;
 use std::rc::Rc;
 use trace::Traces;
 
@@ -69,7 +69,7 @@ pub(crate) struct Stream {
     /// The batch's outcome, from its first command on.
     batch: Option<(Cause, Verdict)>,
     kind: BatchKind,
-    load: Load,
+    tally: Tally,
     parameters: Parameters,
     /// Empty lists from submitted dispatches, so that a launch allocates none.
     spare_resources: Vec<Vec<Bound>>,
@@ -77,7 +77,7 @@ pub(crate) struct Stream {
     kept: Option<Vec<Command>>,
 
     in_flight: InFlight,
-    turns: Turns,
+    upload_turns: UploadTurns,
     failures: Failures,
     traces: Traces,
     private: Option<PrivateWork>,
@@ -98,11 +98,11 @@ impl Stream {
             commands: Vec::new(),
             batch: None,
             kind: BatchKind::Shared,
-            load: Load::default(),
+            tally: Tally::default(),
             parameters: Parameters::default(),
             spare_resources: Vec::new(),
             in_flight: InFlight::default(),
-            turns: Turns::default(),
+            upload_turns: UploadTurns::default(),
             kept: None,
             failures: Failures::default(),
             traces: Traces::default(),
@@ -130,7 +130,7 @@ impl Stream {
     }
 
     pub fn pending_launches(&self) -> u64 {
-        self.load.launches
+        self.tally.launches
     }
 
     pub fn launches(&self) -> u64 {
@@ -175,14 +175,14 @@ impl Stream {
         });
         if let Command::Dispatch(dispatch) = &command {
             batch.depend_on(&dispatch.pipeline.compilation);
-            self.load.bound_bytes += bytes;
+            self.tally.bound_bytes += bytes;
         }
         self.commands.push(command);
     }
 
     pub fn count_launch(&mut self) {
         self.launches += 1;
-        self.load.launches += 1;
+        self.tally.launches += 1;
     }
 
     /// Thresholds are checked between operations, never inside one.
@@ -199,7 +199,7 @@ impl Stream {
     }
 
     fn has_work(&self) -> bool {
-        self.kept.is_none() && (self.batch.is_some() || self.load.uploaded_bytes > 0)
+        self.kept.is_none() && (self.batch.is_some() || self.tally.uploaded_bytes > 0)
     }
 
     pub fn submit(&mut self, cause: FlushCause) {
@@ -213,14 +213,14 @@ impl Stream {
         }
         self.pool.unlock_all(&mut *self.backend);
         for page in self.parameters.take_pages() {
-            self.release(page, true);
+            self.recycle(page);
         }
         if let Some((batch, verdict)) = self.batch.take() {
             verdict.settle(Ok(()));
             self.watch(batch);
         }
-        let full_batches = if cause == FlushCause::Launches { self.load.full_batches.saturating_add(1) } else { 0 };
-        self.load = Load { full_batches, ..Load::default() };
+        let full_batches = if cause == FlushCause::Launches { self.tally.full_batches.saturating_add(1) } else { 0 };
+        self.tally = Tally { full_batches, ..Tally::default() };
         self.kind = BatchKind::Shared;
         self.flushes.count(cause);
         self.count_in_flight(cause);
@@ -268,7 +268,7 @@ impl Stream {
         self.commands.clear();
         self.batch = None;
         self.kind = BatchKind::Shared;
-        self.load = Load::default();
+        self.tally = Tally::default();
         self.parameters = Parameters::default();
         self.in_flight = InFlight::default();
         self.failures = Failures::default();

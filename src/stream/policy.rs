@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// A short first batch gets the GPU started. While the launches keep coming, batches double, to spread a submit's cost.
 const FIRST_LAUNCHES: u64 = 128;
 /// With low latency, the browser and the GPU work on the start of a short job while the host records the rest.
-const FIRST_EAGER_LAUNCHES: u64 = 16;
+const FIRST_LOW_LATENCY_LAUNCHES: u64 = 16;
 pub const MOST_LAUNCHES: u64 = 1024;
 /// Launches over this much memory take the GPU longer than a submit costs, so they need not wait for more.
 const FIRST_BOUND_BYTES: u64 = 32 << 20;
@@ -100,14 +100,14 @@ pub struct FlushPolicy {
     pub locked_bytes: Option<u64>,
     /// It comes from the option `latency`.
     #[serde(skip)]
-    pub is_eager: bool,
+    pub has_low_latency: bool,
     #[serde(skip)]
     pub is_on_desktop_gpu: bool,
 }
 
 /// What the batch holds so far.
 #[derive(Default)]
-pub struct Load {
+pub struct Tally {
     /// How many batches in a row before this one ended for their launches.
     pub full_batches: u32,
     pub launches: u64,
@@ -116,7 +116,7 @@ pub struct Load {
     pub uploaded_bytes: u64,
 }
 
-/// What a binding adds to `Load::bound_bytes`. The passes of a frame belong in one submit, however large its textures.
+/// What a binding adds to `Tally::bound_bytes`. The passes of a frame belong in one submit, however large its textures.
 pub fn bound_bytes(span: &Span) -> u64 {
     if span.buffer.texture.is_none() { span.size } else { 0 }
 }
@@ -124,7 +124,7 @@ pub fn bound_bytes(span: &Span) -> u64 {
 impl FlushPolicy {
     /// How many launches fill a batch, after this many full ones in a row.
     fn launches_to_fill(&self, full_batches: u32) -> u64 {
-        let first = if self.is_eager { FIRST_EAGER_LAUNCHES } else { FIRST_LAUNCHES };
+        let first = if self.has_low_latency { FIRST_LOW_LATENCY_LAUNCHES } else { FIRST_LAUNCHES };
         self.launches.unwrap_or((first << full_batches.min(MOST_DOUBLINGS)).min(MOST_LAUNCHES))
     }
 
@@ -152,22 +152,22 @@ impl Stream {
     /// How many launches of a graph go into a batch in one piece, after this many earlier pieces. They cost the host so
     /// little that only low latency gains from starting with a short one.
     pub fn launches_in_one_piece(&self, earlier_pieces: usize) -> u64 {
-        let full_batches = if self.policy.is_eager { earlier_pieces as u32 } else { MOST_DOUBLINGS };
+        let full_batches = if self.policy.has_low_latency { earlier_pieces as u32 } else { MOST_DOUBLINGS };
         self.policy.launches_to_fill(full_batches).min(MOST_LAUNCHES)
     }
 
     pub(super) fn threshold_reached(&self) -> Option<FlushCause> {
         let FlushPolicy { launches, locked_buffers, locked_bytes, .. } = self.policy;
         let most_commands = if self.traces.is_active() { MAX_TIMED_DISPATCHES } else { MAX_COMMANDS };
-        let has_enough = self.load.launches >= self.policy.launches_to_fill(self.load.full_batches)
-            || launches.is_none() && self.load.bound_bytes >= self.policy.bytes_to_fill(self.load.full_batches);
+        let has_enough = self.tally.launches >= self.policy.launches_to_fill(self.tally.full_batches)
+            || launches.is_none() && self.tally.bound_bytes >= self.policy.bytes_to_fill(self.tally.full_batches);
         Some(if has_enough {
             FlushCause::Launches
         } else if self.pool.locked_count() >= locked_buffers.unwrap_or(DEFAULT_LOCKED_BUFFERS) {
             FlushCause::LockedBuffers
         } else if self.pool.bytes_locked >= locked_bytes.unwrap_or(DEFAULT_LOCKED_BYTES) {
             FlushCause::LockedBytes
-        } else if self.load.uploaded_bytes >= locked_bytes.unwrap_or(DEFAULT_UPLOADED_BYTES) {
+        } else if self.tally.uploaded_bytes >= locked_bytes.unwrap_or(DEFAULT_UPLOADED_BYTES) {
             FlushCause::UploadedBytes
         } else if self.commands.len() >= most_commands || self.parameters.page_count() > MAX_PARAMETER_PAGES {
             FlushCause::BatchFull

@@ -63,12 +63,12 @@ impl Stream {
         let copied = self.backend.read_mapped(&piece, into, readback.drained);
         readback.drained += piece.size;
         self.backend.unmap(&piece.buffer);
-        self.release(piece.buffer, true);
+        self.recycle(piece.buffer);
         copied
     }
 
     /// The pieces of a failed read may still be mapping, so none of them is used again.
     pub fn end_read(&mut self, readback: Readback) {
-        readback.pieces.into_iter().for_each(|piece| self.release(piece.buffer, false));
+        readback.pieces.into_iter().for_each(|piece| self.discard(piece.buffer));
     }
 }

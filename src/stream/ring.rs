@@ -18,10 +18,10 @@ const MOST_TURNS: usize = 8;
 
 /// The ends of the latest turns, oldest first.
 #[derive(Default)]
-pub struct Turns(VecDeque<Cause>);
+pub struct UploadTurns(VecDeque<Cause>);
 
 /// A load's right to upload one piece. Dropping it lets the next load go on.
-pub struct Turn {
+pub struct UploadTurn {
     /// The turn that must end before this one begins.
     pub after: Option<Cause>,
     _end: Verdict,
@@ -48,11 +48,11 @@ impl Ring {
 }
 
 impl Stream {
-    pub fn take_turn(&mut self) -> Turn {
-        let turns = &mut self.turns.0;
+    pub fn take_upload_turn(&mut self) -> UploadTurn {
+        let turns = &mut self.upload_turns.0;
         let (end, verdict) = Cause::pending();
         turns.push_back(end);
-        Turn { after: if turns.len() > MOST_TURNS { turns.pop_front() } else { None }, _end: verdict }
+        UploadTurn { after: if turns.len() > MOST_TURNS { turns.pop_front() } else { None }, _end: verdict }
     }
 
     /// Maps a buffer for the piece at hand, of `bytes`. While all loads together hold less than one ring, it also maps
@@ -85,7 +85,7 @@ impl Stream {
             self.in_flight.unsubmitted_bytes += to.size;
             self.copy_apart(from.clone(), to)
         });
-        self.release(from.buffer, true);
+        self.recycle(from.buffer);
         batch
     }
 
@@ -104,12 +104,12 @@ impl Stream {
     pub fn skip_piece(&mut self, ring: &mut Ring) {
         if let Some(piece) = ring.pieces.pop_front() {
             self.backend.unmap(&piece.buffer);
-            self.release(piece.buffer, true);
+            self.recycle(piece.buffer);
         }
     }
 
     /// The buffers of a failed load may still be mapping, so none of them is used again.
     pub fn end_ring(&mut self, ring: &mut Ring) {
-        ring.pieces.drain(..).for_each(|piece| self.release(piece.buffer, false));
+        ring.pieces.drain(..).for_each(|piece| self.discard(piece.buffer));
     }
 }

@@ -21,7 +21,7 @@ impl Stream {
         if to.buffer.is_locked.get() {
             self.submit(FlushCause::Write);
         }
-        self.load.uploaded_bytes += to.size;
+        self.tally.uploaded_bytes += to.size;
         self.in_flight.unsubmitted_bytes += to.size;
         self.watch(to.buffer.creation.clone());
         to.buffer.creation.clone()
@@ -60,7 +60,7 @@ impl Stream {
         for to in Rows::bands(&texture) {
             self.record(Command::ToRows { from: zeros.part(0, to.padded_bytes()), to });
         }
-        self.release(zeros.buffer, true);
+        self.recycle(zeros.buffer);
         self.batch().clone()
     }
 
@@ -109,8 +109,8 @@ impl Stream {
     pub(super) fn end_padding(&mut self, padding: Option<Padding>) -> Cause {
         if let Some(Padding { packed, padded }) = padding {
             // The pool lends the newest first, so in this order the next copy gets the same two, and their bind group.
-            self.release(padded.buffer, true);
-            self.release(packed.buffer, true);
+            self.recycle(padded.buffer);
+            self.recycle(packed.buffer);
         }
         self.batch().clone()
     }

@@ -47,7 +47,7 @@ impl Stream {
             Upload::Host(data) if to.size > WRITE_PIECE_BYTES => self.write_in_pieces(&to, data)?,
             _ => self.backend.write_buffer(&to, data).map(|()| creation)?,
         };
-        self.load.uploaded_bytes += to.size;
+        self.tally.uploaded_bytes += to.size;
         self.in_flight.unsubmitted_bytes += to.size;
         self.watch(outcome.clone());
         Ok(outcome)
@@ -126,7 +126,7 @@ impl Stream {
         let between = Span { buffer, offset: 0, size: from.size };
         self.record_shared(Command::Copy { from, to: between.clone() });
         let batch = self.record_shared(Command::Copy { from: between.clone(), to });
-        self.release(between.buffer, true);
+        self.recycle(between.buffer);
         batch
     }
 }

@@ -19,7 +19,7 @@ struct Choice {
 
 /// Whether a recording of the winner may be committed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Standing {
+enum Readiness {
     Ready,
     Compiling,
     /// It has a text that was not verified, or one that does not compile.
@@ -38,13 +38,13 @@ impl Tuner {
         let mut no_longer_works = false;
         match self.attempt(call, choice.config) {
             Ok(recording) => match self.review(call, &choice, &recording)? {
-                Standing::Ready => match recording.commit() {
+                Readiness::Ready => match recording.commit() {
                     // Another configuration may need less memory.
                     Err(error) if error.code() == Code::OutOfMemory => {}
                     outcome => return outcome.map(|()| choice.config),
                 },
-                Standing::Compiling => self.runtime.note_kernels(recording.with_optional_kernels().kernels()),
-                Standing::Unusable => {}
+                Readiness::Compiling => self.runtime.note_kernels(recording.with_optional_kernels().kernels()),
+                Readiness::Unusable => {}
             },
             // A winner that has worked for other calls may only be unfit for this one.
             Err(error) => no_longer_works = choice.user.is_none() || error.code() == Code::Compile,
@@ -62,7 +62,7 @@ impl Tuner {
         self.runtime.check_alive()?;
         let Some(choice) = self.choice_for(call)? else { return Ok(None) };
         let is_usable = match self.runtime.record(Purpose::Tuning, &mut || call.run(choice.config)) {
-            Ok(recording) => self.review(call, &choice, &recording)? != Standing::Unusable,
+            Ok(recording) => self.review(call, &choice, &recording)? != Readiness::Unusable,
             // The app may ask with only as much of the arguments as the key needs.
             Err(_) => choice.user.is_some(),
         };
@@ -121,7 +121,7 @@ impl Tuner {
     }
 
     /// Holds a recording of the winner against the texts that were verified, and has its kernels compiled.
-    fn review(&self, call: &dyn Tunable, choice: &Choice, recording: &Recording) -> Result<Standing> {
+    fn review(&self, call: &dyn Tunable, choice: &Choice, recording: &Recording) -> Result<Readiness> {
         let (Choice { winner, config, user }, author) = (choice, call.author());
         if !winner.entry.vouches_for(author, recording.kernels()) {
             // If the app's tunable has never launched the verified text, that text has most likely been edited.
@@ -129,22 +129,22 @@ impl Tuner {
             if user.is_none() && author != Author::Builtin {
                 self.drop_winner(winner);
             }
-            return Ok(Standing::Unusable);
+            return Ok(Readiness::Unusable);
         }
         if user.is_some_and(|user| user.is_ready) {
-            return Ok(Standing::Ready);
+            return Ok(Readiness::Ready);
         }
         let mut is_ready = true;
         for used in recording.kernels() {
             let compilation = self.runtime.start_compiling(&used.kernel, used.variant)?;
             if compilation.has_failed() {
                 self.drop_winner(winner);
-                return Ok(Standing::Unusable);
+                return Ok(Readiness::Unusable);
             }
             is_ready &= !compilation.is_pending();
         }
         winner.note_user(User { author, config: *config, is_ready });
-        Ok(if is_ready { Standing::Ready } else { Standing::Compiling })
+        Ok(if is_ready { Readiness::Ready } else { Readiness::Compiling })
     }
 
     pub(super) fn drop_winner(&self, winner: &Winner) {

@@ -16,19 +16,20 @@ const COUNT_DIFFERENCES: WordKernel = WordKernel { text: WGSL, entry_point: "cou
 
 /// One result of one replay.
 pub struct Output {
-    pub _memory: Rc<Private>,
+    /// Keeps `words` alive.
+    memory: Rc<Private>,
     pub words: Slice,
     pub dtype: DType,
     pub elements: u64,
     /// A difference that is allowed on top of the tolerance.
-    pub slack: f32,
+    slack: f32,
 }
 
 impl Output {
     /// The part of `memory` that stands where `region` does in its own allocation.
     pub fn of(memory: &Rc<Private>, region: &Region) -> Output {
         let (dtype, elements) = (region.dtype, region.bytes / region.dtype.size());
-        Output { _memory: memory.clone(), words: memory.words_at(region), dtype, elements, slack: 0.0 }
+        Output { memory: memory.clone(), words: memory.words_at(region), dtype, elements, slack: 0.0 }
     }
 
     /// Only buffers can be compared, so this copies a texture, as it is now, into one.
@@ -36,11 +37,11 @@ impl Output {
         let Some(info) = runtime.texture_info(self.words.handle) else { return Ok(self) };
         let memory = runtime.allocate_private(self.words.byte_length(), false)?;
         let to = memory.region();
-        let from = Region { allocation: self._memory.allocation, ..to.clone() };
+        let from = Region { allocation: self.memory.allocation, ..to.clone() };
         runtime.bind(vec![Op::Copy { from, to }]).commit()?;
         // Where a float is stored as a normalised integer, rounding may fall either way, by one step.
         let slack = if info.format.contains("norm") && self.dtype != DType::U32 { 1.0 } else { 0.0 };
-        Ok(Output { words: memory.slice, _memory: memory.into(), slack, ..self })
+        Ok(Output { words: memory.slice, memory: memory.into(), slack, ..self })
     }
 }
 

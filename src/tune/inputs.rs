@@ -78,7 +78,7 @@ impl Inputs {
                 }
             });
         }
-        forget_bystanders(runtime, candidates, &found);
+        forget_unused_results(runtime, candidates, &found);
         let returned = candidates.iter().flat_map(|candidate| &candidate.returned);
         returned.filter(|it| is_older(runtime, it.region.allocation)).for_each(|it| found.note(&it.region, false));
 
@@ -106,19 +106,18 @@ pub fn may_steer_snippet(has_snippet: bool, dtype: DType) -> bool {
 
 /// A returned object may lead to all of the app's buffers, such as a model's weights. One that no candidate uses,
 /// and that all of them return in the same place, cannot tell them apart, and is not worth a copy.
-fn forget_bystanders(runtime: &Runtime, candidates: &mut [Candidate], used: &Found) {
+fn forget_unused_results(runtime: &Runtime, candidates: &mut [Candidate], used: &Found) {
     let Some(first) = candidates.first() else { return };
-    let is_bystander = |place: usize, region: &Region| {
+    let is_unused = |place: usize, region: &Region| {
         let returns_it = |it: &Candidate| it.returned.get(place).is_some_and(|it| it.region.is_same_range(region));
         is_older(runtime, region.allocation)
             && !used.places.contains_key(&region.allocation)
             && candidates.iter().all(returns_it)
     };
-    let bystanders: Vec<bool> =
-        first.returned.iter().enumerate().map(|(place, it)| is_bystander(place, &it.region)).collect();
+    let unused: Vec<bool> = first.returned.iter().enumerate().map(|(place, it)| is_unused(place, &it.region)).collect();
     for candidate in candidates {
-        let mut bystanders = bystanders.iter();
-        candidate.returned.retain(|_| bystanders.next() != Some(&true));
+        let mut unused = unused.iter();
+        candidate.returned.retain(|_| unused.next() != Some(&true));
     }
 }
 

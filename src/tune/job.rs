@@ -27,10 +27,10 @@ impl Job {
     }
 
     /// A candidate that writes nothing would be the fastest, and as the reference it would condemn the rest.
-    pub fn rule_out_idle_candidates(&mut self) {
+    pub fn rule_out_those_that_write_nothing(&mut self) {
         if self.candidates.iter().any(Candidate::writes) {
-            for idle in self.candidates.extract_if(.., |it| !it.writes() && it.returned.is_empty()) {
-                self.report.results[idle.config].rule_out(Status::WrongResult, "it writes nothing");
+            for candidate in self.candidates.extract_if(.., |it| !it.writes() && it.returned.is_empty()) {
+                self.report.results[candidate.config].rule_out(Status::WrongResult, "it writes nothing");
             }
         }
     }

@@ -35,7 +35,7 @@ mod words;
 mod workbench;
 
 pub use format::Document;
-pub use plan::{Controls, Progress};
+pub use plan::{Controls, OnProgress};
 pub use rehearse::Rehearsed;
 pub use report::{Report, Status};
 pub use tunable::{Author, Reach, Tolerance, Tunable, bucket, check_config_count};

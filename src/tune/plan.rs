@@ -12,13 +12,13 @@ use crate::error::{Code, Result};
 use std::rc::Rc;
 
 /// Is told the report so far and how many configurations are done. An error from it ends the search.
-pub type Progress = dyn Fn(&Report, usize) -> Result<()>;
+pub type OnProgress = dyn Fn(&Report, usize) -> Result<()>;
 
 #[derive(Clone)]
 pub struct Controls {
     pub budget_ms: Option<f64>,
     pub force: bool,
-    pub progress: Rc<Progress>,
+    pub progress: Rc<OnProgress>,
 }
 
 enum Plan {
@@ -134,7 +134,7 @@ impl Tuner {
     }
 
     fn pick_unmeasured(&self, job: &mut Job) -> Result<()> {
-        job.rule_out_idle_candidates();
+        job.rule_out_those_that_write_nothing();
         job.candidates.iter().for_each(|candidate| job.report.results[candidate.config].accept(None));
         let Some(first) = job.candidates.first() else { return Err(job.report.nothing_worked()) };
         (job.report.best, job.report.source) = (first.config, Source::Unmeasured);

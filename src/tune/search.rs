@@ -2,7 +2,7 @@
 //! stays responsive.
 
 use super::job::Job;
-use super::plan::Progress;
+use super::plan::OnProgress;
 use super::race::{MARGINS, Race, Runner};
 use super::report::Status;
 use super::stopwatch::Stopwatch;
@@ -26,14 +26,14 @@ pub struct Finding {
 pub struct Search<'a> {
     runtime: &'a Runtime,
     job: &'a mut Job,
-    progress: &'a Progress,
+    progress: &'a OnProgress,
     bench: Workbench,
     verifier: Verifier,
 }
 
 impl<'a> Search<'a> {
-    pub async fn new(runtime: &'a Runtime, job: &'a mut Job, progress: &'a Progress) -> Result<Search<'a>> {
-        job.rule_out_idle_candidates();
+    pub async fn new(runtime: &'a Runtime, job: &'a mut Job, progress: &'a OnProgress) -> Result<Search<'a>> {
+        job.rule_out_those_that_write_nothing();
         let bench = Workbench::new(runtime, job).await?;
         let verifier = Verifier::new(runtime, job.report.author, job.tolerance);
         Ok(Search { runtime, job, progress, bench, verifier })

@@ -52,13 +52,13 @@ impl Verifier {
             return Ok(objection);
         }
         Ok(self
-            .why_blind(bench, [&all[reference], &all[index]])
+            .why_inconclusive(bench, [&all[reference], &all[index]])
             .await?
             .map(|reason| Objection { status: Status::Skipped, reason }))
     }
 
     /// Why it shows nothing that these candidates' results are equal, if it does not.
-    async fn why_blind(&mut self, bench: &Workbench, pair: [&Candidate; 2]) -> Result<Option<String>> {
+    async fn why_inconclusive(&mut self, bench: &Workbench, pair: [&Candidate; 2]) -> Result<Option<String>> {
         if !pair.iter().any(|candidate| bench.has_results(candidate)) {
             let reason = "it leaves no result to compare; return its buffers, or set the tolerance to \"unchecked\"";
             return Ok(Some(reason.into()));

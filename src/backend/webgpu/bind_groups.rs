@@ -51,7 +51,7 @@ impl BindGroups {
         }
     }
 
-    pub fn suspicion(&self) -> Rc<Cell<bool>> {
+    pub fn suspect_flag(&self) -> Rc<Cell<bool>> {
         self.is_suspect.clone()
     }
 

@@ -261,7 +261,7 @@ impl Backend for WebGpuBackend {
         let intervals = self.encode_and_submit(commands, timing);
         let scopes = if is_timed { self.bridge.pop_scopes() } else { self.bridge.pop_validation_scope() };
         let invalid = if commands.iter().any(uses_app_objects) { Code::InvalidArgument } else { Code::Internal };
-        let (outcome, suspect) = (scope_outcome(scopes, invalid), self.bind_groups.suspicion());
+        let (outcome, suspect) = (scope_outcome(scopes, invalid), self.bind_groups.suspect_flag());
         spawn_local(async move {
             let outcome = outcome.await;
             suspect.set(suspect.get() || outcome.is_err());

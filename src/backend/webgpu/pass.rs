@@ -31,10 +31,10 @@ impl WebGpuBackend {
         let mut current = Current::default();
         for command in run {
             if let Command::Sequence(sequence) = command {
-                raw::<Prepared>(&*sequence.prepared).calls.iter().for_each(|call| self.make(call, &mut pass));
+                raw::<Prepared>(&*sequence.prepared).calls.iter().for_each(|call| self.issue(call, &mut pass));
                 current = Current::default();
             } else if let Command::Dispatch(dispatch) = command {
-                self.calls_for(dispatch, &mut current, |backend, call| backend.make(&call, &mut pass));
+                self.calls_for(dispatch, &mut current, |backend, call| backend.issue(&call, &mut pass));
             }
         }
     }
@@ -66,7 +66,7 @@ impl WebGpuBackend {
     }
 
     #[inline]
-    fn make(&self, call: &Call, pass: &mut wgpu::ComputePass<'_>) {
+    fn issue(&self, call: &Call, pass: &mut wgpu::ComputePass<'_>) {
         match call {
             Call::SetPipeline(pipeline) => pass.set_pipeline(&self.adopted(pipeline).pipeline),
             Call::SetBindGroup { index, group, offsets } => pass.set_bind_group(*index, &**group, offsets),

@@ -1,6 +1,6 @@
 //! Making a graph out of what a body records.
 
-use super::{Graph, Own};
+use super::{Graph, OwnAllocation};
 use crate::cause::Cause;
 use crate::data::{DType, HandleId};
 use crate::error::Result;
@@ -16,23 +16,25 @@ pub enum Survivors {
     All,
 }
 
-/// What the graph takes over from the body's frame.
+/// The handles that are left when the body has ended and its temporaries are disposed.
 #[derive(Default)]
-struct Bequest {
+struct BodyHandles {
+    /// Those that end with the graph.
     handles: Vec<HandleId>,
     /// The ranges of the handles that outlive the body.
     survivors: Vec<Region>,
+    /// Allocations with a lower serial are older than the body.
     first_serial: u64,
 }
 
 impl Runtime {
     /// Gives the handle that names the graph. If anything fails, all that the body did is undone.
     pub fn capture(&self, body: &mut dyn FnMut() -> Result<Survivors>) -> Result<HandleId> {
-        let (mut bequest, mut name) = (Bequest::default(), HandleId(0));
+        let (mut body_handles, mut name) = (BodyHandles::default(), HandleId(0));
         let mut recording = self.record(Purpose::Capture, &mut || {
             let survivors = body()?;
             let state = &mut *self.alive()?;
-            bequest = state.dispose_temporaries(&survivors);
+            body_handles = state.dispose_temporaries(&survivors);
             let whole = state.memory.allocate(DType::U8, 0, false, Ownership::Owner)?;
             state.memory.set_label(&whole, "graph");
             name = whole.handle;
@@ -49,7 +51,7 @@ impl Runtime {
         // With its operations taken, this leaves an enclosing recording only the new handles, and the kernels to compile.
         recording.without_launches().commit()?;
         let state = &mut *self.state();
-        let graph = state.new_graph(std::mem::take(&mut ops.list), kernels, bequest);
+        let graph = state.new_graph(std::mem::take(&mut ops.list), kernels, body_handles);
         state.graphs.insert(name, Box::new(graph));
         Ok(name)
     }
@@ -57,10 +59,10 @@ impl Runtime {
 
 impl State {
     /// Ends the handles that the body has left behind, as a scope would, and takes the others out of all scopes.
-    fn dispose_temporaries(&mut self, survivors: &Survivors) -> Bequest {
+    fn dispose_temporaries(&mut self, survivors: &Survivors) -> BodyHandles {
         let frame = self.frames.last().expect("the body's frame is the innermost");
-        let (made, mut bequest) =
-            (frame.made.clone(), Bequest { first_serial: frame.first_serial, ..Default::default() });
+        let (made, mut body_handles) =
+            (frame.made.clone(), BodyHandles { first_serial: frame.first_serial, ..Default::default() });
         for id in made {
             let is_graph = self.graphs.contains_key(&id);
             let Some(handle) = self.memory.handle_mut(id) else { continue };
@@ -69,23 +71,23 @@ impl State {
                 Survivors::All => !handle.is_kept,
             };
             if is_graph {
-                bequest.handles.push(id);
+                body_handles.handles.push(id);
             } else if is_result || handle.is_kept {
                 handle.is_kept = true;
                 let range = handle.range;
-                bequest.handles.extend(is_result.then_some(id));
-                bequest.survivors.extend(self.memory.resolve(&range));
+                body_handles.handles.extend(is_result.then_some(id));
+                body_handles.survivors.extend(self.memory.resolve(&range));
             } else {
                 self.dispose_handle(id);
             }
         }
-        bequest
+        body_handles
     }
 
-    fn new_graph(&mut self, recorded: Vec<Op>, kernels: Vec<KernelUse>, bequest: Bequest) -> Graph {
-        let ops = self.with_renewals(recorded, &bequest);
-        let own = self.own_allocations(&ops, bequest.first_serial);
-        let mut graph = Graph { ops, own, handles: bequest.handles, kernels, temporary_bytes: 0, lowered: None };
+    fn new_graph(&mut self, recorded: Vec<Op>, kernels: Vec<KernelUse>, body_handles: BodyHandles) -> Graph {
+        let ops = self.with_renewals(recorded, &body_handles);
+        let own = self.own_allocations(&ops, body_handles.first_serial);
+        let mut graph = Graph { ops, own, handles: body_handles.handles, kernels, temporary_bytes: 0, lowered: None };
         graph.temporary_bytes = self.peak_of_temporaries(&graph);
         self.memory.bytes_in_use += graph.temporary_bytes;
         let unlaunched = error!(NotExecuted, "the result of a graph has no contents until the graph is launched");
@@ -101,10 +103,10 @@ impl State {
     }
 
     /// A body that ran again would make its allocations again. So each is renewed just before its first use.
-    fn with_renewals(&mut self, recorded: Vec<Op>, bequest: &Bequest) -> Vec<Op> {
+    fn with_renewals(&mut self, recorded: Vec<Op>, body_handles: &BodyHandles) -> Vec<Op> {
         let (mut ops, mut renewed) = (Vec::with_capacity(recorded.len()), FxHashSet::default());
         let mut renew = |state: &State, ops: &mut Vec<Op>, region: &Region, keeps_contents: bool| {
-            if state.is_made_since(region.allocation, bequest.first_serial) && renewed.insert(region.allocation) {
+            if state.is_made_since(region.allocation, body_handles.first_serial) && renewed.insert(region.allocation) {
                 let allocation = &state.memory[region.allocation];
                 let to = Region { offset: 0, bytes: allocation.bytes, ..region.clone() };
                 ops.push(Op::Renew { to, word: allocation.first_word.filter(|_| keeps_contents) });
@@ -115,7 +117,7 @@ impl State {
             op.for_each_region(|region, _| renew(self, &mut ops, region, false));
             ops.push(op);
         }
-        bequest.survivors.iter().filter(|it| it.bytes > 0).for_each(|region| renew(self, &mut ops, region, true));
+        body_handles.survivors.iter().filter(|it| it.bytes > 0).for_each(|region| renew(self, &mut ops, region, true));
         // The renewals of the graphs that the body launched have their bindings, so only the new ones take one.
         for id in renewed {
             self.memory.bind(id);
@@ -124,12 +126,12 @@ impl State {
         ops
     }
 
-    fn own_allocations(&self, ops: &[Op], first_serial: u64) -> FxHashMap<AllocationId, Own> {
-        let mut found: FxHashMap<AllocationId, (Own, u32)> = FxHashMap::default();
+    fn own_allocations(&self, ops: &[Op], first_serial: u64) -> FxHashMap<AllocationId, OwnAllocation> {
+        let mut found: FxHashMap<AllocationId, (OwnAllocation, u32)> = FxHashMap::default();
         for (place, op) in ops.iter().enumerate() {
             op.for_each_region(|&Region { allocation: id, .. }, _| {
                 if self.is_made_since(id, first_serial) {
-                    let first = Own { first_use: place, last_use: place, is_temporary: false };
+                    let first = OwnAllocation { first_use: place, last_use: place, is_temporary: false };
                     let (own, uses) = found.entry(id).or_insert((first, 0));
                     *uses += 1;
                     own.last_use = place;

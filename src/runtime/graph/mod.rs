@@ -25,7 +25,7 @@ pub(super) struct Graph {
     /// They hold bindings, which keep every allocation that the graph uses alive.
     ops: Vec<Op>,
     /// The allocations that the body made, and that `ops` use.
-    own: FxHashMap<AllocationId, Own>,
+    own: FxHashMap<AllocationId, OwnAllocation>,
     /// Those that end with the graph: of its results, and of the graphs that its body captured.
     handles: Vec<HandleId>,
     kernels: Vec<KernelUse>,
@@ -37,7 +37,7 @@ pub(super) struct Graph {
 
 /// An allocation whose contents every launch makes anew.
 #[derive(Clone, Copy)]
-struct Own {
+struct OwnAllocation {
     /// The places of the first and the last operation that use it.
     first_use: usize,
     last_use: usize,
@@ -51,7 +51,7 @@ impl Graph {
     }
 
     /// Visits each of the graph's own allocations that the operation at `place` uses, once.
-    fn for_each_own(&self, place: usize, mut visit: impl FnMut(AllocationId, Own)) {
+    fn for_each_own(&self, place: usize, mut visit: impl FnMut(AllocationId, OwnAllocation)) {
         let mut seen = smallvec::SmallVec::<[AllocationId; 8]>::new();
         self.ops[place].for_each_region(|region, _| {
             if let Some(own) = self.own.get(&region.allocation).filter(|_| !seen.contains(&region.allocation)) {

@@ -131,6 +131,6 @@ impl State {
             let allocation = &mut self.memory[id];
             (allocation.buffer, allocation.sharing) = (None, Sharing::Private);
         }
-        placement.held.into_iter().for_each(|buffer| self.stream.release(buffer, true));
+        placement.held.into_iter().for_each(|buffer| self.stream.recycle(buffer));
     }
 }

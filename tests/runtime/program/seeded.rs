@@ -35,7 +35,7 @@ struct Held {
     origin: usize,
 }
 
-struct Author {
+struct Writer {
     random: Rng,
     extras: Extras,
     steps: Vec<Step>,
@@ -50,12 +50,12 @@ struct Author {
 
 pub fn seeded(seed: u64, steps: usize, extras: Extras) -> Vec<Step> {
     let (random, (slots, graphs, capturing, loads)) = (Rng::with_seed(seed), Default::default());
-    let mut author = Author { random, extras, steps: Vec::new(), slots, graphs, capturing, loads };
-    author.write(steps);
-    author.steps
+    let mut writer = Writer { random, extras, steps: Vec::new(), slots, graphs, capturing, loads };
+    writer.write(steps);
+    writer.steps
 }
 
-impl Author {
+impl Writer {
     fn write(&mut self, count: usize) {
         let end = self.steps.len() + count;
         while self.steps.len() < end {
