@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import { format } from "prettier";
 import ts from "typescript";
 import { inRoot } from "../lib/paths.js";
+import { asCallersSeeIt } from "./callers-view.js";
 
 export const apiPath = inRoot("docs/api.md");
 
@@ -55,7 +56,7 @@ function loadModules() {
   for (const name of names) {
     const source = readFileSync(inRoot("src/js/face", `${name}.ts`), "utf8");
     const { outputText } = ts.transpileDeclaration(source, { compilerOptions: { stripInternal: true } });
-    modules.set(name, ts.createSourceFile(`${name}.d.ts`, outputText, ts.ScriptTarget.Latest, true));
+    modules.set(name, ts.createSourceFile(`${name}.d.ts`, asCallersSeeIt(outputText), ts.ScriptTarget.Latest, true));
     for (const { fileName } of ts.preProcessFile(outputText).importedFiles) names.add(moduleName(name, fileName));
   }
   return modules;

@@ -8,7 +8,10 @@ const compilerOptions = {
   strict: true,
   exactOptionalPropertyTypes: true,
   verbatimModuleSyntax: true,
-  noEmit: true,
+  // A library that exports one of Sluice's methods must be able to name its type.
+  declaration: true,
+  emitDeclarationOnly: true,
+  outDir: "declared",
   skipDefaultLibCheck: true,
   target: "es2022",
   module: "nodenext",

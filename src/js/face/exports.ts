@@ -15,6 +15,7 @@ export type { Wgsl } from "./types/wgsl.js";
 export type * from "./types/tuning.js";
 export type * from "./types/api.js";
 export type * from "./types/gemm.js";
+export type * from "./types/kernels.js";
 export type * from "./types/primitives.js";
 
 /** Rounds up to a power of two, for tuning keys. */

@@ -6,7 +6,11 @@ import { SluiceError, checkIsNumber, mismatch, wrongThis } from "../errors.js";
 import { Handle, type SliceTokens } from "./handle.js";
 import type { DeviceTexture } from "./texture.js";
 import type { Session } from "../wasm/session.js";
+import type { Caller } from "../types/roles.js";
 import type { WebGpuBuffer } from "../types/webgpu.js";
+
+/** To a caller this is `New`. Inside a function that takes the method's place, it is also `Released`; see `roles.ts`. */
+type Added<Role, New, Released> = New & (Role extends "implementer" ? Released : unknown);
 
 /** @internal Wraps a handle that the wasm has just made. */
 export let ownerOf: <T extends DType>(session: Session, ...slice: SliceTokens) => DeviceBuffer<T>;
@@ -121,7 +125,10 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
    * The source may overlap this buffer. A `GPUBuffer` needs the usage `COPY_SRC`, and is copied at once. A texture
    * gives its texels' bytes, in rows with no padding, whatever this buffer's dtype.
    */
-  copyFrom(source: DeviceBuffer<T> | DeviceTexture | WebGpuBuffer, offset?: number): void {
+  copyFrom<Role extends "implementer" = Caller>(
+    source: DeviceBuffer<T> | Added<Role, DeviceTexture, DeviceBuffer<T>> | WebGpuBuffer,
+    offset?: number,
+  ): void {
     handleOf(this).session.call((core, at) => core.copyFrom(at), [this, offset, source]);
   }
 

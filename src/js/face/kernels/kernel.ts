@@ -1,5 +1,13 @@
 import { type Diagnostic, className, mismatch, wrongThis } from "../errors.js";
-import type { CountGrid, Grid, Kernel, KernelArgs, KernelBinding, KernelModule, KernelOptions } from "../types/api.js";
+import type {
+  CountGrid,
+  Grid,
+  Kernel,
+  KernelArgs,
+  KernelBinding,
+  KernelModule,
+  KernelOptions,
+} from "../types/kernels.js";
 import { bytesOf } from "../values/arrays.js";
 import type { Source } from "./module.js";
 import { type StandInCall, standInFor } from "./stand-in.js";

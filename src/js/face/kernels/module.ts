@@ -1,5 +1,5 @@
 import { type Diagnostic, className, mismatch, wrongThis } from "../errors.js";
-import type { Kernel, KernelModule, KernelOptions } from "../types/api.js";
+import type { Kernel, KernelModule, KernelOptions } from "../types/kernels.js";
 import { snapshot } from "../values/fields.js";
 import type { Session } from "../wasm/session.js";
 import { type KernelFacts, ModuleKernel, type Options } from "./kernel.js";

@@ -2,7 +2,7 @@
 
 import { Handle } from "../buffers/handle.js";
 import { className, mismatch } from "../errors.js";
-import type { KernelArgs } from "../types/api.js";
+import type { KernelArgs } from "../types/kernels.js";
 import { newArray } from "../values/arrays.js";
 import { namesWithGetters, prototypesOf, snapshot } from "../values/fields.js";
 import type { Session } from "../wasm/session.js";

@@ -8,8 +8,10 @@ import { Recent } from "../kernels/recent.js";
 import { type StandInCall, standInFor } from "../kernels/stand-in.js";
 import { load } from "../loading/load.js";
 import { Tuning } from "../tuning/tunable.js";
-import type * as Types from "../types/api.js";
+import type { DeviceLoss, LiveBuffer, LoadOptions, PoolBuffer, RuntimeOptions, RuntimeStats } from "../types/api.js";
+import type { TextureOptions, Trace, Word } from "../types/api.js";
 import type { Graph } from "../types/graph.js";
+import type { Count, Kernel, KernelArgs, KernelModule, KernelOptions } from "../types/kernels.js";
 import type { Runtime } from "../types/runtime.js";
 import type { Rehearsal, Tunable, TunableSpec, TuneOptions } from "../types/tuning.js";
 import { type Bulk, type DType, DTYPES, bytesOf, dtypeCode, toBulk, uploadable } from "../values/arrays.js";
@@ -24,7 +26,7 @@ import { trace } from "./trace.js";
 
 const MAX_MODULES = 1024;
 
-export async function openRuntime(options: Types.RuntimeOptions = {}, ownWasm: () => WasmSource): Promise<Runtime> {
+export async function openRuntime(options: RuntimeOptions = {}, ownWasm: () => WasmSource): Promise<Runtime> {
   if (typeof options !== "object" || !options) throw mismatch("createRuntime", "an object of options", options);
   const copy = { ...snapshot(options) };
   return new SluiceRuntime(await Lifecycle.open(await loadBackend(copy, ownWasm), copy));
@@ -72,7 +74,7 @@ export class SluiceRuntime implements Runtime {
     return partsOf(this).lifecycle.current.connection?.device ?? null;
   }
 
-  get lost(): Promise<Types.DeviceLoss> {
+  get lost(): Promise<DeviceLoss> {
     return partsOf(this).lifecycle.current.lost;
   }
 
@@ -94,7 +96,7 @@ export class SluiceRuntime implements Runtime {
     return upload(partsOf(this).session, { dtype: dtypeCode(dtype), bytes: uploadable(bytesOf("bytes", bytes)) });
   }
 
-  async load<T extends DType>(source: unknown, dtype: T, options?: Types.LoadOptions): Promise<DeviceBuffer<T>> {
+  async load<T extends DType>(source: unknown, dtype: T, options?: LoadOptions): Promise<DeviceBuffer<T>> {
     return load(partsOf(this).session, source, dtype, options);
   }
 
@@ -106,7 +108,7 @@ export class SluiceRuntime implements Runtime {
     return allocate(partsOf(this).session, dtypeCode(dtype), length, false);
   }
 
-  texture(options: Types.TextureOptions): DeviceTexture {
+  texture(options: TextureOptions): DeviceTexture {
     const { session } = partsOf(this);
     const fields = snapshot(options);
     const [slice] = session.callForBuffers((core, at) => core.texture(at), [fields]);
@@ -136,15 +138,15 @@ export class SluiceRuntime implements Runtime {
     }
   }
 
-  stats(): Types.RuntimeStats {
+  stats(): RuntimeStats {
     return partsOf(this).session.stats();
   }
 
-  liveBuffers(): Types.LiveBuffer[] {
+  liveBuffers(): LiveBuffer[] {
     return partsOf(this).session.callIfUsable((core) => core.liveBuffers()) ?? [];
   }
 
-  poolBuffers(): Types.PoolBuffer[] {
+  poolBuffers(): PoolBuffer[] {
     return partsOf(this).session.callIfUsable((core) => core.poolBuffers()) ?? [];
   }
 
@@ -152,12 +154,12 @@ export class SluiceRuntime implements Runtime {
     partsOf(this).session.callIfUsable((core) => core.trim());
   }
 
-  module(wgsl: string): Types.KernelModule {
+  module(wgsl: string): KernelModule {
     partsOf(this).session.checkAlive();
     return moduleOf(partsOf(this), wgsl);
   }
 
-  kernel(wgsl: string, options?: Types.KernelOptions & { entryPoint?: string }): Types.Kernel {
+  kernel(wgsl: string, options?: KernelOptions & { entryPoint?: string }): Kernel {
     return moduleOf(partsOf(this), wgsl).kernel(undefined, options);
   }
 
@@ -179,7 +181,7 @@ export class SluiceRuntime implements Runtime {
     return capture(partsOf(this).session, body);
   }
 
-  elementwise(statements: string, args: Types.KernelArgs, options?: { label?: string }): void {
+  elementwise(statements: string, args: KernelArgs, options?: { label?: string }): void {
     const { session } = partsOf(this);
     const standIn = session.standIns.size > 0 ? standInFor(session, options?.label ?? "elementwise", args) : undefined;
     builtin(session, ["elementwise", statements, standIn?.args ?? args, options], standIn);
@@ -193,7 +195,7 @@ export class SluiceRuntime implements Runtime {
     return builtin<T>(partsOf(this).session, ["reduce", x, op, options])[0];
   }
 
-  scan<T extends Types.Word>(x: DeviceBuffer<T>, options?: object): DeviceBuffer<T> {
+  scan<T extends Word>(x: DeviceBuffer<T>, options?: object): DeviceBuffer<T> {
     return builtin<T>(partsOf(this).session, ["scan", x, options])[0];
   }
 
@@ -205,25 +207,21 @@ export class SluiceRuntime implements Runtime {
     return builtin<"u32">(partsOf(this).session, ["argsort", keys, options])[0];
   }
 
-  topK<T extends Types.Word>(
-    x: DeviceBuffer<T>,
-    k: number,
-    options?: object,
-  ): { values: DeviceBuffer<T>; indices: Indices } {
+  topK<T extends Word>(x: DeviceBuffer<T>, k: number, options?: object): { values: DeviceBuffer<T>; indices: Indices } {
     const [values, indices] = builtin(partsOf(this).session, ["topK", x, k, options]);
     return { values: values as DeviceBuffer<T>, indices: indices as Indices };
   }
 
-  compact<T extends Types.Word>(x: DeviceBuffer<T>, keep: string, options?: object): Compacted<T> {
+  compact<T extends Word>(x: DeviceBuffer<T>, keep: string, options?: object): Compacted<T> {
     const [values, count, indices] = builtin(partsOf(this).session, ["compact", x, keep, options]);
     return { values, count, ...(indices && { indices }) } as Compacted<T>;
   }
 
-  histogram<T extends Types.Word>(x: DeviceBuffer, options: object): DeviceBuffer<T> {
+  histogram<T extends Word>(x: DeviceBuffer, options: object): DeviceBuffer<T> {
     return builtin<T>(partsOf(this).session, ["histogram", x, options])[0];
   }
 
-  random<T extends Types.Word>(length: number, options: object): DeviceBuffer<T> {
+  random<T extends Word>(length: number, options: object): DeviceBuffer<T> {
     return builtin<T>(partsOf(this).session, ["random", length, options])[0];
   }
 
@@ -247,7 +245,7 @@ export class SluiceRuntime implements Runtime {
     return partsOf(this).tuning.rehearse(body, options);
   }
 
-  async trace<R>(body: () => R): Promise<Types.Trace<R>> {
+  async trace<R>(body: () => R): Promise<Trace<R>> {
     return trace(partsOf(this).session, body);
   }
 
@@ -266,7 +264,7 @@ export class SluiceRuntime implements Runtime {
 }
 
 type Indices = DeviceBuffer<"u32">;
-type Compacted<T extends DType> = { values: DeviceBuffer<T>; count: Types.Count; indices: Indices };
+type Compacted<T extends DType> = { values: DeviceBuffer<T>; count: Count; indices: Indices };
 
 function upload<T extends DType>(session: Session, { dtype, bytes }: Bulk): DeviceBuffer<T> {
   return ownerOf(session, ...session.callForBuffers((core) => core.upload(dtype, bytes), [])[0]);

@@ -1,6 +1,33 @@
 import type { DeviceBuffer } from "../buffers/buffer.js";
-import type { Float, GemmOptions } from "./api.js";
+import type { Float } from "./api.js";
 import type { Snippet } from "./primitives.js";
+
+/**
+ * c = alpha · op(a) · op(b) + beta · c. Row-major; op(a) is m×k and op(b) is k×n. Sums are kept in f32. With beta 0,
+ * `c` is not read. Leading dimensions and batch strides count elements, and a stride of 0 broadcasts.
+ */
+export interface GemmOptions<T extends Float> {
+  /** Names the launches in traces and errors. Default "gemm". */
+  label?: string;
+  m: number;
+  n: number;
+  k: number;
+  transposeA?: boolean;
+  transposeB?: boolean;
+  alpha?: number;
+  beta?: number;
+  lda?: number;
+  ldb?: number;
+  ldc?: number;
+  batch?: number;
+  strideA?: number;
+  strideB?: number;
+  strideC?: number;
+  /** The result. Default: a new buffer of `dtype`. */
+  c?: DeviceBuffer<T>;
+  /** Default "f32". */
+  dtype?: T;
+}
 
 /** What `a` and `b` may each hold. */
 export type GemmInput = Float | "i16" | "i8" | "u8";

@@ -1,6 +1,7 @@
 import type { DeviceBuffer } from "../buffers/buffer.js";
 import type { DType } from "../values/arrays.js";
-import type { Count, KernelArgs, Word } from "./api.js";
+import type { Word } from "./api.js";
+import type { Count, KernelArgs } from "./kernels.js";
 
 /** The dtype that an element has in a snippet, and that `reduce` gives. */
 export type Widened<T extends DType> = T extends "f32" | "f16" ? "f32" : T extends "i32" | "i16" | "i8" ? "i32" : "u32";

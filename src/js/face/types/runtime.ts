@@ -4,18 +4,28 @@ import type { DeviceBuffer } from "../buffers/buffer.js";
 import type { DeviceTexture } from "../buffers/texture.js";
 import type { DeviceProperties } from "../runtime/properties.js";
 import type { Rehearsal, Tunable, TunableSpec, TuneOptions } from "./tuning.js";
-import type { Count, DeviceLoss, Float, GemmOptions, Kernel, KernelArgs, KernelModule, KernelOptions } from "./api.js";
-import type { LiveBuffer, LoadOptions, PoolBuffer, RuntimeStats, TextureOptions, Trace, Word } from "./api.js";
+import type { DeviceLoss, Float, LiveBuffer, LoadOptions, PoolBuffer, RuntimeStats } from "./api.js";
+import type { TextureOptions, Trace, Word } from "./api.js";
+import type { Count, Kernel, KernelArgs, KernelModule, KernelOptions } from "./kernels.js";
 import type { CompactOptions, ElementwiseOptions, FftOptions, HistogramOptions, RandomOptions } from "./primitives.js";
 import type { ReduceOptions, ScanOptions, SortOptions, TopKOptions, TransposeOptions, Widened } from "./primitives.js";
-import type { GemmInput, IntegerGemmOptions, WiderGemmOptions } from "./gemm.js";
+import type { GemmInput, GemmOptions, IntegerGemmOptions, WiderGemmOptions } from "./gemm.js";
 import type { Graph } from "./graph.js";
+import type { Caller } from "./roles.js";
 import type { EntryPointOf, KernelOf, KernelOptionsOf, ModuleOf } from "./typed-kernels.js";
 import type { Wgsl } from "./wgsl.js";
 import type { ByteSource, WebGpuBuffer, WebGpuDevice, WebGpuTexture } from "./webgpu.js";
 
 // These are not exported, so that the compiler can write them out in an app's own declarations.
 
+/** To a caller this is `New`. Inside a function that takes the method's place, it is also `Released`; see `roles.ts`. */
+type Added<Role, New, Released> = New & (Role extends "implementer" ? Released : unknown);
+/**
+ * To a caller this is `Type`. The compiler sets `T` to `any` when it compares a function with overloads, so a function
+ * that was written for float products alone still fits.
+ */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+type Unchecked<T, Type> = T extends Float ? Type : any;
 /** Any string but an imported file, so that a mistake with one of those cannot pass as loosely typed. */
 type PlainText = string & { readonly "~wgsl"?: { entryPoints?: never } };
 /** Every string fits this. Without it, the compiler would prefer the later overloads to the one with `PlainText`. */
@@ -141,18 +151,22 @@ export interface Runtime extends Disposable {
    */
   elementwise(statements: string, args: KernelArgs, options?: ElementwiseOptions): void;
   /** Matrix multiplication. Returns `options.c`, or a new buffer. */
-  gemm<T extends Float = "f32">(
+  gemm<T extends Float = "f32", _Role extends "implementer" = Caller>(
     a: DeviceBuffer<Float>,
     b: DeviceBuffer<Float>,
     options: GemmOptions<T>,
   ): DeviceBuffer<NoInfer<T>>;
   /** Two 8-bit inputs can give their exact sums. */
-  gemm(a: DeviceBuffer<"i8" | "u8">, b: DeviceBuffer<"i8" | "u8">, options: IntegerGemmOptions): DeviceBuffer<"i32">;
+  gemm<T extends Float = "f32", Role extends "implementer" = Caller>(
+    a: Added<Role, Unchecked<T, DeviceBuffer<"i8" | "u8">>, DeviceBuffer<Float>>,
+    b: Added<Role, Unchecked<T, DeviceBuffer<"i8" | "u8">>, DeviceBuffer<Float>>,
+    options: Added<Role, Unchecked<T, IntegerGemmOptions>, GemmOptions<T>>,
+  ): DeviceBuffer<"i32">;
   /** It also takes integers, quantized weights, an epilogue and two batch axes. */
-  gemm<T extends Float = "f32">(
-    a: DeviceBuffer<GemmInput>,
-    b: DeviceBuffer<GemmInput>,
-    options: WiderGemmOptions<T>,
+  gemm<T extends Float = "f32", Role extends "implementer" = Caller>(
+    a: Added<Role, DeviceBuffer<GemmInput>, DeviceBuffer<Float>>,
+    b: Added<Role, DeviceBuffer<GemmInput>, DeviceBuffer<Float>>,
+    options: Added<Role, WiderGemmOptions<T>, GemmOptions<T>>,
   ): DeviceBuffer<NoInfer<T>>;
   /** One result per `segment` elements (default: all). A NaN wins min and max. Empty input sums to 0, or throws. */
   reduce<T extends Word>(
@@ -166,14 +180,14 @@ export interface Runtime extends Disposable {
     op: "sum" | "min" | "max",
     options?: ReduceOptions<Widened<T>>,
   ): DeviceBuffer<Widened<T>>;
-  /** For an operation that is known only as the program runs. */
+  /** For an operation that is known only as the program runs, and for "argmin" and "argmax" of any dtype. */
   reduce<O extends "sum" | "min" | "max" | "argmin" | "argmax">(
     x: DeviceBuffer,
     op: O,
     options?: ReduceOptions,
   ): DeviceBuffer<O extends `arg${string}` ? "u32" : Word>;
   /** The index within each segment. A NaN wins, and ties go to the lowest index. */
-  reduce(x: DeviceBuffer, op: "argmin" | "argmax", options?: ReduceOptions<"u32">): DeviceBuffer<"u32">;
+  reduce(x: DeviceBuffer<Word>, op: "argmin" | "argmax", options?: ReduceOptions<"u32">): DeviceBuffer<"u32">;
   /** Prefix sums, minima or maxima, inclusive by default. Integers wrap. */
   scan<T extends Word>(x: DeviceBuffer<T>, options?: ScanOptions<T>): DeviceBuffer<T>;
   /**

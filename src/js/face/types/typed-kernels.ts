@@ -1,7 +1,7 @@
 // Modules, kernels and stand-ins that take their types from an imported `.wgsl` file. `Source` is the import's type.
 
-import type { Kernel, KernelBinding, KernelModule, KernelOptions } from "./api.js";
 import type { Arguments, Constants, ConstantValues, NoOtherNames, PlainValueOf, StandInArgument } from "./arguments.js";
+import type { Kernel, KernelBinding, KernelModule, KernelOptions } from "./kernels.js";
 import type { EntryPointFacts, Wgsl } from "./wgsl.js";
 
 /** The module of an imported file: `ModuleOf<typeof source>`. */
@@ -96,6 +96,10 @@ type OptionsOf<Source extends Wgsl, Name> = Omit<KernelOptions, "constants"> &
     ? { constants?: Constants<OverridesOf<Source>, never> }
     : { constants: Constants<OverridesOf<Source>, NeededBy<Source, Name>> });
 
-type BindingOf<Binding> = KernelBinding<PlainValueOf<Binding>, Binding extends { value: infer Value } ? Value : never>;
+/** A lone boolean is left out, so that this is also a plain `KernelBinding`, whose `pack` takes none. */
+type BindingOf<Binding> = KernelBinding<
+  Exclude<PlainValueOf<Binding>, boolean>,
+  Binding extends { value: infer Value } ? Value : never
+>;
 
 type IsOnlyOne<Names, Each = Names> = Each extends unknown ? ([Names] extends [Each] ? true : false) : never;
