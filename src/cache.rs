@@ -1,4 +1,4 @@
-//! A bounded cache, and the hash that keys it.
+//! A bounded cache, and a hash that is stable enough to store.
 
 use rustc_hash::FxHashMap;
 use std::borrow::Borrow;

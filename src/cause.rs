@@ -11,7 +11,8 @@ use std::task::{Poll, Waker};
 
 pub type Task<T> = Pin<Box<dyn Future<Output = T>>>;
 
-/// Settles when everything it depends on has. Outcomes are pushed to dependents, so asking costs one load.
+/// Settles when everything that it depends on has. Each outcome is passed to the dependents when it arrives, so asking
+/// about a cause never has to look at another.
 #[derive(Clone)]
 pub struct Cause(Rc<Node>);
 
@@ -69,7 +70,8 @@ impl Cause {
         self.is(other) || self.0.joined.iter().any(|part| part.as_ptr() == Rc::as_ptr(&other.0))
     }
 
-    /// Only for a cause that has not settled, or that nobody has seen yet.
+    /// Makes this cause wait for `other` too, and fail if that does. It must not have settled, unless nobody has seen
+    /// it yet.
     pub fn depend_on(&self, other: &Cause) {
         if other.is_pending() {
             self.0.unsettled.set(self.0.unsettled.get() + 1);
@@ -80,7 +82,8 @@ impl Cause {
         }
     }
 
-    /// An invalid buffer or pipeline makes its whole submit invalid too. The original failure says more, so it prevails.
+    /// Keeps the first failure, unless a later one explains it. An invalid buffer or pipeline makes its whole submit
+    /// invalid too, and that original failure tells the app more.
     fn note_failure(&self, failure: Option<Error>) {
         let is_root = |error: &Error| matches!(error.code(), Code::Compile | Code::OutOfMemory);
         let mut known = self.0.failure.borrow_mut();

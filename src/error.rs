@@ -126,6 +126,7 @@ impl Error {
         self.prefixed(&place)
     }
 
+    /// This is apart from `within` so that it is compiled once, and not for each type of place.
     fn prefixed(mut self, place: &dyn fmt::Display) -> Self {
         let details = Rc::make_mut(&mut self.0);
         details.message = format!("{place}: {}", details.message);

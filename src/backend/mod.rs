@@ -44,13 +44,14 @@ pub trait Backend {
     fn create_buffer(&mut self, size: u64, usage: Usage, verdict: Verdict) -> Box<dyn Any>;
     /// The texture is zeroed.
     fn create_texture(&mut self, info: &TextureInfo, verdict: Verdict) -> Box<dyn Any>;
-    /// Makes one of the app's objects usable as those two are.
+    /// Makes one of the app's objects usable like a buffer or a texture that the backend created.
     fn wrap(&mut self, object: &dyn Any, is_texture: bool) -> Box<dyn Any>;
     fn destroy_buffer(&mut self, buffer: &GpuBuffer);
     /// Overtakes every command that has not been submitted. `data` is as long as `to`, or is padded with zeros.
     fn write_buffer(&mut self, to: &Span, data: Upload<'_>) -> Result<()>;
-    /// This and the next overtake too. `data` is all of the texture's bytes, of which it takes those of the rows.
+    /// Overtakes as `write_buffer` does. `data` is all of the texture's bytes, of which it takes those of the rows.
     fn write_rows(&mut self, to: &Rows, data: Upload<'_>) -> Result<()>;
+    /// Overtakes as `write_buffer` does.
     fn write_image(&mut self, to: &GpuBuffer, image: &AppImage, verdict: Verdict) -> Result<()>;
 
     /// Catches what the device has against the writes up to `end_checking`. Only the app's objects can be at fault.
@@ -59,20 +60,19 @@ pub trait Backend {
         verdict.settle(Ok(()));
     }
 
-    /// This and the next four are for the CPU backend, which runs only the dispatches that are submitted between the
-    /// beginning of a launch and its end.
+    /// Only the CPU backend needs this. It runs the dispatches that are submitted before `end_launch`, and no others.
     fn begin_launch(&mut self, _label: &Rc<str>) {}
     /// The launch's faults, and the fate of its prints. None if all is well.
     fn end_launch(&mut self) -> Option<Cause> {
         None
     }
-    /// Whether the next two do anything.
+    /// Whether `mark_unwritten` and `first_unwritten` do anything.
     fn tracks_unwritten(&self) -> bool {
         false
     }
     /// The span's first `bytes` are from now on those of a new `empty` buffer. It overtakes as a write does.
     fn mark_unwritten(&mut self, _span: &Span, _bytes: u64) {}
-    /// Counted from the span's start, as of the commands that have been submitted.
+    /// The offset in the span of the first byte that nothing has written, as of the commands that have been submitted.
     fn first_unwritten(&self, _span: &Span) -> Option<u64> {
         None
     }
@@ -95,7 +95,7 @@ pub trait Backend {
     /// Nobody waits for the work under way any more.
     fn abandon(&mut self) {}
 
-    /// For reading or for writing, as the buffer's usage says.
+    /// Maps the span, for reading or for writing as its buffer's usage says.
     fn map(&mut self, staging: &Span) -> Task<Result<()>>;
     /// Copies as much of a mapped span as fits. A dry backend reads any buffer so.
     fn read_mapped(&mut self, from: &Span, into: &Bytes, offset: u64) -> Result<()>;

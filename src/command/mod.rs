@@ -99,7 +99,7 @@ pub enum Command {
         to: Span,
     },
     Dispatch(Dispatch),
-    /// Never in a submit that is timed.
+    /// A graph's dispatches. They cannot be timed one by one, so a timed submit never holds one of these.
     Sequence(Rc<Sequence>),
 }
 

@@ -46,7 +46,7 @@ pub struct PipelineSpec<'a> {
     pub shader: &'a Rc<Shader>,
     pub entry_point: &'a str,
     pub constants: &'a [(String, f64)],
-    /// Those with dynamic offsets are in the order of their bindings.
+    /// WebGPU takes dynamic offsets in the order of their bindings, so the slots that have one are in that order.
     pub slots: &'a [Slot],
     /// The last slot is the uniform that tells where a dispatch lies in a larger grid.
     pub offsets_grid: bool,

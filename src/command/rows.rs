@@ -38,7 +38,7 @@ impl Rows {
         self.range.start * row_bytes..self.range.end * row_bytes
     }
 
-    /// The same, for a span that holds all of the texture's bytes. The result is rounded up to whole words.
+    /// The words that hold these rows, in a span that holds all of the texture's bytes.
     pub fn within(&self, all: &Span) -> Span {
         all.part(self.bytes().start, self.packed_bytes())
     }

@@ -27,7 +27,7 @@ pub struct Identity {
 #[derive(Debug)]
 pub struct AppTexture {
     pub identity: Identity,
-    /// None for a view or a video, which show nothing of themselves.
+    /// None for a view or a video, whose format and size JS cannot read.
     pub info: Option<TextureInfo>,
     pub video: Option<Video>,
     pub raw: Box<dyn Any>,

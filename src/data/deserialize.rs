@@ -13,7 +13,8 @@ use std::rc::Rc;
 
 /// serde's data model has no buffers, so one travels as a newtype of this name around its four numbers.
 const BUFFER: &str = "DeviceBuffer";
-/// A struct of this name is read from an object of arguments. Unlike an option, one that is `undefined` is not absent.
+/// A struct of this name is read from an object of arguments. An argument that is `undefined` still counts as given,
+/// where an option would be passed over.
 pub const NAMED_ARGUMENTS: &str = "named arguments";
 
 impl de::Error for Error {

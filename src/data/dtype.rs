@@ -5,6 +5,7 @@ use crate::fail;
 use half::f16;
 use serde::{Deserialize, Serialize};
 
+/// A JS typed array stores an integer modulo this.
 const WRAP: f64 = (1_u64 << 32) as f64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]

@@ -70,7 +70,7 @@ impl Value {
         }
     }
 
-    /// For what buffers and textures have in common.
+    /// The slice of a buffer or a texture, for the calls that take either.
     pub fn slice(&self) -> Result<Slice> {
         match self {
             Value::Buffer(slice) | Value::Texture(slice) => Ok(*slice),

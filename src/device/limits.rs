@@ -39,6 +39,7 @@ limits! {
     TextureLayers "maxTextureArrayLayers" 256,
 }
 
+/// The defaults of the limits that the runtime only reports, and keeps in profiles.
 const OTHERS: &[(&str, u64)] = &[
     ("maxBindGroupsPlusVertexBuffers", 24),
     ("maxDynamicStorageBuffersPerPipelineLayout", 4),

@@ -99,12 +99,12 @@ impl Properties {
         self.backend == BackendKind::WebGpu
     }
 
-    /// Whether kernels are left out.
+    /// Whether launches are only recorded, and no kernel runs.
     pub fn is_dry(&self) -> bool {
         self.backend == BackendKind::Dry
     }
 
-    /// In the main build this is a constant, so that build has none of the code behind it.
+    /// Without the feature `cpu` this is always false, so the compiler drops the code that it guards.
     pub fn is_cpu(&self) -> bool {
         cfg!(feature = "cpu") && self.backend == BackendKind::Cpu
     }

@@ -94,7 +94,7 @@ impl Core {
         self.host.answer_later(|| self.runtime.read(&self.whole(at)?, &host_array(dtype, into)))
     }
 
-    /// The first four numbers are the buffer's. Gives the view's length.
+    /// `id`, `dtype`, `offset` and `whole` describe the buffer, `whole` being its length. Gives the view's length.
     pub fn view(&self, id: f64, dtype: usize, offset: f64, whole: f64, start: f64, length: Option<f64>) -> f64 {
         self.host.answer(|| {
             let buffer = slice_of(id, dtype, offset, whole);

@@ -77,6 +77,7 @@ impl Host {
         self.promise_of(Box::pin(task))
     }
 
+    /// This is apart from `promise` so that it is compiled once, and not for each type of future.
     fn promise_of(&self, task: crate::cause::Task<Result<JsValue>>) -> Promise {
         let host = self.clone();
         wasm_bindgen_futures::future_to_promise(async move { task.await.map_err(|error| host.to_thrown(&error)) })

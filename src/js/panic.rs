@@ -19,7 +19,7 @@ pub fn on_panic(report: Function) {
     }));
 }
 
-/// For tests, as no input should be able to cause one.
+/// Panics. Tests need this, because no input should be able to cause a panic.
 #[wasm_bindgen]
 pub fn panic() {
     panic!("a test asked for this panic");

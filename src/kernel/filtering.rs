@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::memory::Memory;
 use crate::wgsl::{Binding, EntryPoint, Resource, ResourceUse, SampleType};
 
-/// None for a view, which shows nothing of itself.
+/// None for a `GPUTextureView`, whose format JS cannot read.
 fn format_of<'a>(texture: &'a Operand, memory: &'a Memory) -> Option<&'a str> {
     match texture {
         Operand::Buffer(used) => memory[used.region.allocation].texture.as_ref().map(|info| &*info.format),

@@ -25,7 +25,7 @@ pub struct Kernel {
     pub label: Rc<str>,
 }
 
-/// What a launch may need that the plain pipeline cannot give.
+/// How a pipeline differs from the plain one, where a launch needs that. Each variant is compiled on its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Variant {
     /// Adds a base to the built-in ids, for a grid that takes several dispatches.

@@ -1,4 +1,5 @@
-//! Checking textures and samplers. A view shows nothing of itself, so its faults come later, with the data.
+//! Checking textures and samplers. JS cannot read a `GPUTextureView`'s format or size, so a wrong one fails later, at
+//! the reads that depend on it.
 
 use super::{Argument, BufferUse, Operand, video};
 use crate::command::{Filter, Sampler};
@@ -97,8 +98,8 @@ fn check_texture(texture: &TextureInfo, resource: &Resource, device: &Properties
     Ok(())
 }
 
-/// A raw texture of several layers may be bound by its first, as released. For a handle that would hide a mistake, and
-/// compatibility mode cannot do it.
+/// Refuses layers that the binding cannot show, since for a `DeviceTexture` they would hide a mistake. A raw texture
+/// may be bound by its first layer, so it gets this check only in compatibility mode, which cannot do that.
 fn check_layers(texture: &TextureInfo, resource: &Resource) -> Result<()> {
     let (Resource::Texture { dimension, .. } | Resource::StorageTexture { dimension, .. }) = resource else {
         return Ok(());

@@ -10,7 +10,7 @@ pub struct AllocationId(pub u64);
 
 pub struct Allocation {
     pub bytes: u64,
-    /// Handles. The allocation is unique when there is one.
+    /// How many of the app's handles own it. The allocation is unique when there is one.
     pub owners: u32,
     /// Those of the owners that a recording under way has disposed, and may yet bring back.
     pub hidden_owners: u32,
@@ -68,7 +68,7 @@ impl Allocation {
 pub struct Region {
     pub allocation: AllocationId,
     pub offset: u64,
-    /// Not padded.
+    /// The exact length, which may end inside a word.
     pub bytes: u64,
     pub dtype: DType,
     pub label: Option<Rc<str>>,

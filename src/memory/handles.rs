@@ -47,7 +47,7 @@ pub struct Memory {
     allocations: Slab<Allocation>,
     /// The labels of the handles disposed last, for the error that a later use gets.
     last_labels: VecDeque<(HandleId, Rc<str>)>,
-    /// Likewise, which of those handles were textures.
+    /// The textures that were disposed last, so that the same error can call them textures.
     last_textures: VecDeque<HandleId>,
     pub next_serial: u64,
     /// Allocations older than this were on a device that is gone.

@@ -14,7 +14,7 @@ use std::any::Any;
 use std::cell::Cell;
 use std::rc::Rc;
 
-/// For each usage, whatever the app's history.
+/// The most idle memory that the pool keeps for each usage, however much the app has used before.
 const MAX_IDLE_BYTES: u64 = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +97,8 @@ impl Pool {
         }
     }
 
-    /// Gives back before it grows, and makes what room it can under `ceiling`.
+    /// Makes a new buffer. It first destroys the idle ones that exceed the allowance, or that would take the total past
+    /// `ceiling`.
     pub fn create(&mut self, backend: &mut dyn Backend, request: Request, ceiling: u64) -> Rc<GpuBuffer> {
         let Request { usage, size, texture } = request;
         let shelf = &mut self.shelves[usage as usize];
@@ -173,7 +174,7 @@ impl Pool {
         is_new
     }
 
-    /// After a submit.
+    /// Call this after a submit, when no recorded work refers to any buffer.
     pub fn unlock_all(&mut self, backend: &mut dyn Backend) {
         self.locked.iter().for_each(|buffer| buffer.is_locked.set(false));
         for buffer in self.locked.drain(..) {
@@ -210,6 +211,8 @@ impl Pool {
         *self = Pool { created, last_cleared: created, peak_reserved, ..Pool::default() };
     }
 
+    /// Destroys idle buffers, oldest first, until at most `keep` bytes of them are left. See `Shelf::evict` for the
+    /// rest.
     fn shrink(&mut self, backend: &mut dyn Backend, usage: Usage, keep: u64, arrived_by: u64, remember: bool) {
         while self.shelf(usage).bytes_idle() > keep
             && let Some(buffer) = self.shelves[usage as usize].evict(arrived_by, remember)

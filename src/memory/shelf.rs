@@ -95,7 +95,7 @@ impl Shelf {
         ready.remove(ready.len() - 1 - newer).map(|(buffer, _)| buffer)
     }
 
-    /// After a submit, when no buffer is locked.
+    /// Makes the stranded buffers of the same class as `like` ready again. Call it after a submit has unlocked them.
     pub fn free_stranded(&mut self, like: &GpuBuffer) {
         for buffer in std::mem::take(&mut self.class(like.size, like.texture.is_some()).stranded) {
             self.bytes_stranded -= buffer.size;
@@ -103,7 +103,8 @@ impl Shelf {
         }
     }
 
-    /// The unlocked buffer that has been idle longest, if it arrived no later than `clock`.
+    /// Takes out the unlocked buffer that has been idle longest, if it arrived no later than `clock`. With `remember`,
+    /// a later request for its size counts as a miss, which raises the allowance.
     pub fn evict(&mut self, clock: u64, remember: bool) -> Option<Rc<GpuBuffer>> {
         let arrival = |class: &Class| class.ready.front().map_or(u64::MAX, |(_, arrival)| *arrival);
         let class = self.classes.iter_mut().min_by_key(|class| arrival(class)).filter(|it| arrival(it) <= clock)?;

@@ -10,7 +10,8 @@ use crate::stream::FlushCause;
 use rustc_hash::FxHashMap;
 
 impl State {
-    /// Where the operations hold bindings, an allocation that only they hold is freed after its last use.
+    /// Refuses the operations if they would pass `memoryLimit`. Those from a recording hold bindings, and an allocation
+    /// that only they hold is freed after its last use.
     pub(super) fn check_budget(&mut self, ops: &[Op], ops_hold_bindings: bool) -> Result<()> {
         if self.options.memory_limit.is_none() {
             Ok(())
@@ -46,7 +47,8 @@ impl State {
         if allocation.buffer.is_none() { self.stream.pool().size_for(allocation.bytes) } else { 0 }
     }
 
-    /// Refuses `needed` more bytes if they would pass `memoryLimit`. Idle buffers do not count, as the pool evicts them.
+    /// Refuses `needed` more bytes if they would pass `memoryLimit`. Idle buffers do not count, since the pool can
+    /// destroy them.
     pub(super) fn make_room(&mut self, needed: u64) -> Result<()> {
         let (in_use, limit) =
             (self.stream.pool().shelf(Usage::Storage).bytes_in_use, self.options.memory_limit.unwrap_or(u64::MAX));
@@ -57,6 +59,7 @@ impl State {
         Ok(())
     }
 
+    /// The memory that the operation borrows from the pool while it runs, for copies and large plain values.
     pub(super) fn temporary_bytes(&self, op: &Op) -> u64 {
         let size = |bytes| self.stream.pool().size_for(bytes);
         match op {

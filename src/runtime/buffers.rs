@@ -104,7 +104,7 @@ impl Runtime {
         self.alive()?.memory.resolve_writable(slice)
     }
 
-    /// A second owner.
+    /// Makes another handle that owns the same allocation.
     pub fn clone_handle(&self, slice: &Slice) -> Result<Slice> {
         let mut state = self.alive()?;
         let Region { allocation, label, .. } = state.memory.resolve(slice)?;
@@ -125,7 +125,8 @@ impl Runtime {
         !self.state().memory.contains(handle)
     }
 
-    /// The garbage collector's backstop. It cannot see the app's own use of an exposed buffer.
+    /// Ends a handle that the garbage collector has found. An exposed buffer is spared, because the app may still be
+    /// using its `GPUBuffer`.
     pub fn collect(&self, id: HandleId) {
         let mut state = self.state();
         if state.memory.handle(id).is_some_and(|handle| state.memory[handle.allocation].sharing != Sharing::Exposed) {
@@ -143,7 +144,7 @@ impl Runtime {
         memory.handle(id).map(|handle| &memory[handle.allocation]).map_or(0, |it| it.owners - it.hidden_owners)
     }
 
-    /// Only for an allocation that something holds.
+    /// Looks at an allocation. Something must still hold it, or this panics.
     pub fn inspect<T>(&self, id: AllocationId, look: impl FnOnce(&Allocation) -> T) -> T {
         look(&self.state().memory[id])
     }

@@ -12,10 +12,12 @@ use crate::kernel::Launch;
 use crate::kernel_fault::{FaultKind, FaultPlace, KernelFault};
 use crate::memory::{AllocationId, Region};
 
-/// What lies past a count in a new result. It is huge as a u32 and as an f32, so a call that forgets the count shows it.
+/// What lies past a count in a new result. It is huge as a u32 and as an f32, so it stands out if a later call forgets
+/// the count.
 const UNSPECIFIED: u32 = 0xfefe_fefe;
 
-/// For the word that an allocation is filled with at first. Poison is no more written than stale data is.
+/// Whether an allocation that is first filled with this word counts as written. Poison does not, as it only stands for
+/// stale data.
 pub(super) fn counts_as_written(first_word: Option<u32>) -> bool {
     matches!(first_word, Some(0 | UNSPECIFIED))
 }
@@ -34,7 +36,8 @@ impl Runtime {
 }
 
 impl State {
-    /// Follows the recording of the launch's dispatches. Gives its own outcome, unless that is a success.
+    /// Has the CPU backend run the launch, whose dispatches have just been recorded. Gives its outcome, unless that is
+    /// a success.
     pub(super) fn run_checked(&mut self, launch: &Launch) -> Option<Cause> {
         if !self.properties.is_cpu() {
             return None;
@@ -55,7 +58,7 @@ impl State {
         self.properties.is_cpu() && self.stream.backend().tracks_unwritten() && self.memory[id].texture.is_none()
     }
 
-    /// For an allocation that begins as `empty` leaves it.
+    /// Tells the backend that nothing has written the allocation, as after `empty`.
     pub(super) fn mark_unwritten(&mut self, id: AllocationId) {
         let bytes = self.memory[id].bytes;
         if self.tracks_unwritten(id)

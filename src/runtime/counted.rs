@@ -63,7 +63,8 @@ impl State {
         self.library.add_generated(&Counter, Generated { label: "count", text, ..Default::default() }, &self.properties)
     }
 
-    /// It is our own and known to be valid, so it needs no batch to itself while the device has yet to say so.
+    /// The counting kernel is ours and known to be valid. So unlike a new pipeline of the app's, it needs no batch to
+    /// itself.
     pub(super) fn counter_pipeline(&mut self, launch: &Launch) -> Result<Option<Rc<Pipeline>>> {
         let (backend, limits) = (self.stream.backend(), &self.properties.limits);
         let pipeline = |kernel| self.library.pipeline(kernel, Variant::default(), Urgency::Now, backend, limits);

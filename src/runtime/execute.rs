@@ -109,7 +109,8 @@ impl State {
         });
     }
 
-    /// Where all of an allocation is about to be overwritten, it needs no first contents, and its failures are forgotten.
+    /// If the region is all of its allocation and is about to be overwritten, the first contents and the earlier
+    /// failures no longer matter.
     pub(super) fn forget_contents(&mut self, region: &Region) {
         if self.is_whole(region) {
             let allocation = &mut self.memory[region.allocation];
@@ -140,7 +141,7 @@ impl State {
         }
     }
 
-    /// Only after `ensure_buffer`.
+    /// The allocation must have a GPU buffer, as it does after `ensure_buffer`.
     pub(super) fn span_of(&self, region: &Region) -> Span {
         let buffer = self.memory[region.allocation].buffer.clone().expect("the allocation was given a GPU buffer");
         Span { buffer, offset: region.offset, size: region.padded_bytes() }
@@ -158,6 +159,8 @@ impl State {
         self.ensure_span(region, need)
     }
 
+    /// Sets the lineage after a transfer to `region`. `lineage` is that of the source, and `cause` the outcome of the
+    /// transfer.
     fn overwritten(&mut self, region: &Region, cause: Cause, mut lineage: Lineage) {
         lineage.add(&cause);
         if !self.is_whole(region) {

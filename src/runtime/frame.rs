@@ -52,7 +52,7 @@ pub(super) struct Frame {
     pub made: Vec<HandleId>,
     /// Older handles that were disposed.
     pub hidden: Vec<HandleId>,
-    /// Of the allocations made in the frame.
+    /// The size of the allocations that were made in the frame and still have an owner.
     bytes_held: u64,
     pub peak_bytes: u64,
 }
@@ -91,7 +91,7 @@ impl Frame {
         Ok(())
     }
 
-    /// For an operation whose host data will not change.
+    /// As `add`, for an operation whose host data will not change and so needs no copy.
     pub fn keep(&mut self, op: Op, memory: &mut Memory) {
         if let Op::Launch(launch) = &op {
             self.launches += 1;
@@ -142,7 +142,7 @@ impl Frame {
         self.bytes_held += inner.bytes_held;
     }
 
-    /// For memory that is held for a while with no handle of this frame's.
+    /// Counts towards the peak some memory that is held for a while, with no handle of this frame's.
     pub fn note_passing_bytes(&mut self, bytes: u64) {
         self.peak_bytes = self.peak_bytes.max(self.bytes_held + bytes);
     }
@@ -153,7 +153,8 @@ impl Frame {
         self.peak_bytes = self.peak_bytes.max(self.bytes_held);
     }
 
-    /// A handle older than the frame is only hidden, so that it can come back.
+    /// Returns whether the handle may really be removed. One that is older than the frame is hidden instead, so that it
+    /// can come back.
     pub fn admits_disposal(&mut self, id: HandleId, serial: u64, memory: &mut Memory) -> bool {
         let Some(allocation) = memory.handle(id).map(|handle| handle.allocation) else { return false };
         if serial < self.first_serial {

@@ -1,4 +1,5 @@
-//! What the layers above call. It joins memory, the stream and kernels, and holds no borrow across a callback or an `await`.
+//! What the layers above call. It joins memory, the stream and kernels, and holds no borrow across a callback or an
+//! `await`.
 
 mod budget;
 mod buffers;

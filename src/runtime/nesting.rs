@@ -8,7 +8,8 @@ const MAX_DEPTH: u64 = 64;
 #[derive(Default)]
 pub struct Nesting {
     depth: u64,
-    /// Holds until the outermost call ends. Every level would otherwise try its other configurations, each as deep.
+    /// Stays set until the outermost call ends. Otherwise the tunable at every level would try its other
+    /// configurations, and each would recurse as deep again.
     has_overflowed: bool,
 }
 

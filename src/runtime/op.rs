@@ -53,7 +53,7 @@ impl Op {
         }
     }
 
-    /// For replaying on other memory.
+    /// Lets `change` move each region, so that the operation can be replayed on other memory.
     pub fn redirect(&mut self, change: &mut dyn FnMut(&mut Region)) {
         match self {
             Op::Write { to, .. } | Op::Fill { to, .. } | Op::Import { to, .. } | Op::Renew { to, .. } => change(to),

@@ -11,7 +11,7 @@ use crate::stream::{Event, FlushCause, Readback};
 use std::rc::Rc;
 
 impl Runtime {
-    /// The contents as of this call. A read that is known to fail leaves `into` as it was.
+    /// Reads the contents as they are at this call. A read that is known to fail leaves `into` as it was.
     pub fn read(&self, from: &Slice, into: &HostArray) -> Result<Task<Result<()>>> {
         let state = &mut *self.alive()?;
         let region = state.memory.resolve(from)?;
@@ -99,7 +99,8 @@ impl Runtime {
         }))
     }
 
-    /// Submits, and waits for the work from before the previous call. That work's failures are left to reads and `sync`.
+    /// Submits, and waits for the work from before the previous call. That work's failures are left to reads and
+    /// `sync`.
     pub fn throttle(&self) -> Result<Task<Result<()>>> {
         let mut state = self.alive()?;
         let (earlier_work, runtime, epoch) = (state.stream.throttle(), self.clone(), state.epoch);
@@ -112,7 +113,7 @@ impl Runtime {
     }
 }
 
-/// For an allocation that has no GPU buffer to read.
+/// Gives the contents of an allocation that has no GPU buffer yet, which are one byte repeated.
 fn fill(into: &Bytes, byte: u8) -> Result<()> {
     const PIECE: u64 = 64 << 10;
     let length = into.byte_length();

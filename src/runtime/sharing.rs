@@ -125,7 +125,8 @@ impl State {
     }
 }
 
-/// Once the app has heard of a failure it may have rewritten the object itself, which Sluice cannot see.
+/// Whether a wrapped object's old cause should spoil its next wrap. Once the app has heard of a failure, it may have
+/// rewritten the object itself, which Sluice cannot see.
 fn may_still_spoil(cause: &Cause) -> bool {
     cause.is_pending() || cause.failure().is_some_and(|failure| !failure.is_reported())
 }

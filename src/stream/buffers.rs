@@ -8,7 +8,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 impl Stream {
-    /// A storage buffer, and whether it is new and so holds zeros. It may submit, so it comes before `stage`.
+    /// Gives a storage buffer, and whether it is new and so holds zeros. This may submit, so call it before `stage`.
     pub fn acquire(&mut self, bytes: u64, need: Need) -> (Rc<GpuBuffer>, bool) {
         self.acquire_as(None, bytes, need)
     }

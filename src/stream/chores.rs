@@ -30,7 +30,8 @@ impl Stream {
         }
     }
 
-    /// The host's timer may never fire, as when a test framework drops it. So the next work asks for another.
+    /// The host calls this when the running code has ended. Its timer for `flush_later` may never fire, as when a test
+    /// framework drops it, so the next work asks for another.
     pub fn end_turn(&mut self) {
         self.has_asked_to_flush = false;
         // A wrapped texture may be a canvas's, which expires with the task.
@@ -39,6 +40,7 @@ impl Stream {
         }
     }
 
+    /// The host calls this in a later task than the one that recorded the work.
     pub fn flush_later(&mut self) {
         // Timers fire now, so if the one for ageing was dropped, this is the time to ask for another. If a read has
         // submitted the work already, its result is about to arrive, and should not wait behind that.
@@ -50,6 +52,7 @@ impl Stream {
         self.backend.time_has_passed();
     }
 
+    /// Frees what has gone unused since the last call, and asks to be called again if anything idle is left.
     pub fn age(&mut self) {
         self.pool.age(&mut *self.backend);
         self.has_asked_to_age = self.backend.let_go_of_app_objects() | self.pool.has_idle();

@@ -45,7 +45,8 @@ impl Stream {
 
     /// Resolves when the work submitted so far has ended.
     pub fn finished(&mut self, urgency: Urgency) -> Task<()> {
-        // Nothing looks at a wait in the background until the next `throttle`, which may never come.
+        // A wait in the background is not polled until the next `throttle`, which may never come. So it cannot be
+        // relied on to report progress.
         if urgency == Urgency::Now {
             self.progress().note_wait();
         }

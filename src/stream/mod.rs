@@ -35,7 +35,7 @@ use ring::UploadTurns;
 use std::rc::Rc;
 use trace::Traces;
 
-/// So that idle buffers age in a loop that never yields to a timer.
+/// The pool also ages after this many submits, for a loop that never lets the host's timer fire.
 const SUBMITS_PER_AGEING: u64 = 1024;
 
 /// One invalid command voids its whole submit, so work that may be invalid shares a batch only with its own kind.
@@ -146,7 +146,8 @@ impl Stream {
         self.spare_resources.pop().unwrap_or_default()
     }
 
-    /// Submits the batch so far unless it is of this kind. So it comes before a command's parameters are staged.
+    /// Submits the batch so far unless it is of this kind. Staged parameters do not outlast a submit, so call this
+    /// before `stage`.
     pub fn join_batch(&mut self, kind: BatchKind) {
         // A measurement fails or succeeds as a whole, and a submit for each of its launches would take far longer.
         let kind = if kind == BatchKind::AppObjects && self.private.is_some() { BatchKind::Shared } else { kind };

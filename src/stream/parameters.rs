@@ -16,7 +16,7 @@ pub const MAX_STAGED_BYTES: u64 = 16 << 10;
 pub struct Parameters {
     /// The batch's pages. They go back to the pool only after its submit.
     pages: Vec<Rc<GpuBuffer>>,
-    /// The last page so far.
+    /// The bytes of the last page so far, of which the first `written` have been uploaded.
     contents: Vec<u8>,
     written: usize,
     failure: Option<Error>,
@@ -58,7 +58,7 @@ impl Parameters {
         self.failure.take().map_or(Ok(()), Err)
     }
 
-    /// Last first, so that the pool lends them to the next batch in the same order.
+    /// Gives up the pages, the last one first, so that the pool lends them to the next batch in the same order.
     pub fn take_pages(&mut self) -> impl Iterator<Item = Rc<GpuBuffer>> + use<> {
         self.contents.clear();
         self.written = 0;

@@ -15,7 +15,7 @@ pub const MOST_LAUNCHES: u64 = 1024;
 /// Launches over this much memory take the GPU longer than a submit costs, so they need not wait for more.
 const FIRST_BOUND_BYTES: u64 = 32 << 20;
 const MOST_BOUND_BYTES: u64 = 512 << 20;
-/// Such a GPU gets through the amount above in 0.15 ms, and would then lose a tenth of its time between submits.
+/// A desktop GPU gets through `MOST_BOUND_BYTES` in 0.15 ms, and would then lose a tenth of its time between submits.
 const MOST_DESKTOP_BOUND_BYTES: u64 = 4 << 30;
 const MOST_DOUBLINGS: u32 = 8;
 const DEFAULT_LOCKED_BUFFERS: u64 = 256;
@@ -98,9 +98,10 @@ pub struct FlushPolicy {
     /// Where the app sets it, it is the only threshold on bytes.
     #[serde(deserialize_with = "threshold")]
     pub locked_bytes: Option<u64>,
-    /// It comes from the option `latency`.
+    /// Whether the option `latency` is "low".
     #[serde(skip)]
     pub has_low_latency: bool,
+    /// The stream sets this from the device.
     #[serde(skip)]
     pub is_on_desktop_gpu: bool,
 }
@@ -128,14 +129,14 @@ impl FlushPolicy {
         self.launches.unwrap_or((first << full_batches.min(MOST_DOUBLINGS)).min(MOST_LAUNCHES))
     }
 
-    /// The same for the bytes of their bindings.
+    /// How many bytes of bindings fill a batch, after this many full ones in a row.
     fn bytes_to_fill(&self, full_batches: u32) -> u64 {
         let most = if self.is_on_desktop_gpu { MOST_DESKTOP_BOUND_BYTES } else { MOST_BOUND_BYTES };
         (FIRST_BOUND_BYTES << full_batches.min(MOST_DOUBLINGS)).min(most)
     }
 
-    /// What a lock wastes is the buffers that are idle but cannot take an upload. Before the pool grows, a submit
-    /// frees them if they outweigh what the app really uses.
+    /// A buffer is stranded when it is idle but locked, and so cannot take an upload. If the stranded buffers outweigh
+    /// what the app really uses, a submit to free them is better than growing the pool.
     pub(super) fn has_stranded_too_much(&self, stranded: u64, allowance: u64) -> bool {
         self.locked_bytes.is_none() && stranded > allowance.max(LEAST_STRANDED_BYTES)
     }

@@ -16,7 +16,8 @@ pub(super) struct Padding {
 }
 
 impl Stream {
-    /// Both kinds of write overtake recorded commands, as `writeBuffer` does.
+    /// Writes of texels and of images overtake recorded commands, as `writeBuffer` does. So a locked texture needs a
+    /// submit first.
     fn prepare_upload(&mut self, to: &Span) -> Cause {
         if to.buffer.is_locked.get() {
             self.submit(FlushCause::Write);

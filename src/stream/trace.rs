@@ -35,7 +35,7 @@ pub struct Traces {
     started: u32,
     /// The batch's launches, each with the place of its first command.
     positions: Vec<(usize, Rc<TraceEntry>)>,
-    /// One for each timed submit.
+    /// For each timed submit, the times that will arrive and the launches that they belong to.
     expected: Vec<(Task<Vec<Interval>>, LaunchOfEachDispatch)>,
     /// The trace that ended last may have taken times that another is waiting for.
     last_collection: Option<Cause>,

@@ -76,7 +76,8 @@ impl Runner {
         ms.max(self.launches as f64 * LAUNCH_MS + ms / 4.0)
     }
 
-    /// How many times slower than the fastest it typically is. Before its first round, its entry has to tell.
+    /// How many times slower than the fastest it typically is. Before its first round, this goes by the sample with
+    /// which it entered.
     fn ratio(&self, least_on_entry: Option<f64>) -> f64 {
         lower_median(&self.ratios).unwrap_or_else(|| self.cost(self.ms()) / least_on_entry.unwrap_or(1.0))
     }

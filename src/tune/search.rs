@@ -17,7 +17,7 @@ const COMPILING_AHEAD: usize = 16;
 const OUT_OF_TIME: &str = "the budget ran out";
 
 pub struct Finding {
-    /// A configuration.
+    /// The number of the configuration that won.
     pub winner: usize,
     /// Every candidate had its turn.
     pub is_complete: bool,

@@ -50,7 +50,8 @@ struct Seeding {
     step: u32,
 }
 
-/// Fills `words`, or all of a texture, with elements of `dtype`. Buffers that are seeded from different `stream`s get different numbers.
+/// Fills `words`, or all of a texture, with elements of `dtype`. Buffers that are seeded from different `stream`s get
+/// different numbers.
 pub fn seed(runtime: &Runtime, words: Slice, dtype: DType, data: Data, stream: usize) -> Result<()> {
     if let Some(info) = runtime.texture_info(words.handle) {
         let texels = runtime.allocate_private(info.byte_length(), false)?;

@@ -46,8 +46,8 @@ impl Stopwatch {
         Ok(())
     }
 
-    /// Times one batch of each runner, where timestamps allow it to queue each before the last has ended. A GPU lowers
-    /// its clock when it idles, as it does between two waits and during compilation, after which it needs `warms_up`.
+    /// Times one batch of each runner, and queues each before the last has ended, because a GPU lowers its clock when
+    /// it idles. That needs timestamps. The GPU also idles during compilation, so the first round sets `warms_up`.
     pub async fn time_back_to_back(
         &self,
         bench: &Workbench,

@@ -57,7 +57,7 @@ impl Verifier {
             .map(|reason| Objection { status: Status::Skipped, reason }))
     }
 
-    /// Why it shows nothing that these candidates' results are equal, if it does not.
+    /// Gives a reason if the two candidates' equal results prove nothing about their kernels.
     async fn why_inconclusive(&mut self, bench: &Workbench, pair: [&Candidate; 2]) -> Result<Option<String>> {
         if !pair.iter().any(|candidate| bench.has_results(candidate)) {
             let reason = "it leaves no result to compare; return its buffers, or set the tolerance to \"unchecked\"";

@@ -64,7 +64,7 @@ impl Workbench {
         Ok(())
     }
 
-    /// Follows the seeding of a range of an input, which leaves no useful count in it.
+    /// Seeding a range of an input leaves no useful count in it, so this then sets the counts that lie there.
     fn seed_counts(&self, memory: &Private, is_seeded: impl Fn(&Region) -> bool) -> Result<()> {
         self.counts.iter().filter(|it| is_seeded(&it.region)).try_for_each(|it| it.seed(&self.runtime, memory))
     }
@@ -117,7 +117,8 @@ impl Workbench {
         self.seed_counts(&self.masters[place].memory, |count| count.overlaps(region))
     }
 
-    /// Replaces the contents of all inputs but those that may steer a snippet. If that fails on the GPU, so does the next replay.
+    /// Replaces the contents of all inputs but those that may steer a snippet. If that fails on the GPU, so does the
+    /// next replay.
     pub fn seed_inputs(&self, data: Data) -> Result<()> {
         let is_made_up = |place: &usize| !may_steer_snippet(self.has_snippet, self.masters[*place].uses.dtype);
         let mut places = (0..self.masters.len()).filter(is_made_up);
@@ -166,7 +167,8 @@ impl Workbench {
         !self.masters.iter().any(|master| master.memory.allocation == region.allocation)
     }
 
-    /// Replays a candidate's operations, with new memory for the buffers that it made. Gives what it leaves in `results`.
+    /// Replays a candidate's operations, with new memory for the buffers that it made. Gives what it leaves in
+    /// `results`.
     pub fn replay(&self, ops: &[Op], inputs: &Placement, results: &[&Held]) -> Result<Vec<Output>> {
         let mut needed: Vec<AllocationId> = results.iter().map(|it| it.region.allocation).collect();
         for op in ops {

@@ -37,12 +37,13 @@ impl Unwritten {
         self.0.remove(&buffer.id);
     }
 
-    /// Counted from the span's start.
+    /// The offset in the span of the first byte that nothing has written.
     pub fn first_in(&self, span: &Span) -> Option<u64> {
         Some(self.0.get(&span.buffer.id)?.first_nonzero(span.offset, span.size)? - span.offset)
     }
 
-    /// For a transfer that has been carried out. Textures have no marks, and what is read back has been checked.
+    /// Updates the marks after a transfer has been carried out. Textures have no marks, and what is read back has been
+    /// checked.
     pub fn follow(&mut self, command: &Command) {
         match command {
             Command::Copy { from, to } if to.buffer.usage == Usage::Storage && self.first_in(from).is_some() => {
@@ -59,7 +60,7 @@ impl Unwritten {
         }
     }
 
-    /// For a binding of this type. None if all of it is written.
+    /// Lends a kernel the marks of a binding of this type, or gives None if all of it is written.
     pub fn lend(&mut self, span: &Span, ty: &Type, is_writable: bool) -> Result<Option<Window>> {
         let is_needed = |marks: &&mut Contents| marks.first_nonzero(span.offset, span.size).is_some();
         let Some(marks) = self.0.get_mut(&span.buffer.id).filter(is_needed) else { return Ok(None) };
@@ -70,7 +71,7 @@ impl Unwritten {
         Ok(Some(window))
     }
 
-    /// For what was lent for writing.
+    /// Takes back the marks that were lent for a writable binding.
     pub fn give_back(&mut self, span: &Span, marks: Window) {
         if marks.get().contains(&UNWRITTEN) {
             self.0.entry(span.buffer.id).or_default().share(span.offset, marks.block, marks.range);

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use std::cell::Cell;
 use std::rc::Rc;
 
+/// How many bind groups one generation of the cache holds.
 const GENERATION: usize = 4096;
 /// A canvas gives a new texture for each frame, so far fewer groups with the app's objects are worth keeping.
 const GENERATION_WITH_APP_OBJECTS: usize = 512;
@@ -55,7 +56,8 @@ impl BindGroups {
         self.is_suspect.clone()
     }
 
-    /// One scan serves all the buffers destroyed since the last. Their ids never come back, so there is no hurry.
+    /// Drops the groups that name a destroyed buffer, or all of them after a failed submit. Ids are never reused, so a
+    /// stale group does no harm meanwhile, and one scan can serve many buffers.
     pub fn evict(&mut self) {
         let (is_suspect, destroyed) = (self.is_suspect.take(), std::mem::take(&mut self.destroyed_buffers));
         if is_suspect || !destroyed.is_empty() {

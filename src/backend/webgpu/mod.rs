@@ -98,7 +98,8 @@ impl WebGpuBackend {
         buffer
     }
 
-    /// wgpu's descriptor goes nowhere, because it is lent the result. It only holds the size against later ranges.
+    /// Makes one of the app's buffers usable through wgpu. No buffer is created, because wgpu is lent this one, but
+    /// wgpu checks later ranges against the descriptor's size.
     fn adopt_buffer(&self, buffer: &JsValue) -> wgpu::Buffer {
         let size = field(buffer, "size").as_f64().unwrap_or_default() as u64;
         self.bridge.lend(buffer);

@@ -74,7 +74,7 @@ impl WebGpuBackend {
     }
 
     pub(super) fn adopt_pipeline(&self, compilation: &JsValue, groups: u32) -> Adopted {
-        // wgpu's descriptors go nowhere, because it is lent both results.
+        // wgpu is lent both the module and the pipeline, so these descriptors never reach the browser.
         self.bridge.lend(compilation);
         let source = wgpu::ShaderSource::Wgsl("".into());
         let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });

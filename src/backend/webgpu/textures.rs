@@ -77,13 +77,14 @@ impl WebGpuBackend {
         written.map_err(|error| error!(InvalidArgument, "the browser refused the image: {}", message_of(&error)))
     }
 
-    /// This and the next go into the command encoder that wgpu made last.
+    /// The copy goes into the command encoder that wgpu made last.
     pub(super) fn encode_rows(&self, buffer: &Span, rows: &Rows, is_to_texture: bool) {
         let layout = layout(rows, buffer.offset, rows.info().padded_row_bytes());
         let (buffer, texture) = (js_object(&buffer.buffer), js_object(&rows.texture.buffer));
         self.bridge.textures().copy_rows(&buffer, &texture, &layout, is_to_texture);
     }
 
+    /// The copy goes into the command encoder that wgpu made last.
     pub(super) fn encode_texture_copy(&self, from: &GpuBuffer, to: &GpuBuffer) {
         self.bridge.textures().copy(&js_object(from), &js_object(to));
     }

@@ -48,7 +48,8 @@ impl Runtime {
         }
         let kernels = recording.kernels().iter().filter(|used| !used.is_optional).cloned().collect();
         let mut ops = recording.take_ops();
-        // With its operations taken, this leaves an enclosing recording only the new handles, and the kernels to compile.
+        // The operations have been taken, so an enclosing recording gets only the new handles and the kernels to
+        // compile.
         recording.without_launches().commit()?;
         let state = &mut *self.state();
         let graph = state.new_graph(std::mem::take(&mut ops.list), kernels, body_handles);
