@@ -41,12 +41,12 @@ pub use timing::Timed;
 use crate::backend::Backend;
 use crate::cache::Cache;
 use crate::cause::Cause;
-use crate::device::{Limit, Properties};
+use crate::device::Properties;
 use crate::error;
 use crate::error::{Code, Error, Result};
 use crate::kernel::Library;
 use crate::memory::Memory;
-use crate::stream::{Chore, FlushCause, FlushPolicy, Stream};
+use crate::stream::{Chore, FlushCause, Stream};
 use frame::Frame;
 use graph::Graphs;
 use nesting::Nesting;
@@ -106,9 +106,8 @@ impl State {
 impl Runtime {
     /// `properties` are those after the profile. `ask` must not call back into the runtime.
     pub fn new(backend: Box<dyn Backend>, properties: Properties, options: Options, ask: Rc<dyn Fn(Chore)>) -> Runtime {
-        let policy = FlushPolicy { is_on_desktop_gpu: properties.is_desktop_gpu(), ..options.flush };
-        let mut stream = Stream::new(backend, policy, options.memory_limit.unwrap_or(u64::MAX), ask);
-        stream.set_largest_buffer(properties.limits[Limit::BufferSize]);
+        let mut stream = Stream::new(backend, options.flush, options.memory_limit.unwrap_or(u64::MAX), ask);
+        stream.adapt_to(&properties);
         Runtime(Rc::new(RefCell::new(State {
             options,
             properties: properties.into(),
@@ -200,7 +199,7 @@ impl Runtime {
             return state.check_alive();
         }
         state.earlier_bind_groups += state.stream.replace_backend(backend).bind_groups_created();
-        state.stream.set_largest_buffer(properties.limits[Limit::BufferSize]);
+        state.stream.adapt_to(&properties);
         state.properties = properties.into();
         state.memory.first_serial_of_device = state.memory.next_serial;
         state.epoch.0 += 1;

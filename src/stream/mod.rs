@@ -26,6 +26,7 @@ pub(crate) use transfer::MAX_STAGED_FILL;
 use crate::backend::{Backend, Interval, Timing};
 use crate::cause::{Cause, Task, Verdict};
 use crate::command::{Bound, Command, Dispatch, Usage};
+use crate::device::{Limit, Properties};
 use crate::memory::Pool;
 use failures::Failures;
 use in_flight::InFlight;
@@ -121,8 +122,10 @@ impl Stream {
         std::mem::replace(&mut self.backend, backend)
     }
 
-    pub fn set_largest_buffer(&mut self, bytes: u64) {
-        self.pool.set_largest_buffer(bytes);
+    /// Call this for the first device, and again for each that replaces it.
+    pub fn adapt_to(&mut self, device: &Properties) {
+        self.pool.set_largest_buffer(device.limits[Limit::BufferSize]);
+        self.policy.is_on_desktop_gpu = device.is_desktop_gpu();
     }
 
     pub fn pool(&self) -> &Pool {

@@ -1,6 +1,7 @@
 //! When a batch is submitted.
 
 use crate::rig::{Rig, array};
+use sluice::device::Properties;
 use sluice::stream::{Chore, FlushCause};
 
 #[test]
@@ -79,4 +80,17 @@ fn an_empty_batch_is_not_submitted() {
     rig.runtime.flush_later();
     rig.runtime.trim();
     assert_eq!(rig.probe.calls.take(), []);
+}
+
+#[test]
+fn the_size_of_a_batch_follows_the_device_after_a_recovery() {
+    let rig = Rig::new();
+    // Each launch binds 128 MiB. A batch grows to 4 GiB on a desktop GPU, and to 512 MiB on any other.
+    for (vendor, expected) in [("nvidia", 10..15), ("apple", 60..70)] {
+        rig.replace_device(Properties { vendor: vendor.into(), ..Properties::dry() });
+        let (x, y, before) = (rig.zeros(32 << 20), rig.zeros(1), rig.flushes(FlushCause::Launches));
+        (0..256).for_each(|_| rig.launch(0, x, y).unwrap());
+        let submits = rig.flushes(FlushCause::Launches) - before;
+        assert!(expected.contains(&submits), "{submits} submits on {vendor}");
+    }
 }
