@@ -1,4 +1,4 @@
-// The kernels page's typed sample is compiled against its WGSL, bundled, and then run as any other sample is.
+// The typed kernels' sample is compiled against its WGSL, bundled, and then run as any other sample is.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as esbuild from "esbuild";
@@ -8,7 +8,8 @@ import { sluiceGpu } from "../package/support/command.js";
 import { FENCED_BLOCK, pages } from "./support/pages.js";
 import { testSamples } from "./support/test-samples.js";
 
-const blocks = [...pages.find(({ name }) => name === "docs/kernels.md").text.matchAll(FENCED_BLOCK)];
+const PAGE = "docs/typed-kernels.md";
+const blocks = [...pages.find(({ name }) => name === PAGE).text.matchAll(FENCED_BLOCK)];
 const [wgsl, code] = ["wgsl", "ts"].map((wanted) => blocks.find(([, language]) => language === wanted)[2]);
 const app = createApp({ files: { "drift.wgsl": wgsl, "sample.ts": code } });
 
@@ -23,7 +24,7 @@ const { outputFiles } = await esbuild.build({
   // esbuild drops the comments that say what is printed.
   footer: { js: code.match(/\/\/ prints: .*/g).join("\n") },
 });
-await testSamples([{ place: "docs/kernels.md", code: outputFiles[0].text }]);
+await testSamples([{ place: PAGE, code: outputFiles[0].text }]);
 
 test("the typed sample compiles", () => {
   assert.equal(sluiceGpu(app, "types", "drift.wgsl").status, 0);
