@@ -7,8 +7,10 @@ for (const { path, name } of pages) {
   test(`the relative links of ${name} lead somewhere`, () => assert.deepEqual(deadLinksOf(path), []));
 }
 
-test("the README links to every page", () => {
+// The site's manual takes its contents from these tables.
+test("the README's tables under Docs list every page once", () => {
   const [readme, ...others] = pages;
-  const missing = others.map(({ name }) => name).filter((name) => !readme.text.includes(`](${name})`));
-  assert.deepEqual(missing, []);
+  const tables = readme.text.split(/^## /m).find((section) => section.startsWith("Docs\n")) ?? "";
+  const listed = [...tables.matchAll(/^\| \[.+?\]\((.+?)\)/gm)].map(([, name]) => name);
+  assert.deepEqual(listed.sort(), others.map(({ name }) => name).sort());
 });

@@ -5,7 +5,9 @@ import { inRoot, root } from "../../../scripts/lib/paths.js";
 
 export const FENCED_BLOCK = /^```(.*)\n([^]*?)^```$/gm;
 
-export const pages = [inRoot("README.md"), ...filesUnder(inRoot("docs"), /\.md$/)].map((path) => ({
+const paths = [inRoot("README.md"), inRoot("examples/README.md"), ...filesUnder(inRoot("docs"), /\.md$/)];
+
+export const pages = paths.map((path) => ({
   path,
   name: relative(root, path),
   text: readFileSync(path, "utf8"),
