@@ -12,7 +12,7 @@ const INTRODUCTION = `# API
 
 \`npm run docs\` generates this page from the types in \`src/js/face/\`. \`sluice-gpu/inline\` has the same exports.
 \`cpu\`, \`CpuBackend\` and \`CpuOptions\` come from \`sluice-gpu/cpu\`. The unexported types behind imported
-\`.wgsl\` files are left out; [Typed kernels](kernels.md#typed-kernels) says what they do.`;
+\`.wgsl\` files are left out; [Typed kernels](typed-kernels.md) says what they do.`;
 const ENTRIES = ["index", "cpu"];
 /** Modules of which only the package's exports are shown. */
 const MACHINERY = ["types/arguments", "types/typed-kernels", "types/wgsl"];

@@ -9,7 +9,7 @@ export type { FaultPlace, KernelFault } from "./types/faults.js";
  * whose errors name a kernel's bugs by line. `profile` works as in dry mode.
  */
 export const cpu = (options?: CpuOptions): CpuBackend => {
-  // As a function declaration, webpack 5.114's minifier would drop this from `createRuntime({ backend: cpu() })`.
-  // Bundlers recognise exactly this form, and copy the file.
+  // `cpu` is an arrow, because webpack 5.114's minifier drops a declared function from `{ backend: cpu() }`.
+  // Bundlers recognise exactly this form of `new URL`, and copy the file.
   return backendOf(options, () => outsideViteCache(new URL("./sluice_cpu_bg.wasm", import.meta.url)));
 };

@@ -79,7 +79,7 @@ export function describe(value: unknown): string {
   return `${/^[AEIO]/.test(name) ? "an" : "a"} ${name}`;
 }
 
-/** @internal */
+/** @internal The error for an argument of the wrong kind. `what` names the argument. */
 export function mismatch(what: string, expected: string, given: unknown): SluiceError {
   return new SluiceError("invalid-argument", `${what}: expected ${expected}, got ${describe(given)}`);
 }
@@ -94,24 +94,4 @@ export function wrongThis(name: string, self: unknown): SluiceError {
 /** @internal */
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
-}
-
-/** @internal The wasm takes a count as a plain number, and checks its range. */
-export function checkIsNumber(what: string, count: unknown): void {
-  if (typeof count !== "number") throw mismatch(what, "a non-negative integer", count);
-}
-
-/** @internal */
-export function checkSynchronous(what: string, body: unknown): void {
-  // Async functions and generators have a tag.
-  if (typeof body !== "function" || Symbol.toStringTag in body) throw mismatch(what, "a synchronous function", body);
-}
-
-/** @internal For the options that never reach the wasm, which checks all others. */
-export function checkOnlyOption(what: string, options: unknown, known: string): void {
-  if (options == null) return;
-  if (className(options) !== "Object") throw mismatch(what, `an object with the option "${known}"`, options);
-  for (const [name, value] of Object.entries(options)) {
-    if (name !== known && value != null) throw mismatch(what, `only the option "${known}"`, name);
-  }
 }

@@ -12,6 +12,8 @@ export type { Graph } from "./types/graph.js";
 export type { Runtime } from "./types/runtime.js";
 export type { ArgsOf, EntryPointOf, KernelOf, KernelOptionsOf, ModuleOf, StandInOf } from "./types/typed-kernels.js";
 export type { Wgsl } from "./types/wgsl.js";
+
+// Whatever these files export is public, and so is promised to stay from its first release on.
 export type * from "./types/tuning.js";
 export type * from "./types/api.js";
 export type * from "./types/gemm.js";

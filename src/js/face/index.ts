@@ -7,6 +7,6 @@ export * from "./exports.js";
 
 /** Loads the wasm on first use. Runtimes share no state. */
 export function createRuntime(options?: RuntimeOptions): Promise<Runtime> {
-  // Bundlers recognise exactly this form, and copy the file.
+  // Bundlers recognise exactly this form of `new URL`, and copy the file.
   return openRuntime(options, () => outsideViteCache(new URL("./sluice_bg.wasm", import.meta.url)));
 }

@@ -23,7 +23,7 @@ export function panic(gpu: Runtime): void {
   link.enter(() => link.instance.glue.panic());
 }
 
-/** Of all the wasm instances together. */
+/** The memory of all the wasm instances together. */
 export function wasmMemoryBytes(): number {
   return Instance.all.reduce((bytes, { memory }) => bytes + memory.buffer.byteLength, 0);
 }

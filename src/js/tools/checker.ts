@@ -14,6 +14,7 @@ type Glue = ReturnType<typeof newGlue>;
 
 let module: WebAssembly.Module | undefined;
 let working: Glue | undefined;
+let lastPanic: string | undefined;
 
 export const isError = ({ severity }: Finding): boolean => severity === "error";
 
@@ -33,8 +34,6 @@ export function declare(text: string): { declaration?: string; findings: Finding
 }
 
 export const firstLineOfDeclarations = (): string => instance().firstLineOfDeclarations();
-
-let lastPanic: string | undefined;
 
 function instance(): Glue {
   if (working) return working;

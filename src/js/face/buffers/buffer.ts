@@ -1,8 +1,9 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { DTYPES, type DType, ELEMENT_BYTES, type Host, type TypedArrayOf } from "../values/arrays.js";
+import { DTYPES, type DType, ELEMENT_BYTES, type HostArray, type TypedArrayOf } from "../values/arrays.js";
 import { dtypeOfArray, newArray, toBulk } from "../values/arrays.js";
+import { checkIsNumber } from "../values/checks.js";
 import { supportUsing } from "../disposable.js";
-import { SluiceError, checkIsNumber, mismatch, wrongThis } from "../errors.js";
+import { SluiceError, mismatch, wrongThis } from "../errors.js";
 import { Handle, type SliceTokens } from "./handle.js";
 import type { DeviceTexture } from "./texture.js";
 import type { Session } from "../wasm/session.js";
@@ -111,7 +112,7 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
    * `write`, `fill` and `copyFrom` take effect in call order with launches. `offset` is into this buffer, and the whole
    * source must fit. Only plain arrays are converted. None of them may split a 4-byte word shared with other data.
    */
-  write(data: Host<T> | readonly number[], offset?: number): void {
+  write(data: HostArray<T> | readonly number[], offset?: number): void {
     const { session, dtype } = handleOf(this);
     const bulk = toBulk(session, data, dtype);
     session.call((core, at) => core.write(at, bulk.dtype, bulk.bytes), [this, offset]);
@@ -138,8 +139,8 @@ export class DeviceBuffer<T extends DType = DType> implements Disposable {
    */
   read(): Promise<TypedArrayOf<ArrayBuffer>[T]>;
   /** Reads into an array of this buffer's dtype and length. For large data this is several times faster. */
-  read<A extends Host<T>>(into: A): Promise<A>;
-  read(into?: Host<T>): Promise<unknown> {
+  read<A extends HostArray<T>>(into: A): Promise<A>;
+  read(into?: HostArray<T>): Promise<unknown> {
     const handle = Handle.ofBuffer(Object(this));
     if (!handle) return Promise.reject(wrongThis("DeviceBuffer", this));
     return handle.read(this, () => {

@@ -28,7 +28,7 @@ export class Collector {
     this.#isScheduled = true;
   }
 
-  /** The registry frees its own records only in a later task, which a loop of awaits may never reach. */
+  /** Unregisters at once. The registry frees records only in a later task, which a loop of awaits may never reach. */
   forget(handle: Handle): void {
     handle.isGone = true;
     if (handle.isRegistered) this.#registry.unregister(handle);

@@ -1,4 +1,4 @@
-import { mismatch } from "../errors.js";
+import { SluiceError, mismatch } from "../errors.js";
 import { bytesOf } from "../values/arrays.js";
 import type { Session } from "../wasm/session.js";
 
@@ -57,7 +57,7 @@ export class Handle {
   }
 
   checkNotStale(): void {
-    if (this.isStale) throw this.session.staleBufferError();
+    if (this.isStale) throw staleBufferError();
   }
 
   is(slice: SliceTokens): boolean {
@@ -76,7 +76,7 @@ export class Handle {
   setLabel(self: object, label: string): void {
     const { owner } = this;
     if (typeof label !== "string") throw mismatch("label", "a string", label);
-    // The wasm knows a view by its range, so it would take this one for its owner.
+    // The wasm knows a view by its range, so it would take a view of the whole buffer for the owner, and relabel that.
     const isWhole = this !== owner && this.dtype === owner.dtype && this.length === owner.length;
     if (!isWhole && !this.isStale) this.session.callIfUsable((core, at) => core.setLabel(at), [self, label]);
     this.label = label;
@@ -111,9 +111,14 @@ export class Handle {
   dispose(): void {
     if (this.owner !== this) return;
     const { session, id } = this;
+    // A handle that is disposed in a recording comes back if that is undone, so the collector must go on watching it.
     const mayComeBack = !this.isStale && session.callIfUsable((core) => core.disposeHandle(id)) === false;
     if (!mayComeBack) session.collector.forget(this);
   }
+}
+
+function staleBufferError(): SluiceError {
+  return new SluiceError("device-lost", "the buffer was on a device that is gone; upload its data again");
 }
 
 /**

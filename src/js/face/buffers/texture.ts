@@ -2,8 +2,8 @@
 import { supportUsing } from "../disposable.js";
 import { SluiceError, mismatch, wrongThis } from "../errors.js";
 import type { TextureFormat, TextureImage, WebGpuTexture } from "../types/webgpu.js";
-import { DTYPES, ELEMENT_BYTES, bytesOf, isView, newArray, uploadable } from "../values/arrays.js";
-import { isBeyondTheBrowser, pixelsOf, sizeOfImage } from "../values/images.js";
+import { ELEMENT_BYTES, U8, bytesOf, isView, newArray, uploadable } from "../values/arrays.js";
+import { browserCannotCopy, pixelsOf, sizeOfImage } from "../values/images.js";
 import type { Session } from "../wasm/session.js";
 import type { DeviceBuffer } from "./buffer.js";
 import { Handle, type SliceTokens, type TextureFacts } from "./handle.js";
@@ -86,7 +86,7 @@ export class DeviceTexture implements Disposable {
       return session.call((core, at) => core.writeTexels(at, bytes), [this]);
     }
     const [width, height] = sizeOfImage(source);
-    const needsPixels = !session.call((core) => core.isReal()) || isBeyondTheBrowser(source);
+    const needsPixels = !session.call((core) => core.isReal()) || browserCannotCopy(source);
     const pixels = needsPixels ? pixelsOf(source, width, height) : undefined;
     session.call((core, at) => core.writeImage(at, source, width, height, pixels), [this]);
   }
@@ -98,7 +98,7 @@ export class DeviceTexture implements Disposable {
     if (!handle?.texture) return Promise.reject(wrongThis("DeviceTexture", this));
     return handle.read(this, () => {
       if (isView(into)) throw mismatch("read", "no array, as a texture's read makes its own", into);
-      const bytes = newArray(DTYPES.indexOf("u8"), handle.length * ELEMENT_BYTES[handle.dtype]);
+      const bytes = newArray(U8, handle.length * ELEMENT_BYTES[handle.dtype]);
       return [bytes as Uint8Array<ArrayBuffer>, handle.dtype];
     });
   }

@@ -1,28 +1,8 @@
 import { type Diagnostic, className, mismatch, wrongThis } from "../errors.js";
-import type {
-  CountGrid,
-  Grid,
-  Kernel,
-  KernelArgs,
-  KernelBinding,
-  KernelModule,
-  KernelOptions,
-} from "../types/kernels.js";
+import type { CountGrid, Grid, Kernel, KernelArgs, KernelBinding, KernelModule } from "../types/kernels.js";
 import { bytesOf } from "../values/arrays.js";
-import type { Source } from "./module.js";
+import type { KernelChoice, KernelFacts, ModuleSource } from "./module-source.js";
 import { type StandInCall, standInFor } from "./stand-in.js";
-
-export type Options = KernelOptions & { entryPoint?: string };
-
-/** As `KernelFacts` in `src/js/kernels.rs`. */
-export interface KernelFacts {
-  id: number;
-  label: string;
-  workgroupSize: [number, number, number];
-  workgroupMemoryBytes: number;
-  bindings: [name: string, Omit<KernelBinding, "pack" | "unpack">][];
-  constants: [name: string, value: number | boolean][];
-}
 
 export class ModuleKernel implements Kernel {
   readonly label: string;
@@ -30,16 +10,16 @@ export class ModuleKernel implements Kernel {
   readonly workgroupSize: readonly [number, number, number];
   readonly workgroupMemoryBytes: number;
   readonly bindings: Readonly<Record<string, KernelBinding>>;
-  readonly #source: Source;
-  readonly #options: Options;
-  /** Those of the bindings, in the order in which the wasm takes their arguments. */
+  readonly #source: ModuleSource;
+  readonly #options: KernelChoice;
+  /** The names of the bindings, in the order in which the wasm takes their arguments. */
   readonly #names: readonly string[];
   readonly #constants: object;
-  /** It lapses when the wasm's cache drops the kernel, and with the device. */
+  /** The wasm's id for the kernel. It lapses when the wasm's cache drops the kernel, and with the device. */
   #id = 0;
   #generation = 0;
 
-  constructor(module: KernelModule, source: Source, options: Options) {
+  constructor(module: KernelModule, source: ModuleSource, options: KernelChoice) {
     this.#source = source;
     this.#options = options;
     const facts = this.#renew();
@@ -54,7 +34,7 @@ export class ModuleKernel implements Kernel {
     Object.freeze(this);
   }
 
-  static #sourceOf(self: ModuleKernel): Source {
+  static #sourceOf(self: ModuleKernel): ModuleSource {
     if (!(#source in Object(self))) throw wrongThis("Kernel", self);
     return self.#source;
   }
@@ -75,7 +55,7 @@ export class ModuleKernel implements Kernel {
   }
 
   #renew(): KernelFacts {
-    const facts = this.#source.take(this.#options);
+    const facts = this.#source.takeKernel(this.#options);
     [this.#id, this.#generation] = [facts.id, this.#source.session.generation];
     return facts;
   }
@@ -106,10 +86,11 @@ export class ModuleKernel implements Kernel {
     const standIn = session.standIns.size > 0 ? standInFor(session, this.label, args, this.#constants) : undefined;
     const values = this.#valuesOf(args ?? {}, grid, standIn);
     if (this.#generation !== session.generation) this.#renew();
+    // The wasm answers false if its cache has dropped the kernel.
     while (!session.call((core, at) => core.launch(at, this.#id, standIn?.call), values)) this.#renew();
   }
 
-  /** As `launch` in `src/js/launch.rs` takes them. */
+  /** The values of a launch, in the order in which `launch` in `src/js/launch.rs` takes them. */
   #valuesOf(args: KernelArgs, grid: Grid | CountGrid, standIn: StandInCall | undefined): unknown[] {
     if (className(args) !== "Object") throw mismatch(`kernel "${this.label}"`, "an object of arguments", args);
     const names = this.#names;

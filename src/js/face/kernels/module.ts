@@ -2,63 +2,23 @@ import { type Diagnostic, className, mismatch, wrongThis } from "../errors.js";
 import type { Kernel, KernelModule, KernelOptions } from "../types/kernels.js";
 import { snapshot } from "../values/fields.js";
 import type { Session } from "../wasm/session.js";
-import { type KernelFacts, ModuleKernel, type Options } from "./kernel.js";
+import { ModuleKernel } from "./kernel.js";
+import { type KernelChoice, ModuleSource } from "./module-source.js";
 import { Recent } from "./recent.js";
 
 const MAX_KERNELS_OF_A_MODULE = 1024;
 
-/** What a module and its kernels share. */
-export class Source {
-  readonly session: Session;
-  readonly entryPoints: readonly string[];
-  readonly #text: string;
-  /** It lapses when the wasm's cache drops the module, and with the device. */
-  #id = 0;
-  #generation = 0;
-
-  constructor(session: Session, text: string) {
-    session.call((core) => core.checkTextLength(text.length));
-    this.session = session;
-    this.#text = text;
-    this.entryPoints = Object.freeze(this.#renew());
-  }
-
-  #renew(): string[] {
-    const facts: { id: number; entryPoints: string[] } = this.session.call((core) => core.module(this.#text));
-    [this.#id, this.#generation] = [facts.id, this.session.generation];
-    return facts.entryPoints;
-  }
-
-  #liveId(): number {
-    const { session } = this;
-    if (!session.call((core) => core.hasModule(this.#id)) || this.#generation !== session.generation) this.#renew();
-    return this.#id;
-  }
-
-  take(options: Options): KernelFacts {
-    const id = this.#liveId();
-    return this.session.call((core, at) => core.kernel(at, id), [options]);
-  }
-
-  compile(kernels: readonly Options[]): Promise<Diagnostic[]> {
-    return this.session.wait(() => {
-      const id = this.#liveId();
-      return this.session.call((core, at) => core.compile(at, id), [kernels]);
-    });
-  }
-}
-
 export class Module implements KernelModule {
   readonly entryPoints: readonly string[];
-  readonly #source: Source;
-  readonly #kernels = new Recent<{ kernel: Kernel; options: Options }>(MAX_KERNELS_OF_A_MODULE);
+  readonly #source: ModuleSource;
+  readonly #kernels = new Recent<{ kernel: Kernel; options: KernelChoice }>(MAX_KERNELS_OF_A_MODULE);
 
   constructor(session: Session, text: string) {
-    this.#source = new Source(session, text);
+    this.#source = new ModuleSource(session, text);
     this.entryPoints = this.#source.entryPoints;
   }
 
-  static #sourceOf(self: Module): Source {
+  static #sourceOf(self: Module): ModuleSource {
     if (!(#source in Object(self))) throw wrongThis("KernelModule", self);
     return self.#source;
   }
@@ -71,7 +31,7 @@ export class Module implements KernelModule {
     const source = Module.#sourceOf(this);
     if (given !== undefined && typeof given !== "object") throw mismatch("options", "an object", given);
     source.session.checkAlive();
-    const options: Options = { ...snapshot(given) };
+    const options: KernelChoice = { ...snapshot(given) };
     if (entryPoint !== undefined) options.entryPoint = entryPoint;
     if (options.constants) options.constants = snapshot(options.constants);
     return this.#kernels.get(keyOf(options), () => ({ kernel: new ModuleKernel(this, source, options), options }))

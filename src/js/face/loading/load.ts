@@ -2,6 +2,7 @@ import { type DeviceBuffer, ownerOf } from "../buffers/buffer.js";
 import { SluiceError, messageOf, mismatch } from "../errors.js";
 import type { LoadOptions } from "../types/api.js";
 import { type DType, ELEMENT_BYTES, dtypeCode } from "../values/arrays.js";
+import { checkIsFunction, checkIsSignal } from "../values/checks.js";
 import { snapshot } from "../values/fields.js";
 import type { Session } from "../wasm/session.js";
 import { Pieces } from "./pieces.js";
@@ -17,8 +18,8 @@ export async function load<T extends DType>(
   const options = snapshot(givenOptions) ?? {};
   if (Object.getPrototypeOf(options) !== Object.prototype) throw mismatch("load", "an object of options", options);
   const { length, signal, onProgress } = options;
-  if (signal != null && typeof signal.throwIfAborted !== "function") throw mismatch("signal", "an AbortSignal", signal);
-  if (onProgress != null && typeof onProgress !== "function") throw mismatch("onProgress", "a function", onProgress);
+  if (signal != null) checkIsSignal(signal);
+  if (onProgress != null) checkIsFunction("onProgress", onProgress);
 
   const source = sourceOf(given);
   const exactBytes = typeof length === "number" ? length * ELEMENT_BYTES[code] : source.size;

@@ -1,13 +1,12 @@
 import { SluiceError, messageOf } from "../errors.js";
-import { DTYPES, newArray } from "../values/arrays.js";
+import { U8, newArray } from "../values/arrays.js";
 import type { Source } from "./source.js";
 
 /** Chunks that are always ready would otherwise keep the page from its other tasks. */
 const MOST_MS_WITHOUT_PAUSE = 8;
-const U8 = DTYPES.indexOf("u8");
 const NO_BYTES = new Uint8Array();
 
-export type OnProgress = (bytes: number, total: number) => void;
+type OnProgress = (bytes: number, total: number) => void;
 
 /** Cuts and joins a source's chunks into the pieces that the wasm asks for, through `src/js/load.rs`. */
 export class Pieces {
@@ -17,7 +16,7 @@ export class Pieces {
   #stop: { reason: unknown } | undefined;
   readonly #source: Source;
   readonly #onProgress: OnProgress | undefined;
-  /** What the length must be, where that is known. */
+  /** What the length in bytes must be, where that is known. */
   readonly #exactBytes: number | undefined;
 
   #chunk: Uint8Array = NO_BYTES;
@@ -68,7 +67,7 @@ export class Pieces {
     this.#reportEnd();
   }
 
-  /** By a message, since timers are slow to fire, and a test runner may have faked them. jsdom has no such channel. */
+  /** Yields by a message, since timers are slow to fire, and may be a test runner's fakes. jsdom has no channels. */
   async #pause(): Promise<void> {
     if (typeof MessageChannel !== "undefined") {
       const { port1, port2 } = new MessageChannel();
@@ -78,7 +77,10 @@ export class Pieces {
     this.#lastPause = performance.now();
   }
 
-  /** It also covers the piece before, which was a view of the chunk while the wasm copied it. */
+  /**
+   * Throws if the load was stopped, or the chunk has lost its memory. That also vouches for the piece before, which was
+   * a view of the chunk while the wasm copied it.
+   */
   #check(): void {
     if (this.#stop) throw this.#stop.reason;
     // In Node 20, optimised code may still see the old length of a detached array, but not that of its buffer.

@@ -4,6 +4,7 @@ import { newGlue } from "#wasm-glue";
 import { className, mismatch } from "../errors.js";
 import type { RuntimeOptions } from "../types/api.js";
 import type { FaultPlace } from "../types/faults.js";
+import { checkIsFunction } from "../values/checks.js";
 import { snapshot } from "../values/fields.js";
 import { type Wasm, loadWasm } from "../wasm/load.js";
 import { CPU_BACKEND, type CpuRequest, type WasmSource } from "../wasm/sources.js";
@@ -31,7 +32,7 @@ export async function loadBackend({ backend, wasm }: RuntimeOptions, ownWasm: ()
   const given = request.options ?? {};
   if (className(given) !== "Object") throw mismatch("cpu", "an object of options", given);
   const { onPrint, wasm: source, ...rest } = { ...snapshot(given) } as { onPrint?: Printer; wasm?: WasmSource };
-  if (onPrint != null && typeof onPrint !== "function") throw mismatch("onPrint", "a function", onPrint);
+  if (onPrint != null) checkIsFunction("onPrint", onPrint);
   const cpu = { settings: { ...rest, onPrint: onPrint != null }, print: onPrint ?? printToConsole };
   return { wasm: await loadWasm(request.build, source), cpu };
 }

@@ -24,10 +24,10 @@ export async function connect(
   const gpu: GPU | undefined = options.gpu ?? globalThis.navigator?.gpu;
   if (given) {
     if (typeof given.createBuffer !== "function") throw mismatch("device", "a GPUDevice", given);
-    return describe(given, given.adapterInfo, gpu, false);
+    return connectionTo(given, given.adapterInfo, gpu, false);
   }
   const { device, adapter } = await requestDevice(gpu, options, allowance);
-  return describe(device, adapter.info, gpu, true);
+  return connectionTo(device, adapter.info, gpu, true);
 }
 
 /** A browser that predates compatibility mode lacks the core feature too, though all its devices are core. */
@@ -40,7 +40,7 @@ function isCompatibility(device: GPUDevice): boolean {
   return texture?.textureBindingViewDimension !== undefined;
 }
 
-function describe(
+function connectionTo(
   device: GPUDevice,
   info: GPUAdapterInfo | undefined,
   gpu: GPU | undefined,

@@ -1,7 +1,8 @@
 import { Handle, buffersIn } from "../buffers/handle.js";
 import { supportUsing } from "../disposable.js";
-import { SluiceError, checkSynchronous, className, mismatch, wrongThis } from "../errors.js";
+import { SluiceError, className, mismatch, wrongThis } from "../errors.js";
 import type { Graph } from "../types/graph.js";
+import { checkSynchronous } from "../values/checks.js";
 import type { Session } from "../wasm/session.js";
 
 export function capture<R>(session: Session, body: () => R): Graph<R> {
@@ -57,7 +58,7 @@ class CapturedGraph<R> implements Graph<R> {
     // Anything else may be what an event or a timer passes to its callback.
     if (className(args) === "Object")
       throw mismatch("launch", "no arguments; write to the graph's inputs instead", args);
-    session.checkUsable();
+    session.checkNotClosed();
     if (isStale) throw new SluiceError("device-lost", "the graph was on a device that is gone; capture it again");
     session.call((core) => core.launchGraph(id));
   }

@@ -3,6 +3,7 @@ import { Waiter } from "../../../backend/webgpu/waiter.js";
 import { SluiceError, mismatch } from "../errors.js";
 import { TuningStore } from "../tuning/store.js";
 import type { DeviceLoss, RuntimeOptions, StandIn } from "../types/api.js";
+import { checkIsFunction } from "../values/checks.js";
 import { snapshot } from "../values/fields.js";
 import type { Link } from "../wasm/link.js";
 import { Session } from "../wasm/session.js";
@@ -48,6 +49,7 @@ export class Lifecycle {
       throw mismatch("initialTuning", "the text from `exportTuning()`", initialTuning);
     }
     const standIns = readStandIns(options.standIns);
+    // The face reads these options itself, so the wasm gets none of them.
     const forTheFace = {
       device: null,
       gpu: null,
@@ -71,7 +73,7 @@ export class Lifecycle {
     return this.#current;
   }
 
-  /** At the start, and again whenever the wasm instance has failed. */
+  /** Runs at the start, and again in `recover` if the wasm instance has failed. */
   async #openInNewInstance(given: GPUDevice | undefined): Promise<void> {
     const { session } = this;
     let opened: [Connection | undefined, Bridge | undefined] | undefined;
@@ -130,7 +132,7 @@ export class Lifecycle {
     this.#current = { connection, bridge, properties, lost: watcher.lost, end };
     if (connection) watcher.watch(connection.device, new WeakRef(this.#current));
     await this.#tuningStore.load();
-    session.checkUsable();
+    session.checkNotClosed();
   }
 
   recover(given: GPUDevice | undefined): Promise<void> {
@@ -140,7 +142,7 @@ export class Lifecycle {
 
   async #recover(given: GPUDevice | undefined): Promise<void> {
     const { session } = this;
-    session.checkUsable();
+    session.checkNotClosed();
     if (this.#current.connection?.isOurs === false && !given) {
       const message = "this runtime uses the app's own device, so `recover` needs a new `device`";
       throw new SluiceError("invalid-argument", message);
@@ -174,7 +176,7 @@ function readStandIns(standIns: unknown): Map<string, StandIn | undefined> {
   }
   const entries = Object.entries(snapshot(standIns) ?? {});
   for (const [label, standIn] of entries) {
-    if (standIn != null && typeof standIn !== "function") throw mismatch(`standIns: "${label}"`, "a function", standIn);
+    if (standIn != null) checkIsFunction(`standIns: "${label}"`, standIn);
   }
   return new Map(entries);
 }

@@ -60,7 +60,8 @@ async function requestAdapter(gpu: GPU, options: RuntimeOptions, allowance: Allo
 
 function isWanted(feature: string, { features, isCompatibility }: Allowance): boolean {
   if (feature === CORE_FEATURE) return !isCompatibility;
-  // Sluice hides the others by itself, and the app's own passes may use them. It cannot see the format behind a view.
+  // A feature that the profile hides is still requested, for the app's own passes, and Sluice refuses its use. It
+  // cannot refuse filtering, because it does not see the format behind a texture view. So the device must lack it.
   if (feature === FILTERING_FEATURE) return features?.includes(feature) ?? true;
   return COMPUTE_FEATURES.test(feature);
 }

@@ -1,4 +1,5 @@
-import { SluiceError, mismatch } from "../errors.js";
+import { SluiceError } from "../errors.js";
+import { checkIsFunction } from "../values/checks.js";
 import type { Session } from "../wasm/session.js";
 import type { Trace, TraceEntry } from "../types/api.js";
 
@@ -10,13 +11,13 @@ interface TimedEntry {
 }
 
 export async function trace<R>(session: Session, body: () => R): Promise<Trace<R>> {
-  if (typeof body !== "function") throw mismatch("trace", "a function", body);
+  checkIsFunction("trace", body);
   const id = session.call((core) => core.beginTrace());
   const { generation } = session;
   let result: R | Awaited<R>;
   try {
     result = body();
-    // Only then, so that a synchronous body's trace holds nobody else's work.
+    // An await would let other code run, and its work would get into the trace of a synchronous body.
     if (typeof (result as PromiseLike<unknown> | undefined)?.then === "function") result = await result;
   } catch (error) {
     if (generation === session.generation) void session.callIfUsable((core) => core.endTrace(id));
@@ -28,8 +29,8 @@ export async function trace<R>(session: Session, body: () => R): Promise<Trace<R
   return { result: await result, entries: timed.map(({ entry }) => entry), chromeTrace: () => chromeTrace(timed) };
 }
 
-const CALLS = 1;
-const GPU = 2;
+const CALLS_TRACK = 1;
+const GPU_TRACK = 2;
 
 /** The two clocks have no common origin, so the GPU's track starts at the first submit. */
 function chromeTrace(timed: readonly TimedEntry[]): string {
@@ -44,7 +45,7 @@ function chromeTrace(timed: readonly TimedEntry[]): string {
     tid,
     args: { name },
   });
-  const traceEvents = [track(CALLS, "Sluice calls"), track(GPU, "GPU")];
+  const traceEvents = [track(CALLS_TRACK, "Sluice calls"), track(GPU_TRACK, "GPU")];
   let ts = -1;
   for (const { entry, hostMs, gpuStartMs } of timed) {
     const event = {
@@ -56,11 +57,11 @@ function chromeTrace(timed: readonly TimedEntry[]): string {
     };
     // A coarse clock gives many calls one time. Each gets a microsecond, to keep their order visible.
     ts = Math.max(ts + 1, (hostMs - origin) * 1000);
-    traceEvents.push({ ...event, tid: CALLS, ts, dur: 1 });
+    traceEvents.push({ ...event, tid: CALLS_TRACK, ts, dur: 1 });
     if (entry.kind === "launch" && gpuStartMs !== undefined) {
       traceEvents.push({
         ...event,
-        tid: GPU,
+        tid: GPU_TRACK,
         ts: (firstSubmit + gpuStartMs - gpuOrigin) * 1000,
         dur: (entry.gpuMs ?? 0) * 1000,
       });

@@ -16,7 +16,7 @@ export const bucketText = (number: number): string => BUCKETS[bucketCode(number)
 export interface LongList {
   /** Its part of the key. */
   text: string;
-  /** No list with another text has the same. */
+  /** A short name for `text`: two lists with one serial have the same text. */
   serial: number;
 }
 

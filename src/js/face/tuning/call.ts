@@ -19,7 +19,7 @@ export class Call<A, C, R> {
   result: R | undefined;
   readonly #definition: Definition<A, C, R>;
   readonly #args: A;
-  /** It is made at once, so that a faulty `key` function fails before there is any winner too. */
+  /** The app's own key. It is made at once, so that a faulty `key` function fails even while there is no winner. */
   readonly #ownKey: string | undefined;
 
   constructor(definition: Definition<A, C, R>, args: A) {

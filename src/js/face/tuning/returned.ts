@@ -53,8 +53,8 @@ function unlessItThrows<T>(look: () => T): T | undefined {
 /** Fields and a Map's strings go by name, so that the order in which a configuration set them does not matter. */
 function contentsOf(container: object): unknown[] {
   if (Array.isArray(container)) return Object.values(container);
-  const fields = propertiesOf(container).map(({ value }): unknown => value);
-  // The tag is what a Map or a Set of another realm has too.
+  const fields = descriptorsOf(container).map(({ value }): unknown => value);
+  // Unlike `instanceof`, the tag also finds a Map or a Set of another realm.
   const tag = Object.prototype.toString.call(container);
   if (tag === "[object Set]") return [...(container as Set<unknown>), ...fields];
   if (tag === "[object Map]") return [...[...(container as Map<unknown, unknown>)].sort(byName).flat(), ...fields];
@@ -70,14 +70,14 @@ function valuesOfGetters(instance: object): unknown[] {
 }
 
 function gettersOf(instance: object): (() => unknown)[] {
-  const getters = Array.isArray(instance) ? [] : propertiesOf(instance);
+  const getters = Array.isArray(instance) ? [] : descriptorsOf(instance);
   for (const prototype of prototypesOf(instance)) {
-    getters.push(...propertiesOf(prototype));
+    getters.push(...descriptorsOf(prototype));
   }
   return getters.flatMap(({ get }) => get ?? []);
 }
 
-function propertiesOf(owner: object): PropertyDescriptor[] {
+function descriptorsOf(owner: object): PropertyDescriptor[] {
   const names = [...Object.getOwnPropertyNames(owner).sort(), ...Object.getOwnPropertySymbols(owner)];
   return names.flatMap((name) => Object.getOwnPropertyDescriptor(owner, name) ?? []);
 }

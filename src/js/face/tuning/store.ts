@@ -16,7 +16,7 @@ export class TuningStore {
     this.#persists = persists;
   }
 
-  /** For each new device. What was measured on this very machine comes last, and so prevails. */
+  /** Gives the wasm the winners for a new device. What was measured on this machine comes last, and so prevails. */
   async load(): Promise<void> {
     const session = this.#session;
     const stored = this.#persists ? await loadDocuments(session.call((core) => core.tuningIdentity())) : [];

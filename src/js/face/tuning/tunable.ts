@@ -1,5 +1,6 @@
-import { checkOnlyOption, checkSynchronous, mismatch } from "../errors.js";
+import { mismatch } from "../errors.js";
 import type { Rehearsal, Tunable, TunableSpec, TuneOptions, TuneReport } from "../types/tuning.js";
+import { checkIsFunction, checkIsSignal, checkOnlyOption, checkSynchronous } from "../values/checks.js";
 import type { Session } from "../wasm/session.js";
 import { Call } from "./call.js";
 import { countConfigs, describeConfigs } from "./configs.js";
@@ -104,11 +105,9 @@ function toReport<C>({ name, best, source, results }: RawReport, configs: readon
 
 function progressOf(options: TuneOptions | undefined, reportOf: (raw: RawReport) => TuneReport): Progress {
   const { signal, onProgress, onResults } = options ?? {};
-  if (signal !== undefined && typeof signal?.throwIfAborted !== "function")
-    throw mismatch("signal", "an AbortSignal", signal);
-  for (const [name, callback] of Object.entries({ onProgress, onResults })) {
-    if (callback !== undefined && typeof callback !== "function") throw mismatch(name, "a function", callback);
-  }
+  if (signal !== undefined) checkIsSignal(signal);
+  if (onProgress !== undefined) checkIsFunction("onProgress", onProgress);
+  if (onResults !== undefined) checkIsFunction("onResults", onResults);
   return (done, total, soFar) => {
     signal?.throwIfAborted();
     if (soFar) options?.onResults?.(reportOf(soFar).results, soFar.name);

@@ -1,6 +1,6 @@
 import type { DeviceBuffer } from "../buffers/buffer.js";
 import type { Float } from "./api.js";
-import type { Snippet } from "./primitives.js";
+import type { SnippetOptions } from "./primitives.js";
 
 /**
  * c = alpha · op(a) · op(b) + beta · c. Row-major; op(a) is m×k and op(b) is k×n. Sums are kept in f32. With beta 0,
@@ -44,9 +44,12 @@ export interface GemmLayout extends Pick<
   strideC?: number | readonly [number, number];
 }
 
-/** All that a product with a float result can take. Sums are kept in f32, or exactly where two 8-bit inputs cannot pass i32. */
-export interface WiderGemmOptions<T extends Float = Float>
-  extends GemmLayout, Snippet, Pick<GemmOptions<T>, "alpha" | "beta" | "c" | "dtype"> {
+/**
+ * All that a product with a float result can take, which includes `GemmOptions`. Sums are kept in f32. Those of two
+ * 8-bit inputs are kept exactly, as long as they cannot overflow i32.
+ */
+export interface FloatGemmOptions<T extends Float = Float>
+  extends GemmLayout, SnippetOptions, Pick<GemmOptions<T>, "alpha" | "beta" | "c" | "dtype"> {
   /**
    * WGSL statements, run once on each f32 result `c`, after alpha and beta and before it is stored, with `row`, `column`,
    * `batch` (for a pair, outer · inner count + inner) and `args`: "c = max(c + bias[column], 0.0);" with

@@ -35,8 +35,8 @@ export type Grid =
 export type Count = DeviceBuffer<"u32">;
 
 /**
- * As many threads along x as a `Count` says, rounded up to whole workgroups, so the kernel guards as ever. It works
- * past `maxComputeWorkgroupsPerDimension` too. The kernel may bind the count, and write it.
+ * As many threads along x as a `Count` says, rounded up to whole workgroups, so the kernel must guard against the
+ * extra ones. It works past `maxComputeWorkgroupsPerDimension` too. The kernel may bind the count, and write it.
  */
 export interface CountGrid {
   threads: Count;

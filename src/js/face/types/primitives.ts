@@ -16,20 +16,20 @@ export interface BuiltinOptions {
  * `i`; `{ array: buffer }` or `{ atomic: buffer }`, to index freely; a boolean; a number or two to four of them, which
  * are f32; or those as `{ u32: … }` or `{ i32: … }`.
  */
-export interface Snippet extends BuiltinOptions {
+export interface SnippetOptions extends BuiltinOptions {
   args?: KernelArgs;
   /** WGSL functions, constants and structs that the snippet may use. */
   prelude?: string;
 }
 
-export interface ElementwiseOptions extends Omit<Snippet, "args"> {
+export interface ElementwiseOptions extends Omit<SnippetOptions, "args"> {
   /** For calls in which no buffer is taken element by element. */
   length?: number;
   /** Only this many leading elements take part. The rest stay as they are. */
   count?: Count;
 }
 
-export interface ReduceOptions<T extends Word = Word> extends Snippet {
+export interface ReduceOptions<T extends Word = Word> extends SnippetOptions {
   /** The elements that give one result. Default: all. */
   segment?: number;
   /** `x` is [outer, segment, inner], and the result [outer, inner]. */
@@ -69,7 +69,7 @@ export interface TopKOptions extends BuiltinOptions {
   smallest?: boolean;
 }
 
-export interface CompactOptions extends Snippet {
+export interface CompactOptions extends SnippetOptions {
   /** Also gives the place in `x` of each element that is kept. */
   indices?: boolean;
   /** Only this many leading elements take part. */

@@ -1,5 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import type { DType, DTypeOf, Host } from "../values/arrays.js";
+import type { DType, DTypeOf, HostArray } from "../values/arrays.js";
 import type { DeviceBuffer } from "../buffers/buffer.js";
 import type { DeviceTexture } from "../buffers/texture.js";
 import type { DeviceProperties } from "../runtime/properties.js";
@@ -9,7 +9,7 @@ import type { TextureOptions, Trace, Word } from "./api.js";
 import type { Count, Kernel, KernelArgs, KernelModule, KernelOptions } from "./kernels.js";
 import type { CompactOptions, ElementwiseOptions, FftOptions, HistogramOptions, RandomOptions } from "./primitives.js";
 import type { ReduceOptions, ScanOptions, SortOptions, TopKOptions, TransposeOptions, Widened } from "./primitives.js";
-import type { GemmInput, GemmOptions, IntegerGemmOptions, WiderGemmOptions } from "./gemm.js";
+import type { FloatGemmOptions, GemmInput, GemmOptions, IntegerGemmOptions } from "./gemm.js";
 import type { Graph } from "./graph.js";
 import type { Caller } from "./roles.js";
 import type { EntryPointOf, KernelOf, KernelOptionsOf, ModuleOf } from "./typed-kernels.js";
@@ -41,12 +41,12 @@ type KernelFor<Args extends object, Source, Name> = unknown extends Source
 /** Only what waits for the GPU is async, and reports its errors by rejecting. Everything else returns at once. */
 export interface Runtime extends Disposable {
   readonly properties: DeviceProperties;
-  /** Null in dry mode. */
+  /** Null in dry mode and on the CPU backend. */
   readonly device: WebGpuDevice | null;
   readonly isDisposed: boolean;
 
   /** Uploads a typed array. The data is copied at the call. */
-  from<A extends Host<DType>>(data: A): DeviceBuffer<DTypeOf<A>>;
+  from<A extends HostArray<DType>>(data: A): DeviceBuffer<DTypeOf<A>>;
   /** Uploads numbers as f32. */
   from(data: readonly number[]): DeviceBuffer<"f32">;
   /** Converts numbers as the dtype's typed array would. */
@@ -166,7 +166,7 @@ export interface Runtime extends Disposable {
   gemm<T extends Float = "f32", Role extends "implementer" = Caller>(
     a: Added<Role, DeviceBuffer<GemmInput>, DeviceBuffer<Float>>,
     b: Added<Role, DeviceBuffer<GemmInput>, DeviceBuffer<Float>>,
-    options: Added<Role, WiderGemmOptions<T>, GemmOptions<T>>,
+    options: Added<Role, FloatGemmOptions<T>, GemmOptions<T>>,
   ): DeviceBuffer<NoInfer<T>>;
   /** One result per `segment` elements (default: all). A NaN wins min and max. Empty input sums to 0, or throws. */
   reduce<T extends Word>(

@@ -1,4 +1,5 @@
 /// <reference lib="esnext.float16" preserve="true" />
+import { IS_NODE } from "../environment.js";
 import { SluiceError, className, messageOf, mismatch } from "../errors.js";
 import type { Session } from "../wasm/session.js";
 
@@ -18,25 +19,21 @@ export interface TypedArrayOf<B extends ArrayBufferLike = ArrayBufferLike> {
 }
 export type DType = keyof TypedArrayOf;
 /** The typed arrays that hold a dtype. */
-export type Host<T extends DType> = TypedArrayOf[T] | (T extends "u8" ? Uint8ClampedArray : never);
+export type HostArray<T extends DType> = TypedArrayOf[T] | (T extends "u8" ? Uint8ClampedArray : never);
 /** The dtype that a typed array holds. */
-export type DTypeOf<A> = { [T in DType]: A extends Host<T> ? T : never }[DType];
+export type DTypeOf<A> = { [T in DType]: A extends HostArray<T> ? T : never }[DType];
 
 /** @internal A dtype's place here is its code in the wasm. */
 export const DTYPES: readonly DType[] = ["f32", "f16", "i32", "u32", "i16", "u16", "i8", "u8"];
+const F16 = DTYPES.indexOf("f16");
+/** @internal */
+export const U8: number = DTYPES.indexOf("u8");
 /** @internal */
 export const ELEMENT_BYTES: readonly number[] = [4, 2, 4, 4, 2, 2, 1, 1];
 const CLASSES: readonly string[] = ["Float32", "Float16", "Int32", "Uint32", "Int16", "Uint16", "Int8", "Uint8"].map(
   (name) => `${name}Array`,
 );
-const DTYPE_OF_CLASS = new Map<unknown, number>(CLASSES.map((name, code) => [name, code])).set(
-  "Uint8ClampedArray",
-  DTYPES.indexOf("u8"),
-);
-const F16 = DTYPES.indexOf("f16");
-/** @internal */
-export const IS_NODE: boolean =
-  (globalThis as { process?: { versions?: { node?: string } } }).process?.versions?.node !== undefined;
+const DTYPE_OF_CLASS = new Map<unknown, number>(CLASSES.map((name, code) => [name, code])).set("Uint8ClampedArray", U8);
 
 /** @internal Bytes that stay in JS memory, and their dtype's code. */
 export interface Bulk {
@@ -57,7 +54,7 @@ export function isView(value: unknown): value is ArrayBufferView {
   return className(value) === "Float16Array" && className((value as Float16Array).buffer).endsWith("ArrayBuffer");
 }
 
-/** @internal By class name, so that arrays from another realm count too. */
+/** @internal A typed array's dtype code, or else -1. It goes by class name, so arrays from another realm count too. */
 export function dtypeOfArray(value: unknown): number {
   return isView(value) ? (DTYPE_OF_CLASS.get((value as Uint8Array)[Symbol.toStringTag]) ?? -1) : -1;
 }
@@ -85,8 +82,10 @@ export function uploadable(bytes: Uint8Array): Uint8Array {
 }
 
 /** @internal */
-export function newArray(dtype: number, source: number | ArrayBufferLike | readonly number[]): Host<DType> {
-  const constructor = (globalThis as Record<string, unknown>)[CLASSES[dtype]] as new (source: unknown) => Host<DType>;
+export function newArray(dtype: number, source: number | ArrayBufferLike | readonly number[]): HostArray<DType> {
+  const constructor = (globalThis as Record<string, unknown>)[CLASSES[dtype]] as new (
+    source: unknown,
+  ) => HostArray<DType>;
   if (!constructor) {
     throw new SluiceError("unsupported", 'this JS engine has no Float16Array; read the bits through `as("u16")`');
   }
@@ -110,7 +109,7 @@ export function toBulk(session: Session, data: unknown, dtype: number): Bulk {
   return { dtype, bytes: needsHelp ? toHalves(session, data) : bytesOf("data", newArray(dtype, data)) };
 }
 
-/** In pieces, because wasm memory never shrinks. */
+/** Has the wasm convert numbers to f16. It does so in pieces, because wasm memory never shrinks. */
 function toHalves(session: Session, numbers: readonly number[]): Uint8Array {
   const piece = 8192;
   const bytes = new Uint8Array(numbers.length * 2);

@@ -39,7 +39,7 @@ export class Encoder {
   readonly #buffers: object[] | undefined;
   #depth = 0;
   #ancestors: object[] | undefined;
-  /** Those that lead to a cycle. Following each again would take exponential time. */
+  /** The containers that lead to a cycle. Following each again would take exponential time. */
   #cyclic: Set<object> | undefined;
 
   /** `buffers`, if given, collects the `DeviceBuffer`s that are met. */
@@ -78,11 +78,13 @@ export class Encoder {
     else this.#other(describe(value));
   }
 
+  /** For a value that no call takes. The wasm puts these words for it into its error. */
   #other(words: string): void {
     this.#tagged(Tag.Other, this.#channel.idOf(words));
   }
 
-  #beside(object: unknown): number {
+  /** Puts what no token can hold among the channel's objects, and gives its place there. */
+  #placeOf(object: unknown): number {
     return this.#channel.objects.push(object) - 1;
   }
 
@@ -112,7 +114,7 @@ export class Encoder {
   #instance(value: object): void {
     const [name, dtype] = [className(value), dtypeOfArray(value)];
     if (dtype >= 0 && (value as Float32Array).length > MAX_INLINE_ELEMENTS) {
-      const place = this.#beside(uploadable(bytesOf("data", value)));
+      const place = this.#placeOf(uploadable(bytesOf("data", value)));
       this.#tagged(Tag.Bulk, dtype);
       this.#write(place);
     } else if (dtype >= 0 || name === "Float64Array") {
@@ -136,7 +138,7 @@ export class Encoder {
 
   #appObject(tag: Tag, object: object): void {
     const { id, allocation, isExposed } = this.#session.appObjects.identityOf(object);
-    this.#tagged(tag, this.#beside(object));
+    this.#tagged(tag, this.#placeOf(object));
     for (const token of [id, allocation, isExposed]) this.#write(Number(token));
   }
 
@@ -162,7 +164,7 @@ export class Encoder {
     if (typeof imported === "string") return this.#other(imported);
     this.#appObject(Tag.Video, imported.texture);
     this.#write(Number(imported.isPlaying));
-    this.#write(this.#beside(imported.held));
+    this.#write(this.#placeOf(imported.held));
   }
 
   /** Returns whether to look inside. If so, the caller calls `#leave` afterwards. */

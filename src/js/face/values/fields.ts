@@ -10,6 +10,7 @@ export function prototypesOf(instance: object): object[] {
   return prototypes;
 }
 
+/** An instance's own fields, and the getters and enumerable values that it inherits. */
 export function namesWithGetters(instance: object): string[] {
   const names = new Set(Object.keys(instance));
   for (const prototype of prototypesOf(instance)) {

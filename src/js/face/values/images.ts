@@ -23,7 +23,7 @@ export function sizeOfImage(image: unknown): number[] {
 }
 
 /** Firefox 153 cannot copy these to a texture. */
-export function isBeyondTheBrowser(image: unknown): boolean {
+export function browserCannotCopy(image: unknown): boolean {
   const isFirefox = globalThis.navigator?.userAgent?.includes("Firefox") ?? false;
   return isFirefox && ["ImageData", "VideoFrame", "HTMLVideoElement"].includes(className(image));
 }

@@ -8,7 +8,7 @@ export const VIDEO_CLASSES = ["VideoFrame", "HTMLVideoElement", "GPUExternalText
 /** `HTMLMediaElement.HAVE_CURRENT_DATA`, which a worker lacks. */
 const HAVE_CURRENT_DATA = 2;
 
-export interface ImportedVideo {
+interface ImportedVideo {
   /** A `GPUExternalTexture`, except on a dry device. */
   texture: object;
   isPlaying: boolean;
@@ -17,8 +17,8 @@ export interface ImportedVideo {
 }
 
 /**
- * Gives words for the video if it cannot be used. With `isForLater`, the texture outlives the app's own frame, and the
- * task in which a video element's would expire.
+ * For a video that cannot be used, this gives a description for the error. With `isForLater`, the texture comes from a
+ * copy of the frame, so that it outlives both the app's own frame and the current task.
  */
 export function importVideo(video: Video, device: GPUDevice | undefined, isForLater: boolean): ImportedVideo | string {
   const name = className(video);

@@ -13,7 +13,7 @@ export interface InstanceUser {
 }
 
 export class Instance {
-  /** Those that work, whether in use or not. */
+  /** The instances that work, whether in use or not. */
   static all: Instance[] = [];
 
   readonly glue: ReturnType<Wasm["newGlue"]>;
@@ -25,7 +25,7 @@ export class Instance {
   readonly #wasm: Wasm;
   readonly #users = new Set<WeakRef<InstanceUser>>();
 
-  /** One that no other runtime is using, so that a failure ends only one. */
+  /** Prefers an instance that no other runtime is using, so that a failure ends only one runtime. */
   static lend(wasm: Wasm, user: WeakRef<InstanceUser>): Instance {
     Instance.all = Instance.all.filter((instance) => !instance.fault);
     const instances = Instance.all.filter((instance) => instance.#wasm === wasm);

@@ -35,7 +35,7 @@ export class Link {
     try {
       new Encoder(this.#session, channel, buffers).call(values);
       // A getter may have disposed the runtime.
-      this.#session.checkUsable();
+      this.#session.checkNotClosed();
       return this.enter(target, at);
     } finally {
       channel.top = at;
@@ -59,7 +59,7 @@ export class Link {
     return result as T;
   }
 
-  /** Frees the runtime's wasm memory. This may be a callback, with a call under way below it, so that waits a little. */
+  /** Frees the runtime's wasm memory. That waits for a microtask, as the app may be in a callback from the wasm. */
   close(): void {
     const { instance, core, channel } = this;
     instance.giveBack(this.#user);

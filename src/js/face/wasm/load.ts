@@ -1,5 +1,5 @@
+import { IS_NODE } from "../environment.js";
 import { SluiceError, className, messageOf, mismatch } from "../errors.js";
-import { IS_NODE } from "../values/arrays.js";
 import { Instance } from "./instance.js";
 import type { Build, WasmSource } from "./sources.js";
 

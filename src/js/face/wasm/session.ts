@@ -27,7 +27,7 @@ export class Session implements InstanceUser {
   tunableRuns = 0;
   /** How many bodies of `capture` are under way. */
   captures = 0;
-  /** The current one. Only the WebGPU backend has one. */
+  /** The current device. Only the WebGPU backend has one. */
   device: GPUDevice | undefined;
   /** Ids mean something only in the wasm instance that gave them out. This counts the instances that have failed. */
   generation = 0;
@@ -39,9 +39,10 @@ export class Session implements InstanceUser {
   #link: Link | undefined;
   #isClosed = false;
   #failure = "";
-  /** For when there is no wasm to ask. As JSON, so that each caller gets a copy. */
+  /** What `stats` gives when there is no wasm to ask. It is JSON, so that each caller gets a copy. */
   #lastStats = "{}";
   readonly #waiting = new Set<(error: SluiceError) => void>();
+  /** The link whose core is being opened. */
   #opening: Link | undefined;
 
   constructor(wasm: Wasm, print?: Printer) {
@@ -63,7 +64,7 @@ export class Session implements InstanceUser {
     const link = (this.#opening = new Link(this, this.#wasm));
     try {
       link.core = await openCore(link);
-      this.checkUsable();
+      this.checkNotClosed();
     } catch (error) {
       link.close();
       throw error;
@@ -74,14 +75,15 @@ export class Session implements InstanceUser {
     this.#lastStats = JSON.stringify(this.stats());
   }
 
-  checkUsable(): void {
+  /** Throws if the runtime is disposed. Unlike `checkAlive`, it passes with a lost device. */
+  checkNotClosed(): void {
     if (this.#isClosed) throw disposedError();
   }
 
   get link(): Link {
     const link = this.#link;
     if (link && !link.instance.fault) return link;
-    this.checkUsable();
+    this.checkNotClosed();
     this.noticeFailure();
     throw new SluiceError("device-lost", this.#failure);
   }
@@ -105,10 +107,6 @@ export class Session implements InstanceUser {
     } catch (error) {
       if (!link?.instance.fault) throw error;
     }
-  }
-
-  staleBufferError(): SluiceError {
-    return new SluiceError("device-lost", "the buffer was on a device that is gone; upload its data again");
   }
 
   /** Throws unless the device works. */
@@ -173,6 +171,6 @@ export class Session implements InstanceUser {
   }
 }
 
-export function disposedError(): SluiceError {
+function disposedError(): SluiceError {
   return new SluiceError("disposed", "the runtime is disposed");
 }
