@@ -1,4 +1,4 @@
-import { loadBuild } from "../tasks/runtime.js";
+import { loadBuild, newRuntime } from "../tasks/runtime.js";
 import { indicesUpTo, LOWEST_KEPT } from "../work/inputs.js";
 import { addWgsl, COPY_WGSL } from "../work/kernels.js";
 import { eagerJob } from "./job.js";
@@ -28,7 +28,7 @@ c = 0.5 * x * (1.0 + tanh(0.7978845608 * (x + 0.044715 * x * x * x)));`;
  */
 export async function open({ mode = "untuned", flush, isBaseline }) {
   const sluice = await loadBuild(isBaseline);
-  const gpu = await sluice.createRuntime({ persistTuning: false, flush });
+  const gpu = await newRuntime({ flush }, isBaseline);
   let forced;
   return (work) => {
     const builtin = BUILTINS[work.op];

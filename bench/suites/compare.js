@@ -128,8 +128,8 @@ export function printTuning(run, rows) {
     .map(({ work, results: { tuned, exhaustive } }) => [
       work.label,
       figure(tuned?.tuning?.ms / 1000),
-      tuned?.tuning?.reports.map(({ best }) => compact(best)).join("; ") ?? "",
-      ...(run.exhaustive ? [compact(exhaustive.name ?? ""), percent(exhaustive.ms, tuned?.ms)] : []),
+      tuned?.tuning?.reports.map(({ best }) => briefly(best)).join("; ") ?? "",
+      ...(run.exhaustive ? [briefly(exhaustive.name ?? ""), percent(exhaustive.ms, tuned?.ms)] : []),
     ]);
   const headings = ["", "s", "winner", ...(run.exhaustive ? ["exhaustive winner", "tuned ÷ its speed"] : [])];
   run.report.table(
@@ -145,13 +145,13 @@ export function printDetails(run, rows) {
   for (const { work, results } of rows) {
     const byTuner = (results.tuned?.tuning?.reports ?? []).flatMap(({ results }) =>
       results.map(
-        ({ config, ms, status, reason }) => `tuner, ${compact(config)}: ${figure(ms)} ms, ${reason ?? status}`,
+        ({ config, ms, status, reason }) => `tuner, ${briefly(config)}: ${figure(ms)} ms, ${reason ?? status}`,
       ),
     );
     const byBenchmark = Object.entries(results).flatMap(([contender, { tried = [] }]) =>
       tried.map(({ name, ms, count, error }) => {
         const outcome = error?.slice(0, 100) ?? `${figure(ms)} ms in chains of ${count}`;
-        return `${nameOf(contender)}${name ? `, ${compact(name)}` : ""}: ${outcome}`;
+        return `${nameOf(contender)}${name ? `, ${briefly(name)}` : ""}: ${outcome}`;
       }),
     );
     run.report.list([work.label, ...[...byTuner, ...byBenchmark].map((line) => `- ${line}`)]);
@@ -159,4 +159,4 @@ export function printDetails(run, rows) {
 }
 
 /** @param {string | object} config */
-const compact = (config) => (typeof config === "string" ? config : JSON.stringify(config)).replace(/["{}]/g, "");
+const briefly = (config) => (typeof config === "string" ? config : JSON.stringify(config)).replace(/["{}]/g, "");

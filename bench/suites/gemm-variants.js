@@ -58,7 +58,7 @@ async function compareWithF32(run, works, caption) {
   const plainOf = ({ gemm: { m, n, k } }) => namedWork("f32", { m, n, k });
   const chosen = works.filter(({ label }) => run.rows.test(label));
   const byLabel = new Map(chosen.flatMap((work) => [plainOf(work), work]).map((work) => [work.label, work]));
-  const rows = await compare({ ...run, rows: /^/ }, [...byLabel.values()], productEffort(run));
+  const rows = await compare({ ...run, rows: /./ }, [...byLabel.values()], productEffort(run));
   printTimes(run, rows, caption);
 
   const modes = modesOf(run);

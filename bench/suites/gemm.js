@@ -4,7 +4,7 @@ import { figure, percent, ratio } from "./report.js";
 
 /** The values of a longer chain could drift out of range. */
 const MAX_CHAIN = 1024;
-/** Chromium notices the end of a chain up to 2 ms late, and CUDA at once. So that matters little, chains are long. */
+/** Chromium notices the end of a chain up to 2 ms late, and CUDA at once. Long chains make that matter little. */
 const SAMPLE_MS = 100;
 
 /** @param {import("./report.js").Run} run */

@@ -2,7 +2,7 @@
 import { expectedEmbeddings } from "../minilm/reference.js";
 import { FULL_PASSES, SMALL_PASSES } from "../minilm/shapes.js";
 import { takeTurns } from "../page/task-worker.js";
-import { cell, figure, ratio } from "./report.js";
+import { cell, countsEach, figure, ratio } from "./report.js";
 
 const FULL = {
   lengths: [10, 100, 1000],
@@ -61,17 +61,12 @@ async function measureRows(run, ways, works, effort) {
   return rows;
 }
 
-const countsOf = ({ counted = {}, operations }) =>
-  Object.values(counted)
-    .map((total) => figure(total / operations))
-    .join(", ");
-
 function printSteps(run, ways, rows) {
   const line = ({ work, results }) => {
     const [graph, byHand] = results;
     const each = (field) => (result) => cell(result, () => figure((1000 * result[field]) / work.launches));
     const callers = [...results.map(each("callerMs")), ratio(graph.callerMs, byHand.callerMs)];
-    return [work.label, ...callers, [graph, byHand].map(each("ms")).join(", "), countsOf(graph)];
+    return [work.label, ...callers, [graph, byHand].map(each("ms")).join(", "), countsEach(graph).join(", ")];
   };
   run.report.table(
     "µs of the caller's time for each launch of a step, with its encoding and its submit.\n" +
@@ -87,7 +82,7 @@ function printPass(run, ways, { work, results }) {
     cell(result),
     figure(result.callerMs),
     ratio(results.at(-1).ms, result.ms),
-    countsOf(result),
+    countsEach(result).join(", "),
   ];
   run.report.table(
     `${work.label}, ms from token ids to the result on the host. Counts: submits, and new buffers and bind groups.`,

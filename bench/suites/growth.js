@@ -1,5 +1,5 @@
 // Each task at two sizes. Its time should grow no faster than its size.
-import { cell, ratio } from "./report.js";
+import { cell, ratio, withCommas } from "./report.js";
 
 const CASES = [
   ["writes from the last row to the first", "backwardWrites", [10_000, 100_000]],
@@ -15,7 +15,7 @@ export async function growth({ small, report, runAlone }) {
     const counts = fullCounts.map((count) => (small ? count / 100 : count));
     const measure = async (count) => report.track(`${label}, ${count}`, await runAlone(`growth.${task}`, { count }));
     const [few, many] = [await measure(counts[0]), await measure(counts[1])];
-    const sizes = counts.map((count) => count.toLocaleString("en")).join(" and ");
+    const sizes = counts.map(withCommas).join(" and ");
     rows.push([label, sizes, cell(few), cell(many), ratio(counts[1], counts[0]), ratio(many.ms, few.ms)]);
   }
   const headings = ["", "sizes", "smaller", "larger", "size grew", "time grew"];

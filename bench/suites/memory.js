@@ -1,4 +1,4 @@
-import { cell, figure, GIB, KIB, MIB, percent, ratio, size } from "./report.js";
+import { cell, figure, GIB, KIB, MIB, percent, ratio, size, withCommas } from "./report.js";
 
 export const LOCKS_OUT_OF_REACH = { lockedBuffers: 2 ** 30, lockedBytes: 2 ** 40 };
 
@@ -7,7 +7,6 @@ const SMALL = { allocations: 1e4, rounds: 1000, largestBytes: MIB / 4, manyHandl
 const FEW_HANDLES = 1000;
 
 const microseconds = (ms) => `${figure(1000 * ms)} µs`;
-const counted = (count) => count.toLocaleString("en");
 
 /** Each case is a label, a task, its request, and how to describe its result given those before it. */
 function casesFor({ allocations, rounds, largestBytes, manyHandles, operations }) {
@@ -23,13 +22,13 @@ function casesFor({ allocations, rounds, largestBytes, manyHandles, operations }
       ({ planned, growth, what }) => `${size(planned)} reserved; ${what} grew ${size(growth)}`,
     ],
     [
-      `${counted(allocations)} allocations, disposed unused`,
+      `${withCommas(allocations)} allocations, disposed unused`,
       "unusedAllocations",
       { count: allocations },
       ({ ms, objectMs, buffersCreated }) =>
         `${microseconds(ms)} each, ${microseconds(ms - objectMs)} beyond an object with a finalizer; ${buffersCreated} buffers`,
     ],
-    [`${counted(rounds)} × upload, copy, dispose: reserved at 10, 50, 100%`, "uploadLoop", loop, describeLoop],
+    [`${withCommas(rounds)} × upload, copy, dispose: reserved at 10, 50, 100%`, "uploadLoop", loop, describeLoop],
     ["the same, lock thresholds out of reach", "uploadLoop", { ...loop, flush: LOCKS_OUT_OF_REACH }, describeLoop],
     [
       `worst padding, 4 KiB to ${size(largestBytes)}`,
@@ -44,13 +43,13 @@ function casesFor({ allocations, rounds, largestBytes, manyHandles, operations }
       ({ peakBytesReserved }) => ratio(peakBytesReserved, largestBytes),
     ],
     [
-      `allocate, launch, dispose among ${counted(FEW_HANDLES)} handles`,
+      `allocate, launch, dispose among ${withCommas(FEW_HANDLES)} handles`,
       "amongLiveHandles",
       { live: FEW_HANDLES, operations },
       ({ ms }) => microseconds(ms),
     ],
     [
-      `the same among ${counted(manyHandles)}`,
+      `the same among ${withCommas(manyHandles)}`,
       "amongLiveHandles",
       { live: manyHandles, operations },
       ({ ms }, previous) => `${microseconds(ms)}, ${ratio(ms, previous.ms)}`,

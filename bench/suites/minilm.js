@@ -2,7 +2,7 @@
 import { STYLES } from "../minilm/onnx-graph.js";
 import { expectedEmbeddings } from "../minilm/reference.js";
 import { FULL_PASSES, SMALL_PASSES } from "../minilm/shapes.js";
-import { cell, figure, ratio } from "./report.js";
+import { cell, countsEach, ratio } from "./report.js";
 
 const FULL = {
   passes: FULL_PASSES,
@@ -71,10 +71,8 @@ function print(run, works, ours, theirs) {
     const timed = theirs.map(({ results }) => results[index]).filter(({ ms }) => Number.isFinite(ms));
     return timed.toSorted((a, b) => a.ms - b.ms)[0];
   });
-  const counts = ({ counted = {}, operations, tuning }) => {
-    const each = Object.values(counted).map((total) => figure(total / operations));
-    return [...each, ...(tuning?.total ? [`${tuning.tried} of ${tuning.total}`] : [])].join(", ");
-  };
+  const tried = ({ tuning }) => (tuning?.total ? [`${tuning.tried} of ${tuning.total}`] : []);
+  const counts = (result) => [...countsEach(result), ...tried(result)].join(", ");
   const line = ({ name, results }) => [
     name,
     ...results.flatMap((result, index) => [cell(result), ratio(fastest[index]?.ms, result?.ms), counts(result ?? {})]),

@@ -3,7 +3,7 @@ import { expectedEmbeddings } from "../minilm/reference.js";
 import { FULL_PASSES, SMALL_PASSES } from "../minilm/shapes.js";
 import { takeTurns } from "../page/task-worker.js";
 import { PATTERNS } from "../work/patterns.js";
-import { buildsOf, cell, figure, ratio } from "./report.js";
+import { buildsOf, cell, countsEach, figure, ratio } from "./report.js";
 
 const FULL = {
   passes: FULL_PASSES,
@@ -70,10 +70,7 @@ async function measureRows(run, works, effort) {
  */
 function printRows(run, unit, rows, scale, extraColumns) {
   const time = (result, field) => cell(result, () => figure(scale * result[field]));
-  const perStep = ({ counted = {}, operations } = {}) =>
-    Object.values(counted)
-      .map((total) => figure(total / operations))
-      .join(", ");
+  const perStep = (result) => countsEach(result).join(", ");
   const columns = {
     "end to end": (ours) => time(ours, "ms"),
     caller: (ours) => time(ours, "callerMs"),

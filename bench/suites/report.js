@@ -23,6 +23,9 @@ const NONE = "–";
 /** Three significant digits. @param {number | undefined} value */
 export const figure = (value) => (Number.isFinite(value) ? String(Number(value.toPrecision(3))) : NONE);
 
+/** @param {number} count */
+export const withCommas = (count) => count.toLocaleString("en");
+
 export const ratio = (a, b) => (Number.isFinite(a / b) ? `${(a / b).toFixed(2)}×` : NONE);
 
 export const percent = (a, b) => (Number.isFinite(a / b) ? `${figure((100 * a) / b)}%` : NONE);
@@ -33,6 +36,10 @@ export function size(bytes) {
     bytes >= GIB ? [GIB, "GiB"] : bytes >= MIB ? [MIB, "MiB"] : bytes >= KIB ? [KIB, "KiB"] : [1, "B"];
   return `${figure(bytes / unit)} ${name}`;
 }
+
+/** Each of a result's counts, for one operation. */
+export const countsEach = ({ counted = {}, operations } = {}) =>
+  Object.values(counted).map((total) => figure(total / operations));
 
 /** The values of a request's `isBaseline` to run it with. @param {Run} run */
 export const buildsOf = (run) => (run.hasBaseline ? [false, true] : [false]);

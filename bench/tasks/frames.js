@@ -2,7 +2,7 @@
 import { readFresh, requestDevice } from "../contenders/webgpu-device.js";
 import FRAME_PASS from "../work/frame-pass.wgsl";
 import { sampleJob } from "./measure.js";
-import { loadBuild } from "./runtime.js";
+import { newRuntime, submitsAndObjects } from "./runtime.js";
 
 const FORMAT = "rgba8unorm";
 const WORKGROUP_SIDE = 16;
@@ -63,7 +63,7 @@ const TEXTURES = {
 };
 
 async function withSluice({ way, side, passes, isBaseline }, picture) {
-  const gpu = await (await loadBuild(isBaseline)).createRuntime({ persistTuning: false });
+  const gpu = await newRuntime({}, isBaseline);
   const [kernel, textures] = [gpu.kernel(FRAME_PASS), TEXTURES[way](gpu, side, picture)];
   await kernel.compile();
   return {
@@ -75,10 +75,7 @@ async function withSluice({ way, side, passes, isBaseline }, picture) {
     },
     wait: () => gpu.sync(),
     read: () => textures[0].read?.() ?? readRaw(gpu.device, textures[0]),
-    counters() {
-      const { submits, buffersCreated, bindGroupsCreated } = gpu.stats();
-      return { submits, created: buffersCreated + bindGroupsCreated };
-    },
+    counters: () => submitsAndObjects(gpu),
     dispose: () => gpu.dispose(),
   };
 }

@@ -2,7 +2,7 @@ import { requestDevice } from "../contenders/webgpu-device.js";
 import { canEncode, minilmJob } from "../minilm/job.js";
 import { sluiceStep, stepByHand } from "../work/step.js";
 import { sampleJob } from "./measure.js";
-import { loadBuild } from "./runtime.js";
+import { newRuntime, submitsAndObjects } from "./runtime.js";
 
 /** One cell of the graphs suite, on a device of its own. */
 export async function* measure({ way: { isByHand, isBaseline, isGraph, options }, work, effort }) {
@@ -14,15 +14,11 @@ export async function* measure({ way: { isByHand, isBaseline, isGraph, options }
       device.destroy();
     }
   }
-  const gpu = await (await loadBuild(isBaseline)).createRuntime({ persistTuning: false, ...options });
+  const gpu = await newRuntime(options, isBaseline);
   try {
     if (work.shape && isBaseline && !canEncode(gpu)) return {};
     const job = await (work.shape ? minilmJob : sluiceStep)(gpu, work, isGraph);
-    const counters = () => {
-      const { submits, buffersCreated, bindGroupsCreated } = gpu.stats();
-      return { submits, created: buffersCreated + bindGroupsCreated };
-    };
-    return yield* sampleJob({ ...job, counters }, effort);
+    return yield* sampleJob({ ...job, counters: () => submitsAndObjects(gpu) }, effort);
   } finally {
     gpu.dispose();
   }

@@ -1,14 +1,14 @@
 // The pool and the lock under load. Each task runs on either backend.
-import { createRuntime, wasmMemoryBytes } from "sluice-gpu/testing";
+import { wasmMemoryBytes } from "sluice-gpu/testing";
 import { checkEach } from "../work/check.js";
 import { addWgsl } from "../work/kernels.js";
 import { randomArray } from "../work/random.js";
-import { withRuntime } from "./runtime.js";
+import { newRuntime, withRuntime } from "./runtime.js";
 import { median, medianTimes, timed } from "./timing.js";
 
 /** Beside a bare JS object that the garbage collector watches, as it must watch a handle. */
 export async function* unusedAllocations({ backend, count }) {
-  const gpu = await createRuntime({ backend, persistTuning: false });
+  const gpu = await newRuntime({ backend });
   const registry = new FinalizationRegistry(() => {});
   const before = gpu.stats().buffersCreated;
   const [ms, objectMs] = yield* medianTimes(
@@ -117,7 +117,7 @@ export const amongLiveHandles = ({ backend, live, operations }) =>
 export const dryPlan = ({ totalBytes }) =>
   withRuntime({ backend: "dry" }, async (gpu) => {
     const length = 2 ** 25;
-    const hostBytes = () => globalThis.process?.memoryUsage.rss() ?? wasmMemoryBytes(gpu);
+    const hostBytes = () => globalThis.process?.memoryUsage.rss() ?? wasmMemoryBytes();
     const before = hostBytes();
     const kernel = gpu.kernel(addWgsl());
     const buffers = [gpu.zeros("f32", length)];

@@ -1,10 +1,10 @@
 import { minilmJob } from "../minilm/job.js";
 import { sampleJob } from "./measure.js";
-import { loadBuild } from "./runtime.js";
+import { newRuntime } from "./runtime.js";
 
 /** A captured pass, on a runtime of its own. */
 export async function* sluice({ options, work, effort }) {
-  const gpu = await (await loadBuild()).createRuntime({ persistTuning: false, ...options });
+  const gpu = await newRuntime(options);
   try {
     const job = await minilmJob(gpu, work, true);
     const counters = () => {

@@ -1,11 +1,11 @@
 import { canEncode, minilmJob } from "../minilm/job.js";
 import { patternJob } from "../work/patterns.js";
 import { sampleJob } from "./measure.js";
-import { loadBuild } from "./runtime.js";
+import { newRuntime } from "./runtime.js";
 
 /** One row of the patterns suite, on a runtime of its own. */
 export async function* measure({ isBaseline, work, effort }) {
-  const gpu = await (await loadBuild(isBaseline)).createRuntime({ persistTuning: false });
+  const gpu = await newRuntime({}, isBaseline);
   try {
     if (work.shape && isBaseline && !canEncode(gpu)) return {};
     const job = await (work.shape ? minilmJob : patternJob)(gpu, work);

@@ -2,7 +2,7 @@
 import { readFresh, storageBuffer, uploaded } from "../contenders/webgpu-device.js";
 import { checkEach } from "../work/check.js";
 import { randomArray } from "../work/random.js";
-import { loadBuild } from "./runtime.js";
+import { loadBuild, newRuntime } from "./runtime.js";
 import { medianTimes } from "./timing.js";
 
 /** Each gives a function that uploads the data, and gives the buffer that then holds it. */
@@ -63,15 +63,15 @@ export const read = (request) =>
   });
 
 async function* measureTransfer({ isBaseline, bytes, samples }, prepare) {
-  const { createRuntime, wasmMemoryBytes } = await loadBuild(isBaseline);
-  const gpu = await createRuntime({ persistTuning: false });
+  const { wasmMemoryBytes } = await loadBuild(isBaseline);
+  const gpu = await newRuntime({}, isBaseline);
   try {
     const data = randomArray(bytes / 4, 1, (unit) => unit);
     const { bySluice, byHand, outputs } = prepare(gpu, data);
     await gpu.sync();
-    const wasmBefore = wasmMemoryBytes(gpu);
+    const wasmBefore = wasmMemoryBytes();
     const [ms, plainMs] = yield* medianTimes(samples, bySluice, byHand);
-    const wasmGrowth = wasmMemoryBytes(gpu) - wasmBefore;
+    const wasmGrowth = wasmMemoryBytes() - wasmBefore;
     for (const output of await outputs()) checkEach(data, (i) => output[i]);
     return { ms, plainMs, wasmGrowth };
   } finally {

@@ -50,7 +50,8 @@ export async function createIndex(gpu, model, documents, onProgress) {
     return { batch, graph };
   }
 
-  /** A graph's shapes are fixed, so each padded length has its own. @type {Map<number, ReturnType<captureQuery>>} */
+  // A graph's shapes are fixed, so each padded length has its own.
+  /** @type {Map<number, ReturnType<typeof captureQuery>>} */
   const queries = new Map();
 
   return {

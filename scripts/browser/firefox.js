@@ -44,7 +44,7 @@ const NO_BACKGROUND_TRAFFIC = {
   "network.dns.disabled": true,
 };
 
-export function findFirefox() {
+function findFirefox() {
   const path = process.env.FIREFOX_BIN || findOnPath("firefox", "firefox-esr");
   if (!path) {
     throw new Failure(

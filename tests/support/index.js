@@ -41,3 +41,11 @@ export function assertRejects(promise, code, pattern) {
 export async function assertContents(buffer, expected) {
   assert.deepEqual([...(await buffer.read())], [...expected]);
 }
+
+/** Unlike `deepEqual`, this is quick on large arrays, and says where they differ. */
+export function assertSameBytes(actual, expected, what = "bytes") {
+  assert.equal(actual.length, expected.length, what);
+  let place = 0;
+  while (place < actual.length && actual[place] === expected[place]) place++;
+  assert.equal(place, actual.length, `${what}: byte ${place} is ${actual[place]}, not ${expected[place]}`);
+}

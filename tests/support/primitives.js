@@ -1,4 +1,4 @@
-// Seeded inputs and plain JS references for reduce, scan and sort.
+// What the tests of the primitives share: seeded inputs, and plain JS references for reduce, scan and sort.
 import { assert } from "chai";
 import { seededRandom } from "./index.js";
 

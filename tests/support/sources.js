@@ -1,6 +1,6 @@
 // Data for uploads, and streams that deliver it.
 import { assert } from "chai";
-import { seededRandom } from "./index.js";
+import { assertSameBytes, seededRandom } from "./index.js";
 
 export const MIB = 2 ** 20;
 
@@ -12,14 +12,7 @@ export function someBytes(length, seed = 1) {
   return new Uint8Array(words.buffer, 0, length);
 }
 
-/** Chai's own comparison takes seconds for megabytes. */
-export async function assertBytes(buffer, expected) {
-  const actual = await buffer.as("u8").read();
-  assert.equal(actual.length, expected.length);
-  let index = 0;
-  while (index < actual.length && actual[index] === expected[index]) index++;
-  assert.equal(index, actual.length, "the place of the first wrong byte");
-}
+export const assertBytes = async (buffer, expected) => assertSameBytes(await buffer.as("u8").read(), expected);
 
 /**
  * A stream of `bytes`, whose `wasCancelled` says what became of it.

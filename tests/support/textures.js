@@ -43,10 +43,3 @@ export function wordTexture(gpu, words, label) {
 export async function assertWords(texture, expected) {
   assert.deepEqual([...new Uint32Array((await texture.read()).buffer)], [...expected]);
 }
-
-/** Unlike `deepEqual`, this is quick on large arrays, and says where they differ. */
-export function assertBytes(actual, expected, what = "") {
-  assert.equal(actual.length, expected.length, what);
-  const place = actual.findIndex((byte, index) => byte !== expected[index]);
-  assert.equal(place, -1, `${what}: the byte is ${actual[place]}, not ${expected[place]}`);
-}

@@ -10,7 +10,10 @@ test("publint has no error, warning or suggestion", () => {
   assert.match(outputOf("publint", "run", tarball(), "--strict"), /All good/);
 });
 
-test("attw finds the types of both entries, under every module resolution", () => {
-  const entries = ["--entrypoints", ".", "./inline"];
-  assert.match(outputOf("attw", tarball(), "--no-definitely-typed", ...entries), /sluice-gpu\/inline/);
+test("attw finds the types of the three entries for apps, under every module resolution", () => {
+  const entries = ["--entrypoints", ".", "./inline", "./cpu"];
+  assert.match(
+    outputOf("attw", tarball(), "--no-definitely-typed", ...entries),
+    /sluice-gpu\/inline[^]*sluice-gpu\/cpu/,
+  );
 });

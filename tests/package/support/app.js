@@ -7,7 +7,6 @@ import { dirname, join } from "node:path";
 import { inRoot, root } from "../../../scripts/lib/paths.js";
 
 export const DIST = "node_modules/sluice-gpu/dist";
-export const NPM_INSTALL = ["install", "--no-audit", "--no-fund"];
 const COMMAND_TIMEOUT_MS = 300_000;
 
 /**
@@ -73,6 +72,6 @@ export function createApp({ copyOf, files, parent, install = tarball(), timeout 
   const folder = scratchFolder(parent);
   if (copyOf) cpSync(inRoot(copyOf), folder, { recursive: true, filter: (path) => !path.endsWith("node_modules") });
   writeFiles(folder, { "package.json": JSON.stringify({ name: "app", private: true, type: "module" }), ...files });
-  runIn(folder, "npm", [...NPM_INSTALL, install], { timeout });
+  runIn(folder, "npm", ["install", "--no-audit", "--no-fund", install], { timeout });
   return folder;
 }

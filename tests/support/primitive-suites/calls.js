@@ -1,5 +1,5 @@
-// A call of each built-in, and of each option that takes a path of its own. Each gives a buffer that depends on `x`, an
-// f32 buffer whose length is a multiple of 100, or on `count`.
+// A call of each built-in but `gemm` and `fft`, and of each option that takes a path of its own. Each gives a buffer
+// that depends on `count` or on `x`, an f32 buffer whose length is a multiple of 100.
 
 const copyOf = (gpu, x, change) => {
   const copy = gpu.empty(x.dtype, x.length);

@@ -2,6 +2,7 @@ import { assert } from "chai";
 import { assertSame, footprint, sample } from "../primitives.js";
 import { CALLS, resultOfCall } from "./calls.js";
 
+/** Tries each of `CALLS` in what the runtime does with all of them: rehearsals, scopes and graphs. */
 export function runtimeSuite(describe, test) {
   const [data, otherData] = [sample("f32", 9000, "whole"), sample("f32", 9100, "whole").subarray(100)];
 

@@ -10,7 +10,7 @@ import { wrapSteps } from "./wraps.js";
 
 export { PROGRAM_KERNELS, PROGRAM_STAND_INS } from "./kernels.js";
 
-/** Each step is `{ weight, take(program) }`. These go alike on both backends, and never wait. */
+/** Each step is `{ weight, take(program) }`. These go alike on every backend, and never wait. */
 const SYNCHRONOUS_STEPS = { ...bufferSteps, ...textureSteps, ...launchSteps, ...graphSteps };
 
 /** Only a runtime with a device can wrap objects. */

@@ -2,9 +2,8 @@
 //
 // A step calls the runtime first, and then gives `apply` the same change to the model. So a call that is refused
 // changes nothing in the model, and the body of a graph can keep its changes for each launch.
-import { assertRejects, seededRandom } from "../index.js";
+import { assertRejects, assertSameBytes, seededRandom } from "../index.js";
 import { someBytes } from "../sources.js";
-import { assertBytes } from "../textures.js";
 import { Memory, overwrite } from "./model.js";
 
 const MOST_BUFFERS = 12;
@@ -78,7 +77,7 @@ export class Program {
     const [expected, what] = [bytes.slice(), `read ${this.checks.length}`];
     const read = (shape ? handle : handle.as("u8")).read();
     if (memory.isSpoilt && bytes.length > 0) this.check(assertRejects(read, "not-executed", /graph/));
-    else this.check(read.then((actual) => assertBytes(actual, expected, what)));
+    else this.check(read.then((actual) => assertSameBytes(actual, expected, what)));
   }
 
   /** Rethrows anything but a refusal by `memoryLimit`. */

@@ -1,5 +1,5 @@
 // Steps that wrap the app's own objects, and that use those objects as the app would. They need a device.
-import { assertBytes } from "../textures.js";
+import { assertSameBytes } from "../index.js";
 import { BYTES, someDtype } from "./buffers.js";
 import { Memory } from "./model.js";
 import { SHAPES } from "./textures.js";
@@ -89,7 +89,7 @@ function appReads(program) {
   if (!object || memory.isSpoilt || bytes.length === 0) return false;
   const [expected, rowBytes] = [bytes.slice(), shape ? object.width * shape.texelBytes : bytes.length];
   const read = readRows(program.gpu.device, object, rowBytes, bytes.length / rowBytes);
-  program.check(read.then((actual) => assertBytes(actual, expected, "the app's own read")));
+  program.check(read.then((actual) => assertSameBytes(actual, expected, "the app's own read")));
 }
 
 export const wrapSteps = {

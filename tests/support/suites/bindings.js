@@ -1,4 +1,4 @@
-// Immediates and WGSL's `buffer` type, on both backends. A dry runtime has stand-ins for the kernels.
+// Immediates and WGSL's `buffer` type, on every backend. A dry runtime has stand-ins for the kernels.
 import { assert } from "chai";
 import { assertContents, assertThrows } from "../index.js";
 import { declare, kernelWith } from "../kernels.js";

@@ -1,4 +1,4 @@
-// Disposal and recovery, as far as they hold on both backends.
+// Disposal and recovery, as far as they hold on every backend.
 import { assert } from "chai";
 import { assertContents, assertRejects, assertThrows } from "../index.js";
 import { ADD, COPY, add, copyOf } from "../kernels.js";

@@ -1,4 +1,4 @@
-// The suites that hold on both backends. Each takes the test runner's `describe` and `it`, and a runtime's options.
+// The suites that hold on every backend. Each takes the test runner's `describe` and `it`, and a runtime's options.
 export { argumentsSuite } from "./arguments.js";
 export { bindingsSuite } from "./bindings.js";
 export { buffersSuite } from "./buffers.js";

@@ -1,4 +1,4 @@
-// What holds for modules, kernels and launches on both backends.
+// What holds for modules, kernels and launches on every backend.
 import { assert } from "chai";
 import { assertContents, assertRejects, assertThrows } from "../index.js";
 import { ADD, COPY, COUNT, SUM, SWAP, add, copyOf, declare, kernelWith } from "../kernels.js";

@@ -1,4 +1,4 @@
-// Acting as a compatibility-mode device, on both backends.
+// Acting as a compatibility-mode device, on every backend.
 import { assert } from "chai";
 import { assertThrows } from "../index.js";
 import { declare, kernelWith } from "../kernels.js";

@@ -1,9 +1,9 @@
 import { assert } from "chai";
 import { DeviceTexture } from "sluice-gpu";
-import { assertContents, assertRejects, assertThrows, seededRandom } from "../index.js";
+import { assertContents, assertRejects, assertSameBytes, assertThrows, seededRandom } from "../index.js";
 import { COPY, SHIFT, kernelWith, shift, shifted } from "../kernels.js";
 import { onRuntime, range, withRuntime } from "../runtimes.js";
-import { assertBytes, assertWords, wordTexture } from "../textures.js";
+import { assertWords, wordTexture } from "../textures.js";
 
 /** The formats that every device has, by the bytes of a texel, as the specification's table gives them. */
 const FORMATS = {
@@ -50,8 +50,8 @@ export function texturesSuite({ describe, it }, defaults) {
         second.copyFrom(first);
         between.copyFrom(second);
         third.copyFrom(between);
-        assertBytes(await between.read(), bytes, format);
-        assertBytes(await third.read(), bytes, format);
+        assertSameBytes(await between.read(), bytes, format);
+        assertSameBytes(await third.read(), bytes, format);
       });
       await Promise.all(trips);
     });
@@ -73,8 +73,8 @@ export function texturesSuite({ describe, it }, defaults) {
         written.write(bytes.subarray(4));
         const back = gpu.from(new Uint8Array(4 + length).fill(99));
         back.copyFrom(written, 4);
-        assertBytes(await texture.read(), bytes.subarray(4), what);
-        assertBytes(await back.read(), bytes.fill(99, 0, 4), what);
+        assertSameBytes(await texture.read(), bytes.subarray(4), what);
+        assertSameBytes(await back.read(), bytes.fill(99, 0, 4), what);
       }
     });
 
