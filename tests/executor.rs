@@ -104,12 +104,16 @@ fn a_vector_may_be_made_of_comparisons_and_calls_that_take_zero_values() {
         ("vec3(vec2f(), f32(bool(id.x))).z", [0.0, 1.0]),
         ("select(vec3(false), vec3(vec2(0.0, 2) > vec2f(), false), true).y", [1.0, 1.0]),
         ("vec4(vec2<bool>(), 1 < 2, false).z", [1.0, 1.0]),
+        ("vec3(!no, OFF).x", [1.0, 1.0]),
+        ("vec3(NONE, true).z", [1.0, 1.0]),
+        ("select(vec3(true), vec3(NONE, OFF), true).y", [0.0, 0.0]),
+        ("vec3(select(v, v + 5, OFF), 1).x", [0.0, 1.0]),
         ("vec4(vec2<f32>(), f32(f32()), 3).w", [3.0, 3.0]),
         ("select(vec3f(), vec3(vec2(1, 2), f32(f32())), true).y", [2.0, 2.0]),
         ("vec3(array<vec2f, 2>()[1], 3).z + vec3((ZERO), 4).z + vec3(ZEROS[1], 5).z", [12.0, 12.0]),
     ] {
         let text = format!(
-            "const ZERO = vec2f(); const ZEROS = array(ZERO, ZERO);
+            "const ZERO = vec2f(); const ZEROS = array(ZERO, ZERO); const OFF = bool(); const NONE = vec2<bool>();
             fn is_small(a: vec2f) -> vec2<bool> {{ return a < vec2(1); }}
             @group(0) @binding(0) var<storage, read_write> x: array<u32>;
             @compute @workgroup_size(2) fn main(@builtin(global_invocation_id) id: vec3u) {{

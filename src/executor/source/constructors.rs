@@ -34,6 +34,8 @@ impl<'a> Constructors<'a> {
                 "alias" => self.aliases.extend(self.vector_at(tokens, at + 3).map(|it| (tokens.text(at + 1), it))),
                 "const" => constant = Some(tokens.text(at + 1)),
                 ";" => constant = None,
+                // Where a constant is used, nothing shows that it is a bool. So it must not be a zero value at all.
+                _ if self.is_zero_bool(tokens, at) => edits.push(Edit::insert(tokens.offset(at + 2) as usize, "false")),
                 _ if self.is_zero_value(tokens, at) => self.zero_values.extend(constant),
                 _ => self.vector_at(tokens, at).into_iter().for_each(|it| self.flatten(tokens, at, it, edits)),
             }
@@ -46,6 +48,13 @@ impl<'a> Constructors<'a> {
         let is_function =
             self.module.declares(name) && !self.module.declares_type(name) || name.starts_with("subgroup");
         (tokens.kind(at + 1), tokens.kind(at + 2)) == (b'(', b')') && !is_function || self.zero_values.contains(name)
+    }
+
+    /// Whether the type of `bool()`, or of a vector such as `vec2<bool>()`, ends here.
+    fn is_zero_bool(&self, tokens: &Tokens, at: usize) -> bool {
+        let scalar = if tokens.kind(at) == TEMPLATE_END { at - 1 } else { at };
+        let has_no_arguments = (tokens.kind(at + 1), tokens.kind(at + 2)) == (b'(', b')');
+        tokens.text(scalar) == "bool" && has_no_arguments && !self.module.declares("bool")
     }
 
     fn vector_at(&self, tokens: &Tokens, at: usize) -> Option<Vector> {
