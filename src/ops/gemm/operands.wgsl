@@ -72,7 +72,9 @@ fn leading_bits(words: vec4u, bits: i32) -> vec4u {
       #endif
     }
 
-    fn {{x}}_element(index: u32) -> Sum { return {{x}}_lane({{x}}_word(index / {{x}}_PER_WORD), index % {{x}}_PER_WORD); }
+    fn {{x}}_element(index: u32) -> Sum {
+      return {{x}}_lane({{x}}_word(index / {{x}}_PER_WORD), index % {{x}}_PER_WORD);
+    }
 
     // A quad is four neighbouring elements. This is the run's first.
     fn {{x}}_quad(run: Fetched) -> vec4<Sum> {

@@ -39,7 +39,9 @@ fn scale_of(block: Block) -> f32 {
 
 fn zero_point_of(block: Block) -> f32 {
   #if x.has_zero_points
-    return f32(extractBits(block.zero_points_word, block.zero_point_place % WEIGHTS_IN_WORD * WEIGHT_BITS, WEIGHT_BITS));
+    return f32(
+      extractBits(block.zero_points_word, block.zero_point_place % WEIGHTS_IN_WORD * WEIGHT_BITS, WEIGHT_BITS)
+    );
   #else
     return f32(1u << (WEIGHT_BITS - 1u));
   #endif

@@ -19,7 +19,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
   let column = local % COLUMNS;
   #for n in items
     let row{{n}} = ({{n}}u * {{threads}}u + local) / COLUMNS;
-    let element{{n}} = element_at(start + min(top + row{{n}}, p.rows - 1u) * p.columns + min(left + column, p.columns - 1u));
+    let element{{n}} =
+      element_at(start + min(top + row{{n}}, p.rows - 1u) * p.columns + min(left + column, p.columns - 1u));
   #endfor
   #for n in items
     cells[row{{n}}][column] = element{{n}};

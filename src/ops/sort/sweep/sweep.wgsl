@@ -135,7 +135,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
   let extent = extent_of_segment();
   if (group.x >= extent.tiles) { return; }
   loop {
-    if (local == 0u) { ticket = atomicAdd(&tables[column_of(0u, group.y, p.shift) + (p.table_rows - 1u) * DIGITS], 1u); }
+    if (local == 0u) {
+      ticket = atomicAdd(&tables[column_of(0u, group.y, p.shift) + (p.table_rows - 1u) * DIGITS], 1u);
+    }
     let tile = workgroupUniformLoad(&ticket);
     if (tile >= extent.tiles) { return; }
     sweep_tile(local, group.y, tile, extent);
