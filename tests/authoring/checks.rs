@@ -1,3 +1,5 @@
+//! The errors and warnings for a `.wgsl` file, and where they point.
+
 use sluice::authoring::{Finding, check};
 use sluice::error::Severity;
 

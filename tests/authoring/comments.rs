@@ -1,3 +1,5 @@
+//! Which WGSL comments a TypeScript declaration takes over.
+
 use crate::declaration_of;
 
 /// The lines of the comment above the first line of the declaration that begins with `start`.

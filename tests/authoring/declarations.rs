@@ -1,3 +1,5 @@
+//! The facts that a TypeScript declaration states.
+
 use crate::declaration_of;
 use sluice::authoring::declare;
 use sluice::error::Severity;
@@ -50,7 +52,8 @@ fn a_mistake_matters_only_in_a_binding_that_an_entry_point_uses() {
 #[test]
 fn a_binding_that_sluice_cannot_bind_takes_anything_and_gets_one_warning() {
     let declared = declare(
-        "@group(0) @binding(0) var all: binding_array<texture_2d<f32>, 4>; @group(0) @binding(1) var<storage> raw: buffer;
+        "@group(0) @binding(0) var all: binding_array<texture_2d<f32>, 4>;
+        @group(0) @binding(1) var<storage> raw: buffer;
         @compute @workgroup_size(1) fn a() { _ = all; } @compute @workgroup_size(1) fn b() { _ = all; }",
     );
     let [warning] = &declared.findings[..] else { panic!("{:?}", declared.findings) };

@@ -45,8 +45,7 @@ pub enum Fault {
 #[derive(Default)]
 pub struct Probe {
     pub calls: RefCell<Vec<Call>>,
-    pub shaders: RefCell<Vec<String>>,
-    /// With the place in `calls` where it strikes.
+    /// The fault to inject, with the place in `calls` where it strikes.
     pub fault: Cell<Option<(usize, Fault)>>,
     /// The places in `calls` of those that were made inside `Rig::doubtfully`.
     pub doubtful_calls: RefCell<Vec<Range<usize>>>,
@@ -92,7 +91,7 @@ impl Probe {
     }
 }
 
-/// Is pending once.
+/// Lets other work run, by being pending once.
 pub async fn next_turn() {
     let mut has_waited = false;
     std::future::poll_fn(|_| if std::mem::replace(&mut has_waited, true) { Poll::Ready(()) } else { Poll::Pending })
@@ -160,7 +159,6 @@ impl Backend for Device {
     }
 
     fn create_shader(&mut self, text: &str) -> Box<dyn Any> {
-        self.probe.shaders.borrow_mut().push(text.into());
         self.dry.create_shader(text)
     }
 

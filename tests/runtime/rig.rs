@@ -112,7 +112,7 @@ impl Rig {
         if has_texture { self.runtime.copy_texels(&from, &to, 0) } else { self.runtime.copy(&from, &to, 0) }
     }
 
-    /// Sevens, by recorded work: the GPU buffer is locked.
+    /// Makes a buffer of sevens. Recorded work fills it, so its GPU buffer is locked.
     pub fn filled(&self, length: u64) -> Slice {
         let slice = self.zeros(length);
         self.runtime.fill(&slice, 7.0).unwrap();

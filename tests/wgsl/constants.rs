@@ -1,3 +1,5 @@
+//! Constant expressions, as far as sizes and layouts need them.
+
 use crate::*;
 
 const DECLARATIONS: &str = "

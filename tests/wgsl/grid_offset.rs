@@ -1,3 +1,5 @@
+//! The rewriting that lets a kernel run as one part of a larger grid.
+
 use crate::*;
 use sluice::wgsl::GridOffsetVariant;
 

@@ -1,3 +1,5 @@
+//! The rewriting of `var<immediate>` into a binding.
+
 use crate::*;
 use sluice::wgsl::Access;
 

@@ -1,3 +1,5 @@
+//! Sizes and offsets of generated types, compared with naga's.
+
 use crate::*;
 use fastrand::Rng;
 use naga::proc::Layouter;

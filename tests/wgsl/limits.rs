@@ -1,3 +1,5 @@
+//! Very long and very deep text is read or refused, and never overflows the stack.
+
 use crate::*;
 use sluice::wgsl::{MAX_NESTING, MAX_SOURCE_BYTES, Surroundings, check_statements, scan_statements};
 

@@ -1,8 +1,11 @@
+//! Damaged WGSL must not make the scanner, the packer or the executor panic.
+
 use crate::*;
 
-const PIECES: &str = "( ) [ ] { } < > >> >= , ; : . @ = - ~ ! && / % << /* */ // \r \u{2028} é 😀 0 1 -1 0x 1e 1e99 0x1p999 \
-    4294967295 9223372036854775807 2147483648u var let const fn struct alias override for array vec3 mat2x2 bool f16 \
-    @size(4000000000) @align(1073741824) uniform vec3u World TILE COUNTS WIDTH bitcast<f32> extractBits true";
+const PIECES: &str = "( ) [ ] { } < > >> >= , ; : . @ = - ~ ! && / % << /* */ // \r \u{2028} é 😀 0 1 -1 0x 1e \
+    1e99 0x1p999 4294967295 9223372036854775807 2147483648u var let const fn struct alias override for array vec3 \
+    mat2x2 bool f16 @size(4000000000) @align(1073741824) uniform vec3u World TILE COUNTS WIDTH \
+    bitcast<f32> extractBits true";
 
 /// Calls `exercise` with each mutant and its seed.
 fn each_mutant(text: &str, count: u64, exercise: impl Fn(&str, u64)) {

@@ -1,3 +1,5 @@
+//! Plain values to bytes and back, and the errors for those that do not fit.
+
 use crate::*;
 use sluice::data::{DType, HostArray};
 

@@ -1,3 +1,5 @@
+//! What an entry point is found to need: its bindings, constants and workgroup.
+
 use crate::*;
 use serde::Deserialize;
 use sluice::wgsl::{Access, Dimension, SampleType};

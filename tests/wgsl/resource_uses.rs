@@ -1,3 +1,5 @@
+//! Which textures go with which samplers, and which types a buffer is viewed as.
+
 use crate::*;
 use sluice::wgsl::ResourceUse;
 

@@ -1,3 +1,5 @@
+//! Declarations, names, syntax errors and their positions.
+
 use crate::*;
 use sluice::wgsl::is_identifier;
 

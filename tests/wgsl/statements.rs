@@ -1,3 +1,5 @@
+//! Whether a snippet's statements read or write each argument.
+
 use crate::*;
 use sluice::wgsl::{NameUse, scan_statements};
 

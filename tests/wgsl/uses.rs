@@ -1,3 +1,5 @@
+//! Which bindings an entry point uses, where locals may hide their names.
+
 use crate::*;
 
 const DECLARATIONS: &str = "

@@ -27,7 +27,7 @@ pub struct Model<'a> {
     rig: &'a Rig,
     slots: [Option<Pair>; SLOTS],
     graphs: [Option<Graph>; GRAPHS],
-    /// That of the capture under way.
+    /// The body of the capture under way.
     body: Option<Body>,
     app_objects: Vec<AppObject>,
     loads: VecDeque<Load>,
@@ -40,8 +40,17 @@ impl Model<'_> {
     /// Ends by reading and disposing all that is left. Gives the errors that the app was told. A step that is refused
     /// changes nothing in the model.
     pub fn run(rig: &Rig, program: &[Step]) -> Vec<Error> {
-        let (slots, graphs, body, loads, reads, steps, errors) = Default::default();
-        let mut model = Model { rig, slots, graphs, body, app_objects: AppObject::all(), loads, reads, steps, errors };
+        let mut model = Model {
+            rig,
+            slots: Default::default(),
+            graphs: Default::default(),
+            body: None,
+            app_objects: AppObject::all(),
+            loads: VecDeque::new(),
+            reads: Vec::new(),
+            steps: 0,
+            errors: Vec::new(),
+        };
         model.take_all(program);
         (0..SLOTS).for_each(|slot| model.read_and_dispose(slot));
         while !model.loads.is_empty() {
@@ -75,7 +84,7 @@ impl Model<'_> {
         }
     }
 
-    /// Unlike those of any other step.
+    /// Gives words unlike those of any other step, so that stale data cannot pass for right.
     fn fresh_words(&self, length: usize) -> Vec<u32> {
         (0..length).map(|index| ((self.steps << 16) + index) as u32).collect()
     }
@@ -112,7 +121,9 @@ impl Model<'_> {
     /// A graph makes its allocations anew at each launch, so the first contents are a change like any other.
     fn put_new(&mut self, slot: usize, slice: Result<Slice>, words: Vec<u32>) -> Result<()> {
         let part = Part::zeros(words.len());
-        self.body.iter_mut().for_each(|body| body.made.push(part.clone()));
+        if let Some(body) = &mut self.body {
+            body.made.push(part.clone());
+        }
         self.change(Change::Write(part.clone(), words.into()));
         self.put(slot, slice.map(|slice| Pair { slice, part }))
     }

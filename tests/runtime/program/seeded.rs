@@ -49,8 +49,15 @@ struct Writer {
 }
 
 pub fn seeded(seed: u64, steps: usize, extras: Extras) -> Vec<Step> {
-    let (random, (slots, graphs, capturing, loads)) = (Rng::with_seed(seed), Default::default());
-    let mut writer = Writer { random, extras, steps: Vec::new(), slots, graphs, capturing, loads };
+    let mut writer = Writer {
+        random: Rng::with_seed(seed),
+        extras,
+        steps: Vec::new(),
+        slots: [None; SLOTS],
+        graphs: [None; GRAPHS],
+        capturing: None,
+        loads: VecDeque::new(),
+    };
     writer.write(steps);
     writer.steps
 }
