@@ -77,13 +77,15 @@ struct Details {
     reported: Cell<bool>,
 }
 
+impl Details {
+    fn new(code: Code, message: String) -> Details {
+        Details { code, message, diagnostics: Vec::new(), faults: None, thrown: None, reported: Cell::new(false) }
+    }
+}
+
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Error::with_details(code, message.into(), Vec::new(), None)
-    }
-
-    fn with_details(code: Code, message: String, diagnostics: Vec<Diagnostic>, thrown: Option<Rc<dyn Any>>) -> Self {
-        Error(Rc::new(Details { code, message, diagnostics, faults: None, thrown, reported: Cell::new(false) }))
+        Error(Rc::new(Details::new(code, message.into())))
     }
 
     /// What the `fail!` macro calls. It is cold, so that formatting stays out of the code that succeeds.
@@ -99,15 +101,14 @@ impl Error {
             Some(first) => format!("WGSL error at line {}, column {}: {}", first.line, first.column, first.message),
             None => "the WGSL did not compile".into(),
         };
-        Error::with_details(Code::Compile, message, diagnostics, None)
+        Error(Rc::new(Details { diagnostics, ..Details::new(Code::Compile, message) }))
     }
 
     /// A "kernel-fault" error whose message has those of all the faults.
     pub fn kernel_faults(faults: Vec<KernelFault>) -> Self {
         let messages: Vec<&str> = faults.iter().map(|fault| fault.message.as_str()).collect();
-        let mut error = Error::new(Code::KernelFault, messages.join("\n"));
-        Rc::make_mut(&mut error.0).faults = Some(faults.into());
-        error
+        let details = Details::new(Code::KernelFault, messages.join("\n"));
+        Error(Rc::new(Details { faults: Some(faults.into()), ..details }))
     }
 
     #[cold]
@@ -117,7 +118,7 @@ impl Error {
 
     /// Carries what a callback of the app's threw, so that the app gets that very object back.
     pub fn thrown(code: Code, message: String, thrown: Rc<dyn Any>) -> Self {
-        Error::with_details(code, message, Vec::new(), Some(thrown))
+        Error(Rc::new(Details { thrown: Some(thrown), ..Details::new(code, message) }))
     }
 
     /// Says where the error arose, in front of its message.

@@ -54,7 +54,7 @@ pub trait Backend {
     /// Overtakes as `write_buffer` does.
     fn write_image(&mut self, to: &GpuBuffer, image: &AppImage, verdict: Verdict) -> Result<()>;
 
-    /// Catches what the device has against the writes up to `end_checking`. Only the app's objects can be at fault.
+    /// Catches the device's errors about the writes up to `end_checking`. Only the app's objects can cause any.
     fn begin_checking(&mut self) {}
     fn end_checking(&mut self, verdict: Verdict) {
         verdict.settle(Ok(()));

@@ -16,14 +16,16 @@ use crate::data::{AppBuffer, AppTexture};
 use std::any::Any;
 use std::rc::Rc;
 
+/// What a dispatch binds to one slot.
 #[derive(Clone)]
 pub enum Bound {
+    /// A range of a buffer, or all of a texture that has an allocation.
     Buffer {
         span: Span,
         /// How many bytes at the span's start are bound only for alignment. The kernel leaves them alone.
         lead_in: u64,
     },
-    Texture(Rc<AppTexture>),
+    AppTexture(Rc<AppTexture>),
     Sampler(Rc<Sampler>),
 }
 
@@ -51,7 +53,7 @@ impl Dispatch {
     pub fn uses_app_objects(&self) -> bool {
         let is_the_apps = |resource: &Bound| match resource {
             Bound::Buffer { span, .. } => span.buffer.is_wrapped(),
-            Bound::Texture(_) => true,
+            Bound::AppTexture(_) => true,
             Bound::Sampler(_) => false,
         };
         self.resources.iter().any(is_the_apps)

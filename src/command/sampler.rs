@@ -16,8 +16,8 @@ pub struct Sampler {
     pub compare: Option<Comparison>,
     pub max_anisotropy: u64,
     /// Accepted so that a descriptor written for WebGPU works as it is.
-    #[serde(skip_serializing, rename = "label")]
-    _label: serde::de::IgnoredAny,
+    #[serde(skip_serializing)]
+    label: serde::de::IgnoredAny,
 }
 
 impl Default for Sampler {
@@ -33,7 +33,7 @@ impl Default for Sampler {
             lod_max_clamp: 32.0,
             compare: None,
             max_anisotropy: 1,
-            _label: serde::de::IgnoredAny,
+            label: serde::de::IgnoredAny,
         }
     }
 }

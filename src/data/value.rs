@@ -28,8 +28,8 @@ pub enum Value {
     List(Vec<Value>),
     Record(Fields),
     Buffer(Slice),
-    /// A `DeviceTexture`, as the slice of all its texels.
-    Texture(Slice),
+    /// The slice of all its texels.
+    DeviceTexture(Slice),
     AppBuffer(Rc<AppBuffer>),
     AppTexture(Rc<AppTexture>),
     /// Anything else, in words: "a function".
@@ -73,7 +73,7 @@ impl Value {
     /// The slice of a buffer or a texture, for the calls that take either.
     pub fn slice(&self) -> Result<Slice> {
         match self {
-            Value::Buffer(slice) | Value::Texture(slice) => Ok(*slice),
+            Value::Buffer(slice) | Value::DeviceTexture(slice) => Ok(*slice),
             _ => Err(self.mismatch("a DeviceBuffer or a DeviceTexture")),
         }
     }
@@ -111,7 +111,7 @@ impl fmt::Display for Value {
             Value::List(items) => write!(f, "an array of {} items", items.len()),
             Value::Record(_) => f.write_str("an object"),
             Value::Buffer(slice) => slice.fmt(f),
-            Value::Texture(_) => f.write_str("a DeviceTexture"),
+            Value::DeviceTexture(_) => f.write_str("a DeviceTexture"),
             Value::AppBuffer(_) => f.write_str("a GPUBuffer"),
             Value::AppTexture(texture) => texture.fmt(f),
             Value::Other(words) => f.write_str(words),

@@ -1,7 +1,7 @@
 //! Calls on buffers and scopes. Textures have handles too, and share several of these.
 
 use super::Core;
-use super::decode::slice_of;
+use super::decode::{handle_of, slice_of};
 use crate::backend::webgpu::{JsBytes, to_js};
 use crate::data::{DType, HandleId, HostArray, Slice, Value};
 use crate::error::Result;
@@ -35,10 +35,6 @@ struct EndScope {
 
 fn count(name: &str, number: f64) -> Result<u64> {
     Value::Number(number).count().map_err(|error| error.within(name))
-}
-
-fn handle(id: f64) -> HandleId {
-    HandleId(id as u64)
 }
 
 /// `dtype` is a place in `DType::ALL`.
@@ -81,17 +77,19 @@ impl Core {
             match (&values[2], &values[0]) {
                 (Value::Buffer(from), Value::Buffer(to)) => self.runtime.copy(from, to, offset),
                 (Value::AppBuffer(from), Value::Buffer(to)) => self.runtime.import(from, to, offset),
-                (Value::Buffer(from) | Value::Texture(from), to) => {
+                (Value::Buffer(from) | Value::DeviceTexture(from), to) => {
                     self.runtime.copy_texels(from, &to.slice()?, offset)
                 }
-                (other, Value::Texture(_)) => Err(other.mismatch("a DeviceTexture or a DeviceBuffer").within("source")),
+                (other, Value::DeviceTexture(_)) => {
+                    Err(other.mismatch("a DeviceTexture or a DeviceBuffer").within("source"))
+                }
                 (other, _) => Err(other.mismatch("a DeviceBuffer, a DeviceTexture or a GPUBuffer").within("source")),
             }
         })
     }
 
     pub fn read(&self, at: usize, dtype: usize, into: Uint8Array) -> Promise {
-        self.host.answer_later(|| self.runtime.read(&self.whole(at)?, &host_array(dtype, into)))
+        self.host.answer_later(|| self.runtime.read(&self.first_slice(at)?, &host_array(dtype, into)))
     }
 
     /// `id`, `dtype`, `offset` and `whole` describe the buffer, `whole` being its length. Gives the view's length.
@@ -114,7 +112,7 @@ impl Core {
 
     #[wasm_bindgen(js_name = cloneHandle)]
     pub fn clone_handle(&self, at: usize) -> usize {
-        self.host.answer_buffers(|| Ok([self.runtime.clone_handle(&self.whole(at)?)?]))
+        self.host.answer_buffers(|| Ok([self.runtime.clone_handle(&self.first_slice(at)?)?]))
     }
 
     #[wasm_bindgen(js_name = setLabel)]
@@ -127,26 +125,26 @@ impl Core {
     }
 
     pub fn owners(&self, id: f64) -> u32 {
-        self.runtime.owners(handle(id))
+        self.runtime.owners(handle_of(id))
     }
 
     pub fn keep(&self, id: f64) {
-        self.runtime.keep(handle(id));
+        self.runtime.keep(handle_of(id));
     }
 
     /// Returns whether the handle is gone for good.
     #[wasm_bindgen(js_name = disposeHandle)]
     pub fn dispose_handle(&self, id: f64) -> bool {
-        self.runtime.dispose_handle(handle(id))
+        self.runtime.dispose_handle(handle_of(id))
     }
 
     #[wasm_bindgen(js_name = isGone)]
     pub fn is_gone(&self, id: f64) -> bool {
-        self.runtime.is_gone(handle(id))
+        self.runtime.is_gone(handle_of(id))
     }
 
     pub fn collect(&self, id: f64) {
-        self.runtime.collect(handle(id));
+        self.runtime.collect(handle_of(id));
     }
 
     #[wasm_bindgen(js_name = beginScope)]
@@ -182,7 +180,7 @@ impl Core {
 
 impl Core {
     /// The buffer or texture that is the call's first value.
-    pub(super) fn whole(&self, at: usize) -> Result<Slice> {
+    pub(super) fn first_slice(&self, at: usize) -> Result<Slice> {
         self.channel.read(at, |decoder| decoder.value()).slice()
     }
 }

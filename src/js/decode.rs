@@ -33,9 +33,13 @@ const BYTES_PER_TOKEN: usize = 16;
 
 const WHOLE_VALUES: &str = "the face writes whole values";
 
+pub fn handle_of(id: f64) -> HandleId {
+    HandleId(id as u64)
+}
+
 /// `dtype` is a place in `DType::ALL`.
 pub fn slice_of(handle: f64, dtype: usize, offset: f64, length: f64) -> Slice {
-    Slice { handle: HandleId(handle as u64), dtype: DType::ALL[dtype], offset: offset as u64, length: length as u64 }
+    Slice { handle: handle_of(handle), dtype: DType::ALL[dtype], offset: offset as u64, length: length as u64 }
 }
 
 pub struct Decoder<'a> {
@@ -131,7 +135,7 @@ impl<'a> Decoder<'a> {
             tag::LIST => Value::List((0..self.index()).map(|_| self.value()).collect()),
             tag::RECORD => Value::Record((0..self.index()).map(|_| (self.text(), self.value())).collect()),
             tag::BUFFER => Value::Buffer(self.slice()),
-            tag::TEXTURE => Value::Texture(self.slice()),
+            tag::TEXTURE => Value::DeviceTexture(self.slice()),
             tag::APP_BUFFER => Value::AppBuffer(Rc::new(AppBuffer {
                 raw: Box::new(self.object()),
                 identity: self.identity(),

@@ -1,8 +1,8 @@
 //! Calls on graphs. A graph's id is that of a handle, so `disposeHandle` and `collect` end it.
 
 use super::Core;
+use super::decode::handle_of;
 use super::host::caught;
-use crate::data::HandleId;
 use crate::runtime::Survivors;
 use js_sys::{Float64Array, Function};
 use wasm_bindgen::prelude::*;
@@ -13,7 +13,7 @@ impl Core {
     pub fn capture(&self, body: &Function) -> f64 {
         let mut body = || {
             Ok(match body.call0(&JsValue::UNDEFINED).map_err(caught)?.dyn_into::<Float64Array>() {
-                Ok(ids) => Survivors::These(ids.to_vec().into_iter().map(|id| HandleId(id as u64)).collect()),
+                Ok(ids) => Survivors::These(ids.to_vec().into_iter().map(handle_of).collect()),
                 Err(_) => Survivors::All,
             })
         };
@@ -22,6 +22,6 @@ impl Core {
 
     #[wasm_bindgen(js_name = launchGraph)]
     pub fn launch_graph(&self, id: f64) {
-        self.host.answer(|| self.runtime.launch_graph(HandleId(id as u64)));
+        self.host.answer(|| self.runtime.launch_graph(handle_of(id)));
     }
 }

@@ -84,7 +84,8 @@ impl Host {
     }
 }
 
-/// What a callback of the app's threw. Where that is one of our own errors, it keeps its code.
+/// Turns what a callback of the app's threw into an error that gives the app that very object back. So the code matters
+/// only inside the runtime, where "compile" and "out-of-memory" are kept, and all else counts as "invalid-argument".
 pub fn caught(thrown: JsValue) -> Error {
     let name = Reflect::get(&thrown, &"code".into()).ok().and_then(|code| code.as_string());
     let code = [Code::Compile, Code::OutOfMemory].into_iter().find(|code| Some(code.name()) == name.as_deref());

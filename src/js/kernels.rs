@@ -110,9 +110,10 @@ impl Core {
                 workgroup_size: entry.workgroup_size,
                 workgroup_memory_bytes: entry.workgroup_memory_bytes,
                 bindings: entry.bindings.iter().map(|it| (it.name.clone(), BindingFacts::of(it))).collect(),
-                constants: match is_dry {
-                    true => kernel.program.module.wgsl.override_values(&options.constants),
-                    false => Vec::new(),
+                constants: if is_dry {
+                    kernel.program.module.wgsl.override_values(&options.constants)
+                } else {
+                    Vec::new()
                 },
             })
         })

@@ -50,8 +50,8 @@ impl Arguments for AppArguments<'_, '_> {
         self.value = self.decoder.value();
         Ok(match (&self.value, &binding.resource) {
             (Value::Nothing, _) => Argument::Unused,
-            (Value::Texture(slice), _) => Argument::DeviceTexture(*slice),
-            (Value::AppTexture(texture), _) => Argument::Texture(texture),
+            (Value::DeviceTexture(slice), _) => Argument::DeviceTexture(*slice),
+            (Value::AppTexture(texture), _) => Argument::AppTexture(texture),
             (descriptor @ Value::Record(_), Resource::Sampler { .. }) => {
                 Argument::Sampler(self.sampler.insert(Rc::new(Sampler::deserialize(descriptor)?)))
             }

@@ -75,6 +75,11 @@ impl Core {
         to_js(&self.runtime.properties())
     }
 
+    #[wasm_bindgen(js_name = isReal)]
+    pub fn is_real(&self) -> bool {
+        self.runtime.properties().is_real()
+    }
+
     pub fn stats(&self) -> JsValue {
         to_js(&self.runtime.stats())
     }

@@ -13,7 +13,7 @@ impl Core {
     /// Gives a `GPUBufferBinding`, in which a texture stands in the buffer's place, and whether the object is ours.
     pub fn expose(&self, at: usize) -> JsValue {
         self.host.answer_data(|| {
-            let (span, allocation) = self.runtime.expose(&self.whole(at)?)?;
+            let (span, allocation) = self.runtime.expose(&self.first_slice(at)?)?;
             Ok((BufferBinding::of(&span), allocation.0, !span.buffer.is_wrapped()))
         })
     }

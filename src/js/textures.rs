@@ -1,8 +1,9 @@
 //! The calls that only textures have.
 
 use super::Core;
+use super::decode::handle_of;
 use crate::backend::webgpu::{JsBytes, to_js};
-use crate::data::{AppImage, HandleId};
+use crate::data::AppImage;
 use crate::runtime::TextureOptions;
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
@@ -33,26 +34,21 @@ impl Core {
 
     #[wasm_bindgen(js_name = textureFacts)]
     pub fn texture_facts(&self, id: f64) -> JsValue {
-        to_js(&self.runtime.texture_info(HandleId(id as u64)).map(|info| {
+        to_js(&self.runtime.texture_info(handle_of(id)).map(|info| {
             let [width, height, depth] = info.size;
             TextureFacts { width, height, depth, format: info.format.clone() }
         }))
     }
 
-    #[wasm_bindgen(js_name = isReal)]
-    pub fn is_real(&self) -> bool {
-        self.runtime.properties().is_real()
-    }
-
     #[wasm_bindgen(js_name = writeTexels)]
     pub fn write_texels(&self, at: usize, bytes: Uint8Array) {
-        self.host.answer(|| self.runtime.write_texels(&self.whole(at)?, JsBytes::wrap(bytes)));
+        self.host.answer(|| self.runtime.write_texels(&self.first_slice(at)?, JsBytes::wrap(bytes)));
     }
 
     /// Where the device does not take the image, `pixels` is the image as 8-bit RGBA.
     #[wasm_bindgen(js_name = writeImage)]
     pub fn write_image(&self, at: usize, image: JsValue, width: u32, height: u32, pixels: Option<Uint8Array>) {
         let image = AppImage { size: [width.into(), height.into()], raw: Box::new(image) };
-        self.host.answer(|| self.runtime.write_image(&self.whole(at)?, &image, pixels.map(JsBytes::wrap)));
+        self.host.answer(|| self.runtime.write_image(&self.first_slice(at)?, &image, pixels.map(JsBytes::wrap)));
     }
 }

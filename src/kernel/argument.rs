@@ -29,7 +29,7 @@ pub enum Argument<'a> {
     /// A value for the packer.
     Plain(&'a Value),
     DeviceTexture(Slice),
-    Texture(&'a Rc<AppTexture>),
+    AppTexture(&'a Rc<AppTexture>),
     Sampler(&'a Rc<Sampler>),
 }
 
@@ -39,7 +39,7 @@ pub trait Arguments {
     fn next(&mut self, binding: &Binding) -> Result<Argument<'_>>;
 }
 
-/// By `@binding`.
+/// A list of arguments is indexed by `@binding`.
 impl Arguments for &[Argument<'_>] {
     fn next(&mut self, binding: &Binding) -> Result<Argument<'_>> {
         Ok(self.get(binding.binding as usize).copied().unwrap_or(Argument::Unused))
@@ -61,7 +61,7 @@ impl fmt::Display for Argument<'_> {
             Argument::Bytes(bytes) => write!(f, "{} bytes", bytes.len()),
             Argument::Plain(value) => value.fmt(f),
             Argument::DeviceTexture(_) => f.write_str("a DeviceTexture"),
-            Argument::Texture(texture) => texture.fmt(f),
+            Argument::AppTexture(texture) => texture.fmt(f),
             Argument::Sampler(_) => f.write_str("a sampler"),
         }
     }

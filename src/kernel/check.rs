@@ -2,9 +2,9 @@
 //!
 //! Every launch passes through here, so success allocates nothing, and only a failure formats text.
 
-use super::program::size_limit;
+use super::binding_limits::{alignment, lead_in, size_limit};
 use super::{Argument, Arguments, BufferUse, CheckedGrid, Grid, Kernel, Launch, Operand, Program};
-use super::{alignment, copies, filtering, lead_in, textures};
+use super::{copies, filtering, textures};
 use crate::command::round_to_word;
 use crate::data::{Bytes, DType, Value};
 use crate::device::{Limit, Limits, Properties};
@@ -25,11 +25,11 @@ impl Launch {
         device: &Properties,
     ) -> Result<()> {
         self.kernel.clone_from(kernel);
-        self.fill(&kernel.program, arguments, grid, memory, device).map_err(|error| kernel.blame(error))?;
+        self.check_and_fill(&kernel.program, arguments, grid, memory, device).map_err(|error| kernel.blame(error))?;
         kernel.program.known_failure(self.variant).map_or(Ok(()), |failure| Err(failure.reported()))
     }
 
-    fn fill(
+    fn check_and_fill(
         &mut self,
         program: &Program,
         arguments: &mut dyn Arguments,
@@ -114,7 +114,7 @@ impl Launch {
         let start = self.packed.len();
         match *given {
             Argument::DeviceTexture(_)
-            | Argument::Texture(_)
+            | Argument::AppTexture(_)
             | Argument::Sampler(_)
             | Argument::Plain(Value::AppBuffer(_)) => {
                 return Err(given.mismatch("a DeviceBuffer (`wrap` or `copyFrom` brings in a GPUBuffer)"));
@@ -159,11 +159,11 @@ impl Launch {
                         shares_a_buffer = true;
                         a.region.overlaps(&b.region)
                     }
-                    (Operand::Texture { texture: a, .. }, Operand::Texture { texture: b, .. }) => {
+                    (Operand::AppTexture { texture: a, .. }, Operand::AppTexture { texture: b, .. }) => {
                         a.identity.id == b.identity.id
                     }
-                    (Operand::Texture { texture, .. }, Operand::Buffer(used))
-                    | (Operand::Buffer(used), Operand::Texture { texture, .. }) => {
+                    (Operand::AppTexture { texture, .. }, Operand::Buffer(used))
+                    | (Operand::Buffer(used), Operand::AppTexture { texture, .. }) => {
                         texture.identity.allocation == Some(used.region.allocation.0)
                     }
                     _ => false,

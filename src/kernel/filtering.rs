@@ -15,7 +15,7 @@ use crate::wgsl::{Binding, EntryPoint, Resource, ResourceUse, SampleType};
 fn format_of<'a>(texture: &'a Operand, memory: &'a Memory) -> Option<&'a str> {
     match texture {
         Operand::Buffer(used) => memory[used.region.allocation].texture.as_ref().map(|info| &*info.format),
-        Operand::Texture { texture, .. } => texture.info.as_ref().map(|info| &*info.format),
+        Operand::AppTexture { texture, .. } => texture.info.as_ref().map(|info| &*info.format),
         _ => None,
     }
 }
@@ -53,7 +53,7 @@ pub fn filters(entry: &EntryPoint, place: usize, unfiltered: u64) -> bool {
     takes_part && unfiltered & bit_of(entry, place) == 0
 }
 
-/// As `ResourceUse::Sample`.
+/// A texture and a sampler that the code uses together. The fields are those of `ResourceUse::Sample`.
 struct Pair {
     texture: usize,
     sampler: usize,

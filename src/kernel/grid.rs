@@ -5,7 +5,7 @@ use crate::device::{Limit, Limits};
 use crate::error::{Error, Result};
 use crate::fail;
 
-/// Built-in ids are u32.
+/// WGSL's built-in ids are u32, so no thread past this could have one.
 const MAX_THREADS_PER_DIMENSION: u64 = 1 << 32;
 const MAX_DISPATCHES: u64 = 1 << 17;
 /// Chromium checks each indirect dispatch with a buffer and a pass of its own, which takes about 0.2 ms. This many
@@ -30,7 +30,7 @@ pub enum Grid {
 
 #[derive(Clone, Copy, Debug)]
 pub enum CheckedGrid {
-    /// Workgroups.
+    /// The numbers of workgroups.
     Direct([u32; 3]),
     /// The counts are the launch's last operand.
     Indirect,

@@ -1,9 +1,8 @@
 //! A launch that has passed its checks.
 
 use super::{CheckedGrid, Kernel, Variant};
-use crate::command::{Sampler, round_to_word};
-use crate::data::{AppTexture, Bytes, Slice};
-use crate::device::{Limit, Limits};
+use crate::command::Sampler;
+use crate::data::{AppTexture, Bytes};
 use crate::memory::Region;
 use crate::stream::MAX_STAGED_BYTES;
 use crate::wgsl::Access;
@@ -32,7 +31,7 @@ pub enum Operand {
     /// A plain value too large for the parameter ring.
     Bulk(Bytes),
     /// A raw texture or view of the app's.
-    Texture {
+    AppTexture {
         texture: Rc<AppTexture>,
         is_written: bool,
     },
@@ -85,7 +84,7 @@ impl Operand {
     pub fn is_written(&self) -> bool {
         match self {
             Operand::Buffer(used) => used.is_written(),
-            Operand::Texture { is_written, .. } => *is_written,
+            Operand::AppTexture { is_written, .. } => *is_written,
             _ => false,
         }
     }
@@ -120,10 +119,10 @@ impl Launch {
         })
     }
 
-    /// Each texture, with its place among the operands and whether it is written.
-    pub fn textures(&self) -> impl Iterator<Item = (usize, &Rc<AppTexture>, bool)> {
+    /// Each raw texture of the app's, with its place among the operands and whether it is written.
+    pub fn app_textures(&self) -> impl Iterator<Item = (usize, &Rc<AppTexture>, bool)> {
         self.operands.iter().enumerate().filter_map(|(place, operand)| match operand {
-            Operand::Texture { texture, is_written } => Some((place, texture, *is_written)),
+            Operand::AppTexture { texture, is_written } => Some((place, texture, *is_written)),
             _ => None,
         })
     }
@@ -146,16 +145,4 @@ impl Launch {
         let of_grid = if matches!(self.grid, CheckedGrid::Indirect) { "indirectWorkgroups" } else { "threads" };
         binding.map_or_else(|| of_grid.into(), |binding| binding.name.clone())
     }
-}
-
-/// A power of two, at multiples of which WebGPU can begin a binding.
-pub fn alignment(access: Access, limits: &Limits) -> u64 {
-    limits[if access == Access::Uniform { Limit::UniformAlignment } else { Limit::StorageAlignment }]
-}
-
-/// How many bytes lie between the slice and the last place before it where a storage binding can begin. It is 0 if
-/// those would make the binding too large, and the slice is then copied.
-pub fn lead_in(slice: &Slice, limits: &Limits) -> u64 {
-    let lead_in = slice.offset & (limits[Limit::StorageAlignment] - 1);
-    if lead_in + round_to_word(slice.byte_length()) <= limits[Limit::StorageBindingSize] { lead_in } else { 0 }
 }

@@ -30,7 +30,7 @@ pub struct KernelOptions {
     pub label: Option<Rc<str>>,
 }
 
-/// A kernel of our own.
+/// The text of one of Sluice's own kernels, and what else goes into it.
 #[derive(Default)]
 pub struct Generated<'a> {
     pub label: &'a str,
@@ -137,6 +137,7 @@ impl Library {
         Ok(program)
     }
 
+    /// The kernel that `add_generated` stored under this key, unless it has fallen out since.
     pub fn find_generated<K>(&mut self, key: &K) -> Option<Kernel>
     where
         K: Hash + Eq + ToOwned + ?Sized + 'static,

@@ -12,7 +12,7 @@ use std::rc::Rc;
 pub struct Module {
     pub text: Rc<str>,
     pub wgsl: wgsl::Module,
-    /// Of the text.
+    /// The hash of `text`, by which stored tuning knows it.
     pub fingerprint: u64,
     pub origin: Origin,
     pub user_text: UserText,
@@ -30,7 +30,7 @@ pub struct Module {
 pub enum Origin {
     App,
     Generated {
-        /// The fingerprint of the app's statements, where the text was generated around some.
+        /// The fingerprint of the app's snippet, where the text was generated around one.
         snippet: Option<u64>,
         unwritten_loads: UnwrittenLoads,
     },

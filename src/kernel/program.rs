@@ -1,5 +1,6 @@
 //! A module's entry point with its constants, and the pipelines made from it.
 
+use super::binding_limits::size_limit;
 use super::{Module, filtering, support};
 use crate::backend::{Backend, Urgency};
 use crate::cause::Cause;
@@ -19,6 +20,7 @@ pub struct Program {
     pipelines: RefCell<Vec<(Variant, Rc<Pipeline>)>>,
 }
 
+/// A program under the label by which errors and traces call it. Kernels with different labels share a program.
 #[derive(Clone)]
 pub struct Kernel {
     pub program: Rc<Program>,
@@ -112,10 +114,6 @@ impl Program {
         let (_, failed) = pipelines.iter().find(|(made, it)| *made == variant && it.compilation.has_failed())?;
         failed.compilation.failure()
     }
-}
-
-pub(super) fn size_limit(access: Access) -> Limit {
-    if access == Access::Uniform { Limit::UniformBindingSize } else { Limit::StorageBindingSize }
 }
 
 impl Kernel {

@@ -20,7 +20,7 @@ pub fn operand(resource: &Resource, given: Argument, memory: &Memory, device: &P
         }
         (Resource::Sampler { .. }, _) => Err(given.mismatch("a sampler descriptor, such as { magFilter: \"linear\" }")),
         (Resource::ExternalTexture, _) => video::operand(given, memory),
-        (_, Argument::Texture(texture)) if texture.video.is_some() => {
+        (_, Argument::AppTexture(texture)) if texture.video.is_some() => {
             Err(given.mismatch("a texture, as only a `texture_external` takes video"))
         }
         (_, Argument::DeviceTexture(slice)) => {
@@ -31,14 +31,14 @@ pub fn operand(resource: &Resource, given: Argument, memory: &Memory, device: &P
             }
             Ok(Operand::Buffer(BufferUse::of_texture(region, is_written)))
         }
-        (_, Argument::Texture(texture)) => {
+        (_, Argument::AppTexture(texture)) => {
             if let Some(info) = &texture.info {
                 check_texture(info, resource, device)?;
                 if device.is_compatibility {
                     check_layers(info, resource)?;
                 }
             }
-            Ok(Operand::Texture { texture: texture.clone(), is_written })
+            Ok(Operand::AppTexture { texture: texture.clone(), is_written })
         }
         // Most likely the object is a test's mock of a `GPUTexture`.
         (_, Argument::Plain(Value::Record(_))) if !device.is_real() => {

@@ -9,9 +9,9 @@ use crate::memory::Memory;
 
 pub fn operand(given: Argument, memory: &Memory) -> Result<Operand> {
     match given {
-        Argument::Texture(texture) => {
+        Argument::AppTexture(texture) => {
             texture.info.iter().try_for_each(check_in_place_of_frame)?;
-            Ok(Operand::Texture { texture: texture.clone(), is_written: false })
+            Ok(Operand::AppTexture { texture: texture.clone(), is_written: false })
         }
         Argument::DeviceTexture(slice) => {
             let region = memory.resolve(&slice)?;

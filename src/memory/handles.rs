@@ -25,7 +25,9 @@ pub enum Ownership {
 pub struct Handle {
     pub allocation: AllocationId,
     pub ownership: Ownership,
+    /// Its place in the order in which handles and allocations were made.
     pub serial: u64,
+    /// No scope disposes it.
     pub is_kept: bool,
     /// Disposed inside a recording that may yet be undone.
     is_hidden: bool,
@@ -189,6 +191,7 @@ impl Memory {
         allocation.serial >= self.first_serial_of_device
     }
 
+    /// Finds the slice's place in its allocation, or refuses a handle that is disposed or was on another device.
     #[inline]
     pub fn resolve(&self, slice: &Slice) -> Result<Region> {
         let Some(handle) = self.handle(slice.handle) else { return Err(self.refusal(slice, Code::Disposed)) };
@@ -247,7 +250,7 @@ impl Memory {
         }
     }
 
-    /// For error messages.
+    /// What an error message calls the slice, such as `buffer "weights"` or `the texture`.
     #[cold]
     pub fn name(&self, slice: &Slice) -> String {
         let kind = match self.handles.get(slice.handle.0) {

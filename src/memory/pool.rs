@@ -37,6 +37,7 @@ pub struct Request<'a> {
 
 #[derive(Default)]
 pub struct Pool {
+    /// There is one for each `Usage`.
     shelves: [Shelf; 4],
     /// Each shelf's clock at the last ageing.
     aged_at: [u64; 4],
@@ -84,6 +85,7 @@ impl Pool {
         self.all.values()
     }
 
+    /// Lends an idle buffer, if there is one that suits.
     pub fn reuse(&mut self, backend: &mut dyn Backend, request: Request, need: Need) -> Option<Rc<GpuBuffer>> {
         let Request { usage, size, texture } = request;
         loop {
@@ -147,6 +149,7 @@ impl Pool {
         self.locked_wrapped.values().any(|buffer| buffer.texture.is_some())
     }
 
+    /// Takes a lent buffer back. One that is not reusable is destroyed as soon as it is unlocked.
     pub fn release(&mut self, backend: &mut dyn Backend, buffer: Rc<GpuBuffer>, is_reusable: bool) {
         if buffer.id <= self.last_cleared || buffer.is_wrapped() {
             return;

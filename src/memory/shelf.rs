@@ -30,6 +30,7 @@ struct Class {
     /// Oldest first, each with the `clock` at its arrival.
     ready: VecDeque<(Rc<GpuBuffer>, u64)>,
     stranded: Vec<Rc<GpuBuffer>>,
+    /// How many of its buffers were evicted to make room, and have not been asked for again.
     evicted: u32,
 }
 

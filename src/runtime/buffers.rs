@@ -32,6 +32,32 @@ impl State {
         self.remove_handle(id);
     }
 
+    /// Unlike `dispose_handle`, this takes effect even inside a recording.
+    pub(super) fn remove_handle(&mut self, handle: HandleId) {
+        if let Some(freed) = self.memory.remove_handle(handle) {
+            self.free(freed);
+        }
+        if let Some(graph) = self.graphs.remove(&handle) {
+            self.end_graph(graph);
+        }
+    }
+
+    pub(super) fn unbind(&mut self, allocation: AllocationId) {
+        if let Some(freed) = self.memory.unbind(allocation) {
+            self.free(freed);
+        }
+    }
+
+    fn free(&mut self, allocation: Allocation) {
+        let has_its_device = self.end.is_none() && self.memory.is_of_current_device(&allocation);
+        if let Allocation { buffer: Some(buffer), sharing, lineage, .. } = allocation {
+            if buffer.is_wrapped() && has_its_device {
+                self.leave_behind(buffer.id, lineage.cause);
+            }
+            if sharing == Sharing::Private { self.stream.recycle(buffer) } else { self.stream.discard(buffer) }
+        }
+    }
+
     /// Where `length` elements at `offset` go.
     pub(super) fn destination(&self, to: &Slice, offset: u64, dtype: DType, length: u64) -> Result<Region> {
         self.memory.resolve(to)?;

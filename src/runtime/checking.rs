@@ -5,7 +5,7 @@
 
 use super::{Runtime, State};
 use crate::cause::Cause;
-use crate::command::Span;
+use crate::command::{Span, round_to_word};
 use crate::data::{DType, Slice};
 use crate::error::{Error, Result};
 use crate::kernel::Launch;
@@ -67,7 +67,7 @@ impl State {
         {
             // What has been recorded for the buffer's last user must take effect first.
             self.stream.hand_over();
-            self.stream.backend().mark_unwritten(&Span { buffer, offset: 0, size: bytes.next_multiple_of(4) }, bytes);
+            self.stream.backend().mark_unwritten(&Span { buffer, offset: 0, size: round_to_word(bytes) }, bytes);
         }
     }
 

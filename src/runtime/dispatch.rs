@@ -27,7 +27,7 @@ impl State {
         let mut temporaries = Vec::new();
         let prepared = self.prepare(launch, &mut temporaries);
         if prepared.is_ok() {
-            self.stream.join_batch(match launch.textures().next() {
+            self.stream.join_batch(match launch.app_textures().next() {
                 Some(_) => BatchKind::AppObjects,
                 None if pipeline.compilation.succeeded() => BatchKind::Shared,
                 None => BatchKind::NewPipeline(pipeline.id),
@@ -63,7 +63,7 @@ impl State {
                     }
                 }
                 Operand::Bulk(data) => {
-                    let span = self.temporary(round_to_word(data.byte_length()), Need::Unlocked);
+                    let span = self.stream.acquire_temporary(round_to_word(data.byte_length()), Need::Unlocked);
                     let written = self.stream.write(span.clone(), Upload::Host(data));
                     temporaries.push(Temporary { place, filled_by: span.buffer.creation.clone(), span });
                     written?;
@@ -76,22 +76,18 @@ impl State {
 
     /// Two operands that read the same range share one copy.
     fn copy_in(&mut self, launch: &Launch, place: usize, used: &BufferUse, earlier: &[Temporary]) -> Temporary {
-        let is_twin = |made: &&Temporary| {
-            matches!(&launch.operands[made.place], Operand::Buffer(other)
-                if other.is_twin_of(used))
+        let is_twin = |made: &&Temporary| match &launch.operands[made.place] {
+            Operand::Buffer(other) => other.is_twin_of(used),
+            _ => false,
         };
         if let Some(twin) = earlier.iter().find(is_twin) {
             return Temporary { place, span: twin.span.clone(), filled_by: twin.filled_by.clone() };
         }
         self.view_copies += 1;
         let from = self.span_of(&used.region);
-        let span = self.temporary(used.copy_bytes(), Need::Any);
+        let span = self.stream.acquire_temporary(used.copy_bytes(), Need::Any);
         let to = span.part(used.lead_in, from.size);
         Temporary { place, span, filled_by: self.stream.copy(from, to) }
-    }
-
-    fn temporary(&mut self, size: u64, need: Need) -> Span {
-        Span { buffer: self.stream.acquire(size, need).0, offset: 0, size }
     }
 
     fn record_dispatches(
@@ -117,7 +113,7 @@ impl State {
                     self.stream.stage(data, alignment(*access, &self.properties.limits)).into()
                 }
                 Operand::Bulk(_) => temporary(place).expect("`prepare` has uploaded each large value").into(),
-                Operand::Texture { texture, .. } => Bound::Texture(texture.clone()),
+                Operand::AppTexture { texture, .. } => Bound::AppTexture(texture.clone()),
                 Operand::Sampler(sampler) => Bound::Sampler(sampler.clone()),
             });
         }
@@ -154,7 +150,7 @@ impl State {
         let raw = |(_, texture, is_written): (_, &Rc<AppTexture>, _)| {
             Some((self.allocation_of(&texture.identity)?, is_written))
         };
-        let raw: Vec<_> = launch.textures().filter_map(raw).collect();
+        let raw: Vec<_> = launch.app_textures().filter_map(raw).collect();
         let used =
             launch.buffers().map(|(_, used)| (used.region.allocation, used.is_written())).chain(raw.iter().copied());
         let mut inputs = used.clone().map(|(id, _)| &self.memory[id].lineage);
@@ -166,7 +162,7 @@ impl State {
             .is_dry()
             .then(|| Unexecuted::after(inputs.find_map(|lineage| lineage.unexecuted.as_ref()), &launch.kernel.label));
         // Any other raw texture has no lineage, so what spoils one is for `sync` to report.
-        if let Some(cause) = cause.as_ref().filter(|_| launch.textures().any(|(.., is_written)| is_written)) {
+        if let Some(cause) = cause.as_ref().filter(|_| launch.app_textures().any(|(.., is_written)| is_written)) {
             self.stream.watch(cause.clone());
         }
         let lineage = Lineage { cause, unexecuted };
@@ -192,7 +188,7 @@ fn event(launch: &Launch) -> Event {
     let names = |written: bool| {
         let buffers = launch.buffers().filter(|&(place, used)| launch.is_given(place) && used.is_written() == written);
         let buffers = buffers.map(|(place, used)| used.region.label.clone().unwrap_or_else(|| launch.name_of(place)));
-        let textures = launch.textures().filter(|(.., is_written)| *is_written == written);
+        let textures = launch.app_textures().filter(|(.., is_written)| *is_written == written);
         buffers.chain(textures.map(|(place, ..)| launch.name_of(place))).collect()
     };
     let workgroups = if let CheckedGrid::Direct(counts) = launch.grid { Some(counts) } else { None };

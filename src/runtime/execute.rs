@@ -5,9 +5,8 @@ use super::{Op, State};
 use crate::backend::Upload;
 use crate::cause::Cause;
 use crate::command::{Command, Span, round_to_word};
-use crate::data::HandleId;
 use crate::error::Result;
-use crate::memory::{Allocation, AllocationId, Lineage, Need, Region, Sharing};
+use crate::memory::{AllocationId, Lineage, Need, Region, Sharing};
 use crate::stream::{BatchKind, Event, Stream};
 
 impl State {
@@ -129,7 +128,7 @@ impl State {
         }
         let first_word = allocation.first_word.take().filter(|_| allocation.bytes > 0);
         let need = if first_word.is_some() { Need::Any } else { need };
-        let (buffer, is_new) = self.stream.acquire_as(allocation.texture.as_ref(), allocation.bytes, need);
+        let (buffer, is_new) = self.stream.acquire(allocation.texture.as_ref(), allocation.bytes, need);
         if let Some(word) = first_word.filter(|&word| word != 0 || !is_new) {
             let whole = Span { buffer: buffer.clone(), offset: 0, size: round_to_word(allocation.bytes) };
             allocation.lineage.add(&self.stream.fill(whole, allocation.bytes, word));
@@ -171,30 +170,5 @@ impl State {
             }
         }
         self.memory[region.allocation].lineage = lineage;
-    }
-
-    pub(super) fn remove_handle(&mut self, handle: HandleId) {
-        if let Some(freed) = self.memory.remove_handle(handle) {
-            self.free(freed);
-        }
-        if let Some(graph) = self.graphs.remove(&handle) {
-            self.end_graph(graph);
-        }
-    }
-
-    pub(super) fn unbind(&mut self, allocation: AllocationId) {
-        if let Some(freed) = self.memory.unbind(allocation) {
-            self.free(freed);
-        }
-    }
-
-    fn free(&mut self, allocation: Allocation) {
-        let has_its_device = self.end.is_none() && self.memory.is_of_current_device(&allocation);
-        if let Allocation { buffer: Some(buffer), sharing, lineage, .. } = allocation {
-            if buffer.is_wrapped() && has_its_device {
-                self.leave_behind(buffer.id, lineage.cause);
-            }
-            if sharing == Sharing::Private { self.stream.recycle(buffer) } else { self.stream.discard(buffer) }
-        }
     }
 }

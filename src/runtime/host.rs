@@ -3,7 +3,6 @@
 
 use super::{Op, Purpose, Runtime, State};
 use crate::backend::Upload;
-use crate::command::Span;
 use crate::data::{Bytes, Slice};
 use crate::error::Result;
 use crate::memory::{Need, Region, Unexecuted};
@@ -38,12 +37,12 @@ impl State {
 
     fn contents(&mut self, region: &Region) -> Result<Vec<u8>> {
         let (mut bytes, allocation) = (Bytes::zeroed_vec(region.bytes)?, &self.memory[region.allocation]);
-        let Some(buffer) = allocation.buffer.clone() else {
+        if allocation.buffer.is_none() {
             bytes.fill(allocation.first_byte());
             return Ok(bytes);
-        };
+        }
         self.stream.hand_over();
-        let (from, bytes) = (Span { buffer, offset: region.offset, size: region.padded_bytes() }, Bytes::from(bytes));
+        let (from, bytes) = (self.span_of(region), Bytes::from(bytes));
         self.stream.backend().read_mapped(&from, &bytes, 0)?;
         bytes.to_vec()
     }

@@ -15,7 +15,7 @@ use std::hash::Hash;
 use std::rc::Rc;
 
 impl Runtime {
-    /// A module of the app's.
+    /// Scans a text of the app's, unless its module is cached.
     pub fn module(&self, text: &str) -> Result<Rc<Module>> {
         let state = &mut *self.alive()?;
         state.library.module(text, Origin::App, None, &state.properties)

@@ -11,7 +11,7 @@ use crate::device::Limit;
 use crate::error::{Error, Result};
 use crate::fail;
 use crate::memory::{Need, Ownership};
-use crate::stream::Ring;
+use crate::stream::UploadRing;
 
 /// A hint is believed once one part in this many has arrived, so that a false one costs in proportion to the data.
 const HINT_TO_DATA: u64 = 16;
@@ -42,7 +42,7 @@ struct Load {
     received: u64,
     /// In the data's order. Until the length is known, each piece has a part of its own.
     parts: Vec<Part>,
-    ring: Ring,
+    ring: UploadRing,
     /// The uploads and copies that have not yet succeeded.
     work: Option<Cause>,
 }
@@ -51,7 +51,7 @@ impl Runtime {
     /// Nothing happens until the task is polled, and dropping it cancels the load.
     pub fn load(&self, dtype: DType, expected: Expected, mut source: Source) -> Result<Task<Result<Slice>>> {
         let (runtime, epoch) = (self.clone(), self.epoch()?);
-        let ring = Ring::new(if let Expected::Exactly(bytes) = expected { bytes } else { 0 });
+        let ring = UploadRing::new(if let Expected::Exactly(bytes) = expected { bytes } else { 0 });
         let mut load = Load { runtime, epoch, expected, received: 0, parts: Vec::new(), ring, work: None };
         Ok(Box::pin(async move {
             load.receive(dtype, &mut source).await?;

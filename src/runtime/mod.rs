@@ -25,6 +25,7 @@ mod stand_in;
 mod stats;
 mod textures;
 mod timing;
+mod usages;
 
 pub use frame::{KernelUse, Purpose};
 pub use graph::Survivors;
@@ -80,8 +81,11 @@ struct State {
     /// Why nothing works: the device is lost, or the runtime disposed.
     end: Option<Error>,
     epoch: Epoch,
+    /// How many handles the garbage collector has ended.
     collected: u64,
+    /// How many operands were copied, because they could not be bound in place.
     view_copies: u64,
+    /// How many bind groups were made on the devices before this one.
     earlier_bind_groups: u64,
 }
 

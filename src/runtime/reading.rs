@@ -3,7 +3,7 @@
 use super::{Epoch, Runtime};
 use crate::backend::Urgency;
 use crate::cause::{Cause, Task, outcome_of};
-use crate::command::{GpuBuffer, Span};
+use crate::command::GpuBuffer;
 use crate::data::{Bytes, HostArray, Slice};
 use crate::error::{Error, Result};
 use crate::fail;
@@ -31,9 +31,8 @@ impl Runtime {
         let first_byte = allocation.first_byte();
         let has_failed = lineage.cause.as_ref().is_some_and(|cause| cause.has_failed());
         let is_readable = |buffer: &Rc<GpuBuffer>| region.bytes > 0 && !has_failed && !buffer.creation.has_failed();
-        let readback = allocation.buffer.clone().filter(is_readable).map(|buffer| {
-            state.stream.start_read(&Span { buffer, offset: region.offset, size: region.padded_bytes() })
-        });
+        let span = allocation.buffer.as_ref().is_some_and(is_readable).then(|| state.span_of(&region));
+        let readback = span.map(|span| state.stream.start_read(&span));
         if readback.is_none() {
             state.stream.submit(FlushCause::Read);
             state.stream.follow_progress();

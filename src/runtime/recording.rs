@@ -111,7 +111,7 @@ impl State {
     /// Gives the operation to the innermost recording.
     pub(super) fn hold_back(&mut self, op: Op) -> Result<()> {
         if let Op::Launch(launch) = &op
-            && let Some((place, ..)) = launch.textures().next()
+            && let Some((place, ..)) = launch.app_textures().next()
             && self.is_capturing()
         {
             let (name, advice) = (launch.name_of(place), "use a DeviceTexture, from `texture` or `wrap`");
@@ -155,6 +155,7 @@ impl State {
 }
 
 impl Runtime {
+    /// Runs `body` with its operations held back. If it fails, all that it did is undone.
     pub fn record(&self, purpose: Purpose, body: &mut dyn FnMut() -> Result<()>) -> Result<Recording> {
         {
             let state = &mut *self.alive()?;

@@ -25,6 +25,7 @@ impl Scopes {
 }
 
 impl Runtime {
+    /// Refuses one more of the app's scopes. Those of built-ins need no check, because built-ins do not recurse.
     pub fn check_scope_depth(&self) -> Result<()> {
         let depth = self.state().scopes.starts.len() as u64 + 1;
         if depth > MAX_DEPTH {

@@ -1,20 +1,16 @@
 //! Taking buffers from the pool and giving them back. The stream does this because making room may need a submit.
 
 use super::{FlushCause, Stream};
-use crate::command::{GpuBuffer, Usage, round_to_word};
+use crate::command::{GpuBuffer, Span, Usage, round_to_word};
 use crate::data::TextureInfo;
 use crate::memory::{Need, Request};
 use std::any::Any;
 use std::rc::Rc;
 
 impl Stream {
-    /// Gives a storage buffer, and whether it is new and so holds zeros. This may submit, so call it before `stage`.
-    pub fn acquire(&mut self, bytes: u64, need: Need) -> (Rc<GpuBuffer>, bool) {
-        self.acquire_as(None, bytes, need)
-    }
-
-    /// As `acquire`, for a texture if one is described.
-    pub fn acquire_as(&mut self, texture: Option<&Rc<TextureInfo>>, bytes: u64, need: Need) -> (Rc<GpuBuffer>, bool) {
+    /// Gives a storage buffer, or a texture if one is described, and whether it is new and so holds zeros. This may
+    /// submit, so call it before `stage`.
+    pub fn acquire(&mut self, texture: Option<&Rc<TextureInfo>>, bytes: u64, need: Need) -> (Rc<GpuBuffer>, bool) {
         let size = self.pool.size_for(bytes);
         let request = Request { usage: Usage::Storage, size, texture };
         loop {
@@ -32,7 +28,12 @@ impl Stream {
         }
     }
 
-    /// Parameter and staging memory, which is never refused.
+    /// As `acquire`, for a buffer that serves one operation. The caller recycles it when that has been recorded.
+    pub fn acquire_temporary(&mut self, size: u64, need: Need) -> Span {
+        Span { buffer: self.acquire(None, size, need).0, offset: 0, size }
+    }
+
+    /// Gives memory for parameters, reads or uploads. It does not count against `memoryLimit`, and never submits.
     pub(super) fn acquire_auxiliary(&mut self, usage: Usage, bytes: u64) -> Rc<GpuBuffer> {
         let request = Request { usage, size: self.pool.size_for(bytes), texture: None };
         let reused = self.pool.reuse(&mut *self.backend, request, Need::Unlocked);

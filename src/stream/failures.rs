@@ -21,6 +21,7 @@ impl Failures {
         }
     }
 
+    /// Moves the failures of the work that has settled, oldest first, into `unreported`.
     fn gather(&mut self) {
         while self.watched.front().is_some_and(|cause| !cause.is_pending()) {
             if let Some(failure) = self.watched.pop_front().and_then(|cause| cause.failure()) {

@@ -9,19 +9,19 @@ mod observe;
 mod parameters;
 mod policy;
 mod readback;
-mod ring;
 mod texels;
 mod trace;
 mod transfer;
+mod upload_ring;
 
 pub use chores::Chore;
 pub(crate) use kept::KeptCommands;
 pub(crate) use parameters::MAX_STAGED_BYTES;
 pub use policy::{FlushCause, FlushPolicy, Flushes};
 pub(crate) use readback::Readback;
-pub(crate) use ring::Ring;
 pub use trace::{Event, TraceEntry};
 pub(crate) use transfer::MAX_STAGED_FILL;
+pub(crate) use upload_ring::UploadRing;
 
 use crate::backend::{Backend, Interval, Timing};
 use crate::cause::{Cause, Task, Verdict};
@@ -32,9 +32,9 @@ use failures::Failures;
 use in_flight::InFlight;
 use parameters::Parameters;
 use policy::{MOST_LAUNCHES, Tally, bound_bytes};
-use ring::UploadTurns;
 use std::rc::Rc;
 use trace::Traces;
+use upload_ring::UploadTurns;
 
 /// The pool also ages after this many submits, for a loop that never lets the host's timer fire.
 const SUBMITS_PER_AGEING: u64 = 1024;

@@ -22,6 +22,7 @@ pub struct Parameters {
     failure: Option<Error>,
     /// The pages of disposed graphs, which the batch may still read.
     retired: Vec<Rc<GpuBuffer>>,
+    /// The pages will belong to a graph, and not to a batch.
     is_for_keeping: bool,
 }
 
@@ -34,7 +35,7 @@ impl Parameters {
         self.retired.extend(pages);
     }
 
-    /// For a page that must hold at least `bytes`.
+    /// The size of the next page, which must hold at least `bytes`.
     fn next_page_size(&self, bytes: u64) -> u64 {
         let doubled = self.pages.last().map_or(FIRST_KEPT_PAGE_BYTES, |page| 2 * page.size);
         if self.is_for_keeping { doubled.max(bytes.next_power_of_two()).min(PAGE_BYTES) } else { PAGE_BYTES }
@@ -53,6 +54,7 @@ impl Parameters {
         self.written = self.contents.len();
     }
 
+    /// Uploads what has been staged since the last call, and fails if this or an earlier page's upload did.
     pub fn write_out(&mut self, backend: &mut dyn Backend) -> Result<()> {
         self.write_page(backend);
         self.failure.take().map_or(Ok(()), Err)

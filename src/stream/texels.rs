@@ -118,7 +118,7 @@ impl Stream {
 
     fn band_buffer(&mut self, texture: &Span) -> Span {
         let size = Rows::bands(texture).next().map_or(0, |first| first.padded_bytes());
-        Span { buffer: self.acquire(size, Need::Any).0, offset: 0, size }
+        self.acquire_temporary(size, Need::Any)
     }
 
     fn restride(&mut self, rows: &Rows, from: Span, to: Span, [from_stride, to_stride]: [u64; 2]) {

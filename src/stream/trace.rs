@@ -71,6 +71,7 @@ impl Traces {
         self.positions.clear();
     }
 
+    /// Gives the trace's entries, once the GPU's times for them have arrived.
     pub fn end(&mut self, id: u32) -> Task<Entries> {
         let place = self.active.iter().position(|(active, _)| *active == id);
         let entries = place.map(|place| self.active.remove(place).1).unwrap_or_default();

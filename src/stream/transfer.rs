@@ -101,6 +101,7 @@ impl Stream {
         if to.size <= MAX_STAGED_FILL {
             return seed(self, to, bytes);
         }
+        // The kernel that repeats a word needs an aligned binding, so the bytes before that are copied in.
         let head = to.offset.next_multiple_of(REPEAT_ALIGNMENT) - to.offset;
         if head > 0 {
             seed(self, to.part(0, head), head);
@@ -122,8 +123,8 @@ impl Stream {
             _ if from.buffer.id != to.buffer.id => return self.record_shared(Command::Copy { from, to }),
             _ => {}
         }
-        let (buffer, _) = self.acquire(from.size, Need::Any);
-        let between = Span { buffer, offset: 0, size: from.size };
+        // WebGPU cannot copy within one buffer.
+        let between = self.acquire_temporary(from.size, Need::Any);
         self.record_shared(Command::Copy { from, to: between.clone() });
         let batch = self.record_shared(Command::Copy { from: between.clone(), to });
         self.recycle(between.buffer);

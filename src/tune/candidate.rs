@@ -71,7 +71,8 @@ impl Candidate {
 
     pub fn writes(&self) -> bool {
         self.ops.list.iter().any(|op| {
-            let mut writes = matches!(op, Op::Launch(launch) if launch.textures().any(|(.., is_written)| is_written));
+            let mut writes =
+                matches!(op, Op::Launch(launch) if launch.app_textures().any(|(.., is_written)| is_written));
             op.for_each_region(|_, is_written| writes |= is_written);
             writes
         })

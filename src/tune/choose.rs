@@ -120,7 +120,7 @@ impl Tuner {
         Ok(if will_be_tuned { recording.with_optional_kernels() } else { recording })
     }
 
-    /// Holds a recording of the winner against the texts that were verified, and has its kernels compiled.
+    /// Checks that a recording of the winner has only texts that were verified, and starts to compile its kernels.
     fn review(&self, call: &dyn Tunable, choice: &Choice, recording: &Recording) -> Result<Readiness> {
         let (Choice { winner, config, user }, author) = (choice, call.author());
         if !winner.entry.vouches_for(author, recording.kernels()) {

@@ -28,8 +28,8 @@ pub struct Entry {
     pub winner: String,
     /// The WGSL texts with which the winner was verified.
     pub kernels: Vec<Fingerprint>,
-    /// The `elementwise` statements with which the winner was verified. Release 0.1.0 did not write this field, and
-    /// listed the WGSL that it generated around the statements under `kernels`.
+    /// The app's snippets, such as the statements of `elementwise`, with which the winner was verified. Release 0.1.0
+    /// did not write this field, and listed the WGSL that it generated around the statements under `kernels`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub statements: Option<Vec<Fingerprint>>,
     /// No configuration was skipped for lack of time.

@@ -21,6 +21,7 @@ pub struct Input {
     pub uses: Uses,
 }
 
+/// What an input holds at the start of each replay.
 pub enum Start {
     Zeros,
     Seeded,
@@ -32,7 +33,7 @@ pub enum Start {
 /// How the candidates use one allocation.
 pub struct Uses {
     pub allocation: AllocationId,
-    /// That of its first use.
+    /// The dtype of its first use.
     pub dtype: DType,
     /// The ranges that are used with another dtype than that.
     pub cast: Vec<Region>,

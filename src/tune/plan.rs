@@ -11,7 +11,7 @@ use crate::cause::{Cause, Task};
 use crate::error::{Code, Result};
 use std::rc::Rc;
 
-/// Is told the report so far and how many configurations are done. An error from it ends the search.
+/// It gets the report so far and how many configurations are done. An error from it ends the search.
 pub type OnProgress = dyn Fn(&Report, usize) -> Result<()>;
 
 #[derive(Clone)]

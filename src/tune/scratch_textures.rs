@@ -70,7 +70,7 @@ impl ScratchTextures {
     pub fn redirect(&self, op: &mut Op) {
         let Op::Launch(launch) = op else { return };
         for operand in &mut launch.operands {
-            if let Operand::Texture { texture, is_written } = operand
+            if let Operand::AppTexture { texture, is_written } = operand
                 && let Some(replacement) = self.find(texture.identity.id)
             {
                 *operand = Operand::Buffer(BufferUse::of_texture(replacement.scratch.region(), *is_written));
@@ -122,7 +122,7 @@ async fn info_of(runtime: &Runtime, used: &TextureUse<'_>, format: &Rc<str>, vie
     let kernel = runtime.generated_kernel(&Measurer(format.clone(), view), generate)?;
     let (sizes, _) = runtime.privately(|| {
         let size = runtime.allocate_private(12, true)?;
-        let arguments = [Argument::Texture(used.texture), Argument::Buffer(size.slice)];
+        let arguments = [Argument::AppTexture(used.texture), Argument::Buffer(size.slice)];
         runtime.launch(&kernel, &arguments, Grid::Workgroups([1; 3]))?;
         runtime.read_numbers(&size.slice)
     })?;

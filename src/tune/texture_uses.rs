@@ -32,7 +32,7 @@ pub fn texture_uses(ops: &[Op]) -> Vec<TextureUse<'_>> {
     let mut uses = Vec::new();
     for (place, op) in ops.iter().enumerate() {
         let Op::Launch(launch) = op else { continue };
-        for (binding, texture, _) in launch.textures().filter(|(_, texture, _)| texture.video.is_none()) {
+        for (binding, texture, _) in launch.app_textures().filter(|(_, texture, _)| texture.video.is_none()) {
             let (is_read, written_as) = match &launch.kernel.program.entry.bindings[binding].resource {
                 Resource::StorageTexture { format, dimension, readable, writable: true } => {
                     (*readable, Some((format, *dimension)))
@@ -51,7 +51,7 @@ pub fn check_verifiable(ops: &[Op]) -> Result<()> {
     let uses = texture_uses(ops);
     for op in ops {
         if let Op::Launch(launch) = op
-            && launch.textures().any(|(_, texture, _)| texture.video.as_ref().is_some_and(|video| video.is_playing))
+            && launch.app_textures().any(|(_, texture, _)| texture.video.as_ref().is_some_and(|video| video.is_playing))
         {
             fail!(
                 Unsupported,

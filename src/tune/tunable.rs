@@ -53,6 +53,7 @@ pub enum Reach {
     Getters,
 }
 
+/// How far a configuration's results may be from the reference's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tolerance {
     /// Exact for integers, tight for floats.

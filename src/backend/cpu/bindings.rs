@@ -30,7 +30,9 @@ impl<'a> Loans<'a> {
                     self.resources.push(Resource::Sampler(sampler.clone()));
                     continue;
                 }
-                Bound::Texture(_) => fail!(Unsupported, "the CPU backend has no raw textures; make one with `texture`"),
+                Bound::AppTexture(_) => {
+                    fail!(Unsupported, "the CPU backend has no raw textures; make one with `texture`")
+                }
             };
             let is_writable = declared.is_writable();
             let bytes = lend(&mut state(&span.buffer)?.contents, span, is_writable)?;
@@ -73,10 +75,7 @@ pub fn lend(contents: &mut Contents, span: &Span, is_writable: bool) -> Result<W
         Some((block, range, is_shared)) if !(is_writable && is_shared) => Window { block, range },
         _ => {
             let mut block = zeroed(span.size)?;
-            contents.read(span.offset, span.size, &mut |at, piece| {
-                block[at as usize..][..piece.len()].copy_from_slice(piece);
-                Ok(())
-            })?;
+            contents.read_into(span.offset, &mut block)?;
             Window { range: 0..block.len(), block: Rc::new(block) }
         }
     };

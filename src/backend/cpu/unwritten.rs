@@ -9,7 +9,7 @@ use crate::executor::{UNWRITTEN, Window};
 use crate::wgsl::{Shape, Type};
 use rustc_hash::FxHashMap;
 
-/// By `GpuBuffer::id`.
+/// The marks of each buffer that has any, by `GpuBuffer::id`.
 #[derive(Default)]
 pub struct Unwritten(FxHashMap<u64, Contents>);
 

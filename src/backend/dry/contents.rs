@@ -36,10 +36,12 @@ impl Extent {
 }
 
 impl Contents {
+    /// The extents that overlap the range, whole.
     fn touching(&self, start: u64, end: u64) -> impl Iterator<Item = &Extent> {
         self.0.range(start + 1..).map(|(_, extent)| extent).take_while(move |extent| extent.start < end)
     }
 
+    /// The extents that overlap the range, cut down to it.
     fn within(&self, start: u64, end: u64) -> impl Iterator<Item = Extent> {
         self.touching(start, end).filter_map(move |extent| extent.clipped(start, end))
     }
@@ -111,6 +113,13 @@ impl Contents {
             sink(piece_start - start, &piece)?;
         }
         Ok(())
+    }
+
+    pub fn read_into(&self, start: u64, into: &mut [u8]) -> Result<()> {
+        self.read(start, into.len() as u64, &mut |at, piece| {
+            into[at as usize..][..piece.len()].copy_from_slice(piece);
+            Ok(())
+        })
     }
 }
 

@@ -5,6 +5,8 @@ mod contents;
 mod rows;
 mod validate;
 
+pub(super) use contents::Contents;
+
 use super::{Backend, Interval, Progress, Timing, Upload, Urgency};
 use crate::cause::{Task, Verdict};
 use crate::command::{Bound, Command, GpuBuffer, PipelineSpec, Rows, Shader, Span, Usage};
@@ -12,7 +14,6 @@ use crate::data::{AppImage, Bytes, TextureInfo};
 use crate::device::Limits;
 use crate::error::{Diagnostic, Result};
 use crate::fail;
-pub(super) use contents::Contents;
 use std::any::Any;
 use std::cell::{RefCell, RefMut};
 use std::rc::{Rc, Weak};
@@ -62,6 +63,14 @@ impl DryBackend {
 
 fn answer(unanswered: &RefCell<Vec<Verdict>>) {
     unanswered.take().into_iter().for_each(|verdict| verdict.settle(Ok(())));
+}
+
+/// Fills the span with the data from `offset` on, and with zeros where that has ended.
+fn store(to: &Span, data: Upload<'_>, offset: u64) -> Result<()> {
+    let mut padded = Bytes::zeroed_vec(to.size)?;
+    data.read_rest(offset, &mut padded);
+    state(&to.buffer)?.contents.write(to.offset, padded);
+    Ok(())
 }
 
 pub(super) fn execute(command: &Command) -> Result<()> {
@@ -114,18 +123,12 @@ impl Backend for DryBackend {
 
     fn write_buffer(&mut self, to: &Span, data: Upload<'_>) -> Result<()> {
         validate::span(to)?;
-        let mut padded = Bytes::zeroed_vec(to.size)?;
-        data.read_rest(0, &mut padded);
-        state(&to.buffer)?.contents.write(to.offset, padded);
-        Ok(())
+        store(to, data, 0)
     }
 
     fn write_rows(&mut self, to: &Rows, data: Upload<'_>) -> Result<()> {
         let words = to.within(&to.texture);
-        let mut padded = Bytes::zeroed_vec(words.size)?;
-        data.read_rest(words.offset, &mut padded);
-        state(&words.buffer)?.contents.write(words.offset, padded);
-        Ok(())
+        store(&words, data, words.offset)
     }
 
     fn write_image(&mut self, _to: &GpuBuffer, _image: &AppImage, _verdict: Verdict) -> Result<()> {
@@ -181,14 +184,10 @@ impl Backend for DryBackend {
     }
 
     fn write_mapped(&mut self, to: &Span, data: &Bytes) -> Result<()> {
-        let mut state = state(&to.buffer)?;
-        if !state.is_mapped {
+        if !state(&to.buffer)?.is_mapped {
             fail!(Internal, "WebGPU would refuse this: the buffer is not mapped");
         }
-        let mut padded = Bytes::zeroed_vec(to.size)?;
-        Upload::Host(data).read_rest(0, &mut padded);
-        state.contents.write(to.offset, padded);
-        Ok(())
+        store(to, Upload::Host(data), 0)
     }
 
     fn unmap(&mut self, staging: &GpuBuffer) {

@@ -13,10 +13,7 @@ pub fn restride(from: &Span, to: &Span, Strides { rows, row_bytes, from_stride, 
         return Ok(());
     }
     let (mut source, mut moved) = (Bytes::zeroed_vec(from.size)?, Bytes::zeroed_vec(to.size)?);
-    state(&from.buffer)?.contents.read(from.offset, from.size, &mut |at, bytes| {
-        source[at as usize..][..bytes.len()].copy_from_slice(bytes);
-        Ok(())
-    })?;
+    state(&from.buffer)?.contents.read_into(from.offset, &mut source)?;
     for (source, moved) in source.chunks(from_stride).zip(moved.chunks_mut(to_stride)).take(rows) {
         moved[..row_bytes].copy_from_slice(&source[..row_bytes]);
     }

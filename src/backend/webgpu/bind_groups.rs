@@ -124,14 +124,17 @@ impl WebGpuBackend {
                     }
                     [span.buffer.id, fixed_offset, span.size]
                 }
-                Bound::Texture(texture) => [APP_OBJECT | texture.identity.id, 0, 0],
-                Bound::Sampler(sampler) => [0, sampler.key()[0], sampler.key()[1]],
+                Bound::AppTexture(texture) => [APP_OBJECT | texture.identity.id, 0, 0],
+                Bound::Sampler(sampler) => {
+                    let [choices, clamps] = sampler.key();
+                    [0, choices, clamps]
+                }
             });
         }
         self.bind_groups.find().unwrap_or_else(|| {
             let made = self.new_bind_group(dispatch, group);
             // A group expires with its video frame, and until then would keep the decoder from reusing that.
-            if members(dispatch, group).any(|(_, bound)| matches!(bound, Bound::Texture(it) if it.video.is_some())) {
+            if members(dispatch, group).any(|(_, bound)| matches!(bound, Bound::AppTexture(it) if it.video.is_some())) {
                 self.bind_groups.created += 1;
                 return Rc::new(made);
             }

@@ -69,8 +69,9 @@ export class Bridge {
     const restorers = [
       globalThis.navigator ? replace(globalThis.navigator, "gpu", gpu) : replace(globalThis, "navigator", { gpu }),
     ];
-    if (!("Window" in globalThis || "WorkerGlobalScope" in globalThis))
+    if (!("Window" in globalThis || "WorkerGlobalScope" in globalThis)) {
       restorers.push(replace(globalThis, "Window", {}));
+    }
     try {
       createInstance();
     } finally {
@@ -376,14 +377,15 @@ export class Bridge {
 }
 
 /**
- * Safari's calls throw once its GPU process has died, and then there is nothing left to clean up.
- * @param {() => unknown} cleanUp
+ * Makes a call and ignores what it throws. Safari's calls throw once its GPU process has died, and the error scopes and
+ * resources around such a call must still be closed.
+ * @param {() => unknown} call
  */
-export function despiteThrowing(cleanUp) {
+export function despiteThrowing(call) {
   try {
-    cleanUp();
+    call();
   } catch {
-    // The rest of the clean-up must still run.
+    // The caller goes on regardless.
   }
 }
 

@@ -17,7 +17,7 @@ pub struct Recipe<'a> {
     label: &'a str,
     entry_point: &'a str,
     constants: BTreeMap<&'a str, f64>,
-    /// For every group up to the last that is used.
+    /// There is one for every group up to the last that is used.
     pub groups: Vec<Vec<LayoutEntry<'a>>>,
 }
 
@@ -125,7 +125,7 @@ impl Member<'_> {
             Bound::Buffer { span, .. } => {
                 to_js(&BufferBinding { offset: slot.fixed_offset(span), ..BufferBinding::of(span) })
             }
-            Bound::Texture(texture) => raw::<JsValue>(&*texture.raw).clone(),
+            Bound::AppTexture(texture) => raw::<JsValue>(&*texture.raw).clone(),
             Bound::Sampler(sampler) => to_js(sampler),
         };
         Member { entry: LayoutEntry::of(slot), resource }

@@ -128,6 +128,7 @@ async fn timestamp_set(bridge: &Bridge, device: &wgpu::Device) -> Option<wgpu::Q
     Some(device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count }))
 }
 
+/// Turns what the bridge's error scopes caught into a result. A validation error gets the code `invalid`.
 async fn scope_outcome(scopes: Promise, invalid: Code) -> Result<()> {
     let failure = settled(scopes).await.unwrap_or_default();
     if failure.is_undefined() {

@@ -11,16 +11,18 @@ use std::cell::OnceCell;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 
+/// The `raw` of a `Pipeline`.
 pub struct RawPipeline {
     compilation: JsValue,
     groups: u32,
     adopted: OnceCell<Adopted>,
 }
 
+/// A pipeline that wgpu has been lent, and so can bind.
 pub struct Adopted {
     pub js: JsValue,
     pub pipeline: wgpu::ComputePipeline,
-    /// For every group up to the last that is used.
+    /// There is one for every group up to the last that is used.
     pub layouts: Vec<wgpu::BindGroupLayout>,
 }
 

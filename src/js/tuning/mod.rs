@@ -20,17 +20,14 @@ use wasm_bindgen::prelude::*;
 const MAX_READABLE_KEY_BYTES: usize = 256;
 
 /// The face checks and calls the signal and the callbacks.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct TuneOptions {
-    #[serde(default, deserialize_with = "budget")]
+    #[serde(deserialize_with = "budget")]
     budget_ms: Option<f64>,
-    #[serde(default)]
     force: bool,
-    #[serde(rename = "signal")]
-    _signal: Option<IgnoredAny>,
-    #[serde(rename = "onProgress")]
-    _on_progress: Option<IgnoredAny>,
+    signal: IgnoredAny,
+    on_progress: IgnoredAny,
     on_results: Option<IgnoredAny>,
 }
 

@@ -68,7 +68,7 @@ impl State {
         Ok(graph)
     }
 
-    /// Sees to it that the graph has its memory and its commands. A refusal changes no contents.
+    /// Gives the graph its memory and its commands, unless it has them. A refusal changes no contents.
     fn make_ready(&mut self, graph: &mut Graph) -> Result<()> {
         match &graph.lowered {
             Some(lowered) if self.is_current(lowered) => self.make_room(lowered.borrowed_bytes),
@@ -80,8 +80,8 @@ impl State {
         }
     }
 
-    /// For when the operation at `place` has failed: a stand-in has thrown, or an upload was refused. The app cannot
-    /// know how far the launch came, so all that it has changed takes on the failure.
+    /// The operation at `place` has failed, because a stand-in threw or an upload was refused. The app cannot know how
+    /// far the launch came, so all that it has changed takes on the failure.
     fn stop_halfway(&mut self, graph: &Graph, place: usize, failure: &Error) {
         let cause = Cause::failed(failure.clone());
         // A temporary may have used a result's memory by now.

@@ -31,7 +31,7 @@ pub(super) struct Graph {
     kernels: Vec<KernelUse>,
     /// The most that the temporaries hold at once.
     temporary_bytes: u64,
-    /// From the first launch on.
+    /// None until the first launch.
     lowered: Option<Lowered>,
 }
 
@@ -61,7 +61,7 @@ impl Graph {
         });
     }
 
-    /// For when the garbage collector has found the graph. The app may well still hold its results.
+    /// Lets the results outlive a graph that the garbage collector has found, since the app may still hold them.
     pub fn disown_handles(&mut self) {
         self.handles.clear();
     }

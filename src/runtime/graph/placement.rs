@@ -80,7 +80,7 @@ impl State {
 
         let mut held = Vec::new();
         for Slot { shape, size, tenants } in plan.slots {
-            let (buffer, _) = self.stream.acquire_as(shape.as_ref(), size, Need::Any);
+            let (buffer, _) = self.stream.acquire(shape.as_ref(), size, Need::Any);
             for &id in &tenants {
                 let allocation = &mut self.memory[id];
                 allocation.buffer = Some(buffer.clone());

@@ -28,17 +28,17 @@ pub struct UploadTurn {
 }
 
 /// One load's buffers that are mapped or being mapped, oldest first.
-pub struct Ring {
+pub struct UploadRing {
     pub piece_bytes: u64,
     pieces: VecDeque<Span>,
     mappings: VecDeque<Task<Result<()>>>,
 }
 
-impl Ring {
+impl UploadRing {
     /// `total_bytes` is 0 where the load's length is unknown.
-    pub fn new(total_bytes: u64) -> Ring {
+    pub fn new(total_bytes: u64) -> UploadRing {
         let piece_bytes = (total_bytes / PIECES_IN_A_LOAD).clamp(LEAST_PIECE_BYTES, MOST_PIECE_BYTES);
-        Ring { piece_bytes: piece_bytes.next_power_of_two(), pieces: VecDeque::new(), mappings: VecDeque::new() }
+        UploadRing { piece_bytes: piece_bytes.next_power_of_two(), pieces: VecDeque::new(), mappings: VecDeque::new() }
     }
 
     /// Resolves when the next buffer can be filled.
@@ -57,7 +57,7 @@ impl Stream {
 
     /// Maps a buffer for the piece at hand, of `bytes`. While all loads together hold less than one ring, it also maps
     /// buffers ahead for the `pieces_to_come`, which are no larger.
-    pub fn map_ring(&mut self, ring: &mut Ring, bytes: u64, pieces_to_come: u64) {
+    pub fn map_ring(&mut self, ring: &mut UploadRing, bytes: u64, pieces_to_come: u64) {
         while ring.pieces.is_empty()
             || ring.pieces.len() as u64 <= pieces_to_come
                 && self.pool.shelf(Usage::Upload).bytes_in_use < RING_PIECES * ring.piece_bytes
@@ -75,7 +75,7 @@ impl Stream {
     }
 
     /// Sends `data` through the ring's next buffer, which is mapped by now. Returns what the result depends on.
-    pub fn upload_piece(&mut self, ring: &mut Ring, to: Span, data: &Bytes) -> Result<Cause> {
+    pub fn upload_piece(&mut self, ring: &mut UploadRing, to: Span, data: &Bytes) -> Result<Cause> {
         let from = ring.pieces.pop_front().expect("a buffer was mapped for the piece").part(0, to.size);
         let filled = self.backend.write_mapped(&from, data);
         self.backend.unmap(&from.buffer);
@@ -101,7 +101,7 @@ impl Stream {
     }
 
     /// Gives back the ring's next buffer, which is mapped by now and was not needed.
-    pub fn skip_piece(&mut self, ring: &mut Ring) {
+    pub fn skip_piece(&mut self, ring: &mut UploadRing) {
         if let Some(piece) = ring.pieces.pop_front() {
             self.backend.unmap(&piece.buffer);
             self.recycle(piece.buffer);
@@ -109,7 +109,7 @@ impl Stream {
     }
 
     /// The buffers of a failed load may still be mapping, so none of them is used again.
-    pub fn end_ring(&mut self, ring: &mut Ring) {
+    pub fn end_ring(&mut self, ring: &mut UploadRing) {
         ring.pieces.drain(..).for_each(|piece| self.discard(piece.buffer));
     }
 }
