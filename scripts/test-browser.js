@@ -1,4 +1,5 @@
-// node scripts/test-browser.js [--firefox] [--compatibility] [--grep PATTERN] [--files a,b] [--repeat N] [--build-only]
+// node scripts/test-browser.js [--firefox] [--compatibility] [--grep PATTERN] [--files a,b] [--without a,b]
+//   [--repeat N] [--build-only]
 // Runs tests/browser/*.test.js against the last `npm run build`. With --compatibility, every device is in that mode.
 // With --foreign, it runs tests/foreign instead, where --wgsl prints the text of each shader that fails.
 import { parseArgs } from "node:util";
@@ -15,13 +16,15 @@ await main(async () => {
       wgsl: { type: "boolean" },
       grep: { type: "string", default: "" },
       files: { type: "string" },
+      without: { type: "string" },
       repeat: { type: "string", default: "1" },
       "build-only": { type: "boolean" },
     },
   });
   installNodeModules();
   const { bundleBrowserTests, bundleForeignTests } = await import("./browser/bundle-tests.js");
-  const folder = await (values.foreign ? bundleForeignTests() : bundleBrowserTests(values.files?.split(",")));
+  const chosen = { only: values.files?.split(","), without: values.without?.split(",") };
+  const folder = await (values.foreign ? bundleForeignTests() : bundleBrowserTests(chosen));
   if (values["build-only"]) return announce(`built ${folder}`);
 
   const query = new URLSearchParams({ grep: values.grep, repeat: values.repeat });

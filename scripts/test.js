@@ -6,8 +6,11 @@ import { inRoot } from "./lib/paths.js";
 import { runAll } from "./lib/steps.js";
 import { installNodeModules } from "./setup/node-modules.js";
 
+/** These compile hundreds of kernels, which takes SwiftShader minutes. The `cpu` step tries the same kernels in seconds. */
+const SLOW_TO_COMPILE = "gemm-configs,gemm-suites,primitives,sort";
+
 /** GEMM's tiled kernels take long to compile and have the same text on every device, so they are not each tried again. */
-const BUILTIN_TESTS = [
+const COMPATIBILITY_TESTS = [
   "--files",
   "elementwise,reduce,scan,sort,primitives,fft,gemm,gemm-configs",
   "--grep",
@@ -31,8 +34,7 @@ const steps = {
   wasm: async () => (await import("./browser/wasm-pack-test.js")).wasmPackTest(),
   node: () => nodeTests("tests/node"),
   cpu: () => nodeTests("tests/cpu"),
-  chromium: () => node("scripts/test-browser.js"),
-  compatibility: () => node("scripts/test-browser.js", "--compatibility", ...BUILTIN_TESTS),
+  chromium: () => node("scripts/test-browser.js", "--without", SLOW_TO_COMPILE),
   foreign: () => node("scripts/test-browser.js", "--foreign"),
   www: () => nodeTests("tests/www"),
   package: () => nodeTests("tests/package"),
@@ -41,8 +43,10 @@ const steps = {
   release: () => nodeTests("tests/release"),
 };
 
-/** @type {typeof steps} */
+/** CI runs these too. @type {typeof steps} */
 const optionalSteps = {
+  builtins: () => node("scripts/test-browser.js", "--files", SLOW_TO_COMPILE),
+  compatibility: () => node("scripts/test-browser.js", "--compatibility", ...COMPATIBILITY_TESTS),
   firefox: () => node("scripts/test-browser.js", "--firefox"),
   // One at a time, because the first installs the tools that they share.
   apps: () => nodeTests("tests/package/apps", "--test-concurrency=1"),
@@ -61,5 +65,6 @@ await main(async () => {
   await build();
   const chosen = positionals.length > 0 ? positionals : Object.keys(steps);
   await runAll(chosen.map((name) => [name, known[name]]));
-  console.log(`passed: ${chosen.join(", ")}`);
+  if (positionals.length === 0)
+    console.log(`Not run: ${Object.keys(optionalSteps).join(", ")}. Name them to run them.`);
 });

@@ -10,10 +10,12 @@ import { bundlePage } from "./bundle-page.js";
 /**
  * Makes a folder that runs the tests. Each test file and each `*.worker.js` keeps its name there, so stacks are
  * readable and `new URL("./x.worker.js", import.meta.url)` works.
- * @param {string[]} [names] test files, with or without their ending; default: all
+ * @param {{ only?: string[], without?: string[] }} names test files, whose ending may be left out; default: all
  */
-export async function bundleBrowserTests(names) {
-  const tests = names?.map(findTest) ?? filesUnder(inRoot("tests/browser"), /\.test\.js$/);
+export async function bundleBrowserTests({ only, without = [] }) {
+  const leftOut = without.map(findTest);
+  const offered = only?.map(findTest) ?? filesUnder(inRoot("tests/browser"), /\.test\.js$/);
+  const tests = offered.filter((file) => !leftOut.includes(file));
   const workers = filesUnder(inRoot("tests/browser"), /\.worker\.js$/);
   return bundleTests(inRoot("build/browser-tests"), tests, { workers });
 }
