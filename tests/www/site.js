@@ -1,19 +1,23 @@
 // Builds the site, serves it below the root as a plain static host would, and opens its pages in Chromium.
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { build } from "vite";
 import { chromiumFlags, findChromium } from "../../scripts/browser/chromium.js";
 import { serveFolder } from "../../scripts/browser/server.js";
 import { inRoot } from "../../scripts/lib/paths.js";
+import { packForSite } from "../../scripts/lib/site-package.js";
 
 const BASE = "some/base/";
 /** Without these, headless Chromium cannot show a WebGPU canvas. */
 const CANVAS_FLAGS = ["--use-angle=swiftshader", "--enable-features=Vulkan", "--use-vulkan=swiftshader"];
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 60_000;
 
 export async function openSite() {
-  const folder = inRoot("build/www-test");
+  const folder = await mkdtemp(join(tmpdir(), "sluice-site-"));
+  packForSite();
   await build({ root: inRoot("www"), logLevel: "warn", build: { outDir: `${folder}/${BASE}` } });
   const server = await serveFolder(folder, { headers: {} });
   const url = server.url + BASE;
@@ -26,10 +30,10 @@ export async function openSite() {
 
   /**
    * Runs `body` on a new page with empty storage. Fails on a console error, and on any request outside the site.
-   * `webgpu` is "present", "absent" or "no adapter". `expectedError` matches a console error that is no fault.
-   * Other options go to Playwright's context.
+   * `webgpu` is "present", "absent", "no adapter" or "compatibility". `expectedError` matches a console error that is no fault.
+   * `before` gets the context before the page opens. Other options go to Playwright's context.
    */
-  async function visit(route, { webgpu = "present", expectedError, ...options }, body) {
+  async function visit(route, { webgpu = "present", expectedError, before, ...options }, body) {
     const context = await browser.newContext({ reducedMotion: "reduce", ...options });
     context.setDefaultTimeout(PATIENCE_MS);
     const problems = [];
@@ -44,7 +48,9 @@ export async function openSite() {
     if (webgpu === "no adapter") {
       await context.addInitScript(() => navigator.gpu && (navigator.gpu.requestAdapter = async () => null));
     }
+    if (webgpu === "compatibility") await context.addInitScript(offerOnlyCompatibility);
     try {
+      await before?.(context);
       const page = await context.newPage();
       await page.goto(`${url}#/${route}`);
       await viewReady(page);
@@ -56,7 +62,24 @@ export async function openSite() {
     assert.deepEqual(problems, []);
   }
 
-  return { url, visit, close: () => browser.close().finally(server.close) };
+  async function close() {
+    await browser.close().finally(server.close);
+    await rm(folder, { recursive: true });
+  }
+  return { url, visit, close };
+}
+
+/** Runs in the page. A device stays in compatibility mode unless it asks for the core features and higher limits. */
+function offerOnlyCompatibility() {
+  if (!navigator.gpu) return;
+  const { requestAdapter } = GPU.prototype;
+  const { requestDevice } = GPUAdapter.prototype;
+  GPU.prototype.requestAdapter = async function (options) {
+    return options?.featureLevel === "compatibility" ? requestAdapter.call(this, options) : null;
+  };
+  GPUAdapter.prototype.requestDevice = function () {
+    return requestDevice.call(this);
+  };
 }
 
 export const viewReady = (page) => page.locator('main[aria-busy="false"]').waitFor();

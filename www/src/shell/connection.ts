@@ -7,24 +7,55 @@ import { showNoWebGpu, showNotice } from "./notice.ts";
 const RETRY_DELAYS_MS = [0, 500, 2000];
 /** A device that fails this often would only fail again. */
 const MOST_FAILURES = 3;
+/** Some browsers never answer a request for an adapter. */
+const PATIENCE_MS = 5000;
+
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** The page's runtime, from the first request through each loss of the device. */
 export class Connection {
-  /** Replaced at a loss, by a promise of the recovered runtime. */
-  runtime: Promise<Runtime> = createRuntime()
-    .catch(goDry)
-    .then((gpu) => this.#watch(gpu));
-  onLoss: () => void = () => {};
+  runtime: Promise<Runtime> = this.#await(createRuntime({ compatibility: true }));
+  /** Called when `runtime` has been replaced. */
+  onChange: () => void = () => {};
   #failures = 0;
 
+  /** Gives a dry runtime if the request fails or is slow. A slow one still takes over when it arrives. */
+  async #await(request: Promise<Runtime>): Promise<Runtime> {
+    let why = "The browser has not answered the request for a GPU.";
+    try {
+      const gpu = await Promise.race([request, sleep(PATIENCE_MS)]);
+      if (gpu) return this.#watch(gpu);
+    } catch (error) {
+      // Sluice's message ends with advice for programmers, which a visitor cannot act on.
+      why = messageOf(error).replace(/ For tests without a GPU.*|`/g, "");
+    }
+    const dry = await createRuntime({ backend: "dry" }).catch((error: unknown) => {
+      showChip("Sluice did not load", "warn");
+      throw error;
+    });
+    showNoWebGpu(why);
+    showChip(deviceName(dry.properties), "warn");
+    request.then(
+      (late) => {
+        showNotice("good", "The browser has found a GPU.", "The demo now runs on it.");
+        this.#change(Promise.resolve(this.#watch(late)));
+        dry.dispose();
+      },
+      () => {},
+    );
+    return dry;
+  }
+
+  #change(next: Promise<Runtime>): void {
+    this.runtime = next;
+    this.onChange();
+  }
+
   #watch(gpu: Runtime): Runtime {
-    const chip = byId("gpu-name");
-    chip.textContent = chip.title = deviceName(gpu.properties);
-    chip.dataset.tone = gpu.device ? "good" : "warn";
+    showChip(deviceName(gpu.properties), "good");
     void gpu.lost.then(({ reason, message }) => {
       if (reason !== "destroyed") this.#failures++;
-      this.runtime = this.#recover(gpu, message || reason).then((next) => this.#watch(next));
-      this.onLoss();
+      this.#change(this.#await(this.#recover(gpu, message || reason)));
     });
     return gpu;
   }
@@ -32,10 +63,10 @@ export class Connection {
   async #recover(gpu: Runtime, why: string): Promise<Runtime> {
     showNotice("warn", "The GPU device was lost.", "Asking the browser for a new one…");
     for (const delay of this.#failures < MOST_FAILURES ? RETRY_DELAYS_MS : []) {
-      await new Promise((resolve) => setTimeout(resolve, delay));
+      await sleep(delay);
       try {
         await gpu.recover();
-        const words = `This view started again on a new device. The browser said: ${why}`;
+        const words = `The demo goes on with a new device. The browser said: ${why}`;
         showNotice("good", "The GPU device was lost, and Sluice recovered.", words);
         return gpu;
       } catch (error) {
@@ -43,13 +74,12 @@ export class Connection {
       }
     }
     gpu.dispose();
-    return goDry(`The GPU device was lost and did not come back. ${why}`);
+    throw new Error(`The GPU device was lost and did not come back. ${why}`);
   }
 }
 
-async function goDry(error: unknown): Promise<Runtime> {
-  const gpu = await createRuntime({ backend: "dry" });
-  // Sluice's message ends with advice for programmers, which a visitor cannot act on.
-  showNoWebGpu(messageOf(error).replace(/ For tests without a GPU.*|`/g, ""));
-  return gpu;
+function showChip(text: string, tone: "good" | "warn"): void {
+  const chip = byId("gpu-name");
+  chip.textContent = chip.title = text;
+  chip.dataset.tone = tone;
 }

@@ -2,9 +2,17 @@
 
 import { element } from "./dom.ts";
 
+export interface Line {
+  /** The line breaks at a value that is not finite. */
+  values: ArrayLike<number>;
+  /** Where each value lies, from 0 at the left to 1 at the right. By default they are evenly spaced. */
+  positions?: ArrayLike<number>;
+  className: string;
+}
+
 export interface Chart {
   description: string;
-  lines: { values: ArrayLike<number>; className: string }[];
+  lines: Line[];
   low: number;
   high: number;
   format(value: number): string;
@@ -16,15 +24,16 @@ export interface Chart {
 export function drawChart(chart: Chart): { figure: HTMLElement; area: HTMLElement } {
   const { low, high, format } = chart;
   const svg = svgElement("svg", { viewBox: "0 0 1000 1000", preserveAspectRatio: "none" });
-  for (const { values, className } of chart.lines) {
-    const points = Array.from(values, (value, i) => {
-      const [x, y] = [i / Math.max(values.length - 1, 1), 1 - (value - low) / (high - low || 1)];
-      return Number.isFinite(y) ? `${(x * 1000).toFixed(1)},${(y * 1000).toFixed(1)}` : "";
-    }).join(" ");
-    svg.append(
-      svgElement("polygon", { points: `0,1000 ${points} 1000,1000`, class: className }),
-      svgElement("polyline", { points, class: className }),
-    );
+  for (const line of chart.lines) {
+    for (const stretch of unbrokenStretches(line, chart)) {
+      // The first point comes twice, so that a lone one shows as a dot.
+      const points = [stretch[0], ...stretch].join(" ");
+      const [left, right] = [stretch[0][0], stretch[stretch.length - 1][0]];
+      svg.append(
+        svgElement("polygon", { points: `${left},1000 ${points} ${right},1000`, class: line.className }),
+        svgElement("polyline", { points, class: line.className }),
+      );
+    }
   }
   const labels = (className: string, texts: string[]) =>
     element("div", { className }, ...texts.map((text) => element("span", {}, text)));
@@ -32,11 +41,24 @@ export function drawChart(chart: Chart): { figure: HTMLElement; area: HTMLElemen
   const figure = element(
     "div",
     { className: "chart", role: "img", ariaLabel: chart.description },
-    labels("chart-y", [high, (low + high) / 2, low].map(format)),
+    labels("chart-y", [high, low / 2 + high / 2, low].map(format)),
     area,
     labels("chart-x", chart.ends),
   );
   return { figure, area };
+}
+
+/** The line's points in the units of the SVG, in a list for each stretch between its gaps. */
+function unbrokenStretches({ values, positions }: Line, { low, high }: Chart): string[][][] {
+  const stretches: string[][][] = [[]];
+  for (let i = 0; i < values.length; i++) {
+    const x = positions?.[i] ?? i / Math.max(values.length - 1, 1);
+    // Halves keep the differences of the largest numbers finite.
+    const y = 1 - (values[i] / 2 - low / 2) / (high / 2 - low / 2 || 1);
+    if (Number.isFinite(y)) stretches[stretches.length - 1].push([x, y].map((share) => (share * 1000).toFixed(1)));
+    else stretches.push([]);
+  }
+  return stretches.filter((stretch) => stretch.length > 0);
 }
 
 function svgElement(tag: string, attributes: Record<string, string>): SVGElement {

@@ -29,15 +29,17 @@ export function onAbort(signal: AbortSignal, cleanUp: () => void): void {
 export const prefersStillness = (): boolean => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** Says on the button whether it worked. */
-export async function copyText(button: HTMLElement, text: string): Promise<void> {
+export async function copyText(button: HTMLElement, text: string): Promise<boolean> {
   const label = (button.dataset.label ??= button.textContent ?? "");
+  let isCopied = true;
   try {
     await navigator.clipboard.writeText(text);
-    button.textContent = "Copied";
   } catch {
-    button.textContent = "Could not copy";
+    isCopied = false;
   }
+  button.textContent = isCopied ? "Copied" : "Could not copy";
   setTimeout(() => (button.textContent = label), 1500);
+  return isCopied;
 }
 
 export function saveJson(name: string, value: unknown): void {

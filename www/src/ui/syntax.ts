@@ -1,15 +1,16 @@
-// Just enough of WGSL and JS to colour them. Each group's name is the CSS class `syntax-<name>`.
+// Just enough of WGSL, JS and TypeScript to colour them. Each group's name is the CSS class `syntax-<name>`.
 
 import { element } from "./dom.ts";
 
 const KEYWORDS =
-  "alias|async|await|break|case|const|continue|default|else|enable|export|false|fn|for|from(?= )|function|if|import|" +
-  "let|loop|new|of|override|return|struct|switch|true|var|while|yield";
+  "alias|async|await|break|case|catch|class|const|continue|default|else|enable|export|extends|false|finally|fn|for|" +
+  "from(?= )|function|if|import|interface|keyof|let|loop|new|null|of|override|readonly|return|struct|switch|throw|" +
+  "true|try|type(?= [A-Z])|typeof|undefined|using|var|while|yield";
 const TYPES = "[fiu]32|f16|bool|array|atomic|ptr|vec[234][fhiu]?|mat[234]x[234][fh]?|[A-Z][a-z]\\w*";
 
 export const TOKEN = new RegExp(
   [
-    "(?<comment>//.*|/\\*.*?\\*/)",
+    "(?<comment>//.*|/\\*[^]*?\\*/)",
     '(?<string>"[^"\\n]*")',
     "(?<meta>@\\w+)",
     `(?<keyword>(?:${KEYWORDS})\\b)`,
