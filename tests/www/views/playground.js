@@ -1,31 +1,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { textOf, viewReady } from "../site.js";
-
-const ENDED = /Done|Failed|Checked|Stopped/;
-
-async function type(page, language, text) {
-  await page.getByLabel(`${language} source`).press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
-}
-
-async function run(page, js) {
-  await type(page, "JavaScript", js);
-  await page.keyboard.press("ControlOrMeta+Enter");
-  return outputOf(page);
-}
-
-async function runExample(page, label) {
-  await page.selectOption("#example", { label });
-  return outputOf(page);
-}
-
-async function outputOf(page) {
-  await textOf(page, "#run-status", ENDED);
-  return (await page.locator("#output > :is(pre, p)").allTextContents()).join("\n");
-}
-
-const underlinedLine = (page, editor) => textOf(page, `${editor} .cm-line:has(.cm-lintRange-error)`);
+import { ENDED, outputOf, run, runExample, type, underlinedLines } from "../playground-page.js";
+import { textOf } from "../site.js";
 
 const coloursInImage = (page) =>
   page.locator("#output canvas").evaluate((canvas) => {
@@ -34,40 +10,113 @@ const coloursInImage = (page) =>
   });
 
 export function playground({ visit, url }) {
-  it("runs every example, with numbers, plots and images", () =>
-    visit("playground", {}, async (page) => {
-      assert.equal(await outputOf(page), "");
-      assert.ok((await coloursInImage(page)) > 100);
-      assert.equal(await runExample(page, "Scale and add (numbers)"), "y = [12, 24, 36, 48]");
-      assert.match(await runExample(page, "Heat along a rod (plot)"), /in the pool: 2$/);
-      assert.match(await page.getAttribute("#output .chart", "aria-label"), /512 values, from .* to 82/);
-      assert.match(await runExample(page, "A histogram with atomics (plot)"), /\[262144\]\n.*\[5[5-7]\]/);
-      assert.equal(await runExample(page, "Reaction and diffusion (image)"), "");
-      assert.ok((await coloursInImage(page)) > 100);
-      assert.match(
-        await runExample(page, "Built-ins: multiply, sort, scan"),
-        /4, 5, 10, 11[^]*1, 4, 9, 16, 25[^]*36\.5/,
-      );
-      assert.match(await runExample(page, "A mistake, caught at the call"), /line 6[^]*i32/);
-      assert.match(await underlinedLine(page, "#js-editor"), /launch/);
-      assert.equal(await page.locator("#example option:enabled").count(), 7);
+  for (const [webgpu, done] of [
+    ["present", /^Done in/],
+    ["absent", /^Done on the CPU/],
+  ]) {
+    it(`runs every example, with numbers, plots and images (WebGPU ${webgpu})`, () =>
+      visit("playground", { webgpu }, async (page) => {
+        assert.equal(await outputOf(page), "");
+        assert.match(await textOf(page, "#run-status"), done);
+        assert.ok((await coloursInImage(page)) > 100);
+        assert.equal(await runExample(page, "saxpy"), "y = [12, 24, 36, 48]");
+        assert.match(await runExample(page, "heat"), /in the pool: 2$/);
+        assert.match(await page.getAttribute("#output .chart", "aria-label"), /512 values, from .* to 82/);
+        assert.match(await runExample(page, "histogram"), /\[262144\]\n.*\[5[5-7]\]/);
+        assert.equal(await runExample(page, "coral"), "");
+        assert.ok((await coloursInImage(page)) > 100);
+        assert.match(await runExample(page, "builtins"), /4, 5, 10, 11[^]*1, 4, 9, 16, 25[^]*\[36\.5, 25\.5\]/);
+        assert.match(await page.getAttribute("#output .chart", "aria-label"), /257 values, from 0 to 256$/);
+        assert.match(await runExample(page, "prints"), /roots = \[1\.41421\d*, 3\.0000\d*\]$/);
+        assert.equal(await page.locator("#example optgroup:first-child option").count(), 7);
+      }));
+
+    it(`marks a kernel that is too large for the device at its line (WebGPU ${webgpu})`, () =>
+      visit("playground?example=saxpy", { webgpu }, async (page) => {
+        await type(page, "WGSL", "// fn big() has a @workgroup_size.\n@compute\n@workgroup_size(4096)\nfn big() {}");
+        assert.match(await textOf(page, "#wgsl-status", /Line/), /^Line 3: .*4096, over the limit/);
+        assert.deepEqual(await underlinedLines(page, "#wgsl-editor"), ["@workgroup_size(4096)"]);
+        await type(
+          page,
+          "WGSL",
+          "var<workgroup> a: array<f32, 99999>;\n@compute @workgroup_size(1)\nfn big() { a[0] = 1; }",
+        );
+        assert.match(await textOf(page, "#wgsl-status", /memory/), /^Line 3/);
+        await type(page, "WGSL", "// A comment.\n@group(0) @binding(0) var<storage> x array<f32>;");
+        await textOf(page, "#wgsl-status", /^Line 2/);
+        await type(page, "WGSL", "override N: u32;\n@compute @workgroup_size(N) fn main() {}");
+        await textOf(page, "#wgsl-status", /It compiles|No errors/);
+        assert.deepEqual(await underlinedLines(page, "#wgsl-editor"), []);
+      }));
+
+    it(`waits for a script that does not await its own main() (WebGPU ${webgpu})`, () =>
+      visit("playground?example=saxpy", { webgpu }, async (page) => {
+        const main = (ending) => `async function main() {
+          const [x, y] = [gpu.from([1]), gpu.zeros("f32", 1)];
+          await gpu.kernel(wgsl).compile();
+          for (let round = 0; round < 3; round++) {
+            gpu.kernel(wgsl).launch({ a: 2, x, y }, { threads: 1 });
+            print(await y.read());
+            await new Promise((resolve) => setTimeout(resolve, 100));
+          }
+          ${ending}
+        }
+        main();`;
+        assert.equal(await run(page, main('print("end");')), "[2]\n[4]\n[6]\nend");
+        assert.match(await run(page, main("missing();")), /\[6\]\n.*line 9\nReferenceError/);
+        const ticks = "let n = 0; const id = setInterval(() => (++n > 2 ? clearInterval(id) : print(n)), 50);";
+        assert.equal(await run(page, ticks), "1\n2");
+
+        // The sandbox cannot see this wait, and still loses nothing.
+        await run(page, 'AbortSignal.timeout(500).onabort = () => print("late");');
+        await textOf(page, "#output", /late/);
+        await textOf(page, "#run-status", /Done/);
+      }));
+  }
+
+  it("keeps Run in sight beside each editor on a phone, and brings the result into sight", () =>
+    visit("playground?example=saxpy", { webgpu: "absent", viewport: { width: 390, height: 700 } }, async (page) => {
+      const isInSight = (selector) =>
+        page.locator(selector).evaluate((found) => {
+          const { left, top, width, height } = found.getBoundingClientRect();
+          return found.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+        });
+      for (const editor of ["#js-editor", "#wgsl-editor"]) {
+        await page.locator(editor).evaluate((found) => found.scrollIntoView({ block: "center" }));
+        assert.ok(await isInSight("#run"), editor);
+      }
+      await page.click("#run");
+      await outputOf(page);
+      assert.ok(await isInSight("#output pre"));
+    }));
+
+  it("says how to get out of a kernel that does not end", () =>
+    visit("playground?example=saxpy", {}, async (page) => {
+      // A kernel that really never ended would take this browser's GPU from the other tests.
+      await type(page, "JavaScript", "await new Promise(() => {});");
+      await page.click("#run");
+      assert.match(await textOf(page, "#output .notice"), /If a kernel never ends[^]*your code is kept/);
+      await page.click("#stop");
+      assert.equal(await textOf(page, "#run-status"), "Stopped");
+      assert.equal(await page.locator("#output .notice").count(), 1);
+      assert.equal(await run(page, "print(1);"), "1");
     }));
 
   it("underlines WGSL errors while typing, and JavaScript errors after a run", () =>
-    visit("playground", {}, async (page) => {
+    visit("playground?example=saxpy", {}, async (page) => {
       assert.match(await run(page, "print(1);\nlet = = 2;\nprint(3);"), /line 2\nSyntaxError/);
-      assert.equal(await underlinedLine(page, "#js-editor"), "let = = 2;");
+      assert.deepEqual(await underlinedLines(page, "#js-editor"), ["let = = 2;"]);
       assert.match(await run(page, "print(1);\n\nawait gpu.sync();\nmissing();"), /^1\n.*line 4\nReferenceError/);
-      assert.equal(await underlinedLine(page, "#js-editor"), "missing();");
+      assert.deepEqual(await underlinedLines(page, "#js-editor"), ["missing();"]);
 
       await type(page, "WGSL", "@compute @workgroup_size(1)\nfn main() {\n  let x = nowhere;\n}");
       assert.match(await textOf(page, "#wgsl-status", /Line/), /Line 3: .*nowhere/);
       assert.equal(await textOf(page, "#wgsl-editor .cm-lintRange-error"), "nowhere");
-      assert.match(await run(page, "print(1);"), /^WGSL, line 3/);
+      assert.match(await run(page, "print(1);"), /^Error: WGSL, line 3/);
     }));
 
   it("stops an endless loop and a flood of output, and runs again afterwards", () =>
-    visit("playground", { webgpu: "absent" }, async (page) => {
+    visit("playground?example=saxpy", { webgpu: "absent" }, async (page) => {
       await type(page, "JavaScript", 'print("looping"); for (;;);');
       await page.click("#run");
       await textOf(page, "#output", /looping/);
@@ -79,42 +128,12 @@ export function playground({ visit, url }) {
     }));
 
   it("keeps a script from the page's origin, storage and server, and shows its text as text", () =>
-    visit("playground", { webgpu: "absent", expectedError: /Content Security Policy/ }, async (page) => {
+    visit("playground?example=saxpy", { webgpu: "absent", expectedError: /Content Security Policy/ }, async (page) => {
       const script = `print(origin, typeof document);
         try { indexedDB.open("notes"); } catch (error) { print(error.name); }
         await fetch("${url}icon.svg", { mode: "no-cors" }).catch((error) => print(error.name));
         print("<b>bold</b>");`;
       assert.equal(await run(page, script), "null undefined\nSecurityError\nTypeError\n<b>bold</b>");
       assert.equal(await page.locator("#output b").count(), 0);
-    }));
-
-  it("shares code by a link that runs only when asked, and survives a damaged link", () =>
-    visit("playground", { webgpu: "absent", permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
-      await type(page, "JavaScript", 'print("π ≈", 3.14);');
-      await page.click("#share");
-      await textOf(page, "#share", /Copied/);
-      const link = await page.evaluate(() => navigator.clipboard.readText());
-
-      const other = await page.context().newPage();
-      await other.goto(link);
-      await viewReady(other);
-      assert.equal(await textOf(other, "#js-editor .cm-content"), 'print("π ≈", 3.14);');
-      assert.ok(await other.isVisible("#shared-notice"));
-      assert.equal(await textOf(other, "#run-status"), "Not run yet");
-      assert.equal(await other.locator("iframe").count(), 0);
-      await other.click("#run");
-      assert.equal(await outputOf(other), "π ≈ 3.14");
-
-      await other.goto(link.slice(0, -20));
-      assert.match(await textOf(other, "#output", /link/), /This link is damaged/);
-    }));
-
-  it("checks launches and declarations without WebGPU", () =>
-    visit("playground", { webgpu: "absent" }, async (page) => {
-      assert.match(await outputOf(page), /1 launch passed the checks/);
-      assert.match(await runExample(page, "A mistake, caught at the call"), /line 6[^]*i32/);
-      assert.match(await runExample(page, "Built-ins: multiply, sort, scan"), /sorted = \[1, 3, 5, 7, 9\]/);
-      await type(page, "WGSL", "// A comment.\n@group(0) @binding(0) var<storage> x array<f32>;");
-      assert.match(await underlinedLine(page, "#wgsl-editor"), /var<storage> x/);
     }));
 }

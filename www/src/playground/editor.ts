@@ -1,7 +1,8 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { javascriptLanguage } from "@codemirror/lang-javascript";
 import { StreamLanguage, bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 import type { Diagnostic } from "sluice-gpu";
@@ -45,30 +46,38 @@ const theme = EditorView.theme({
 /** Tab is left to the browser, so that the keyboard is never trapped here. */
 export class Editor {
   readonly #view: EditorView;
+  readonly #extensions: Extension;
 
-  constructor(parent: HTMLElement, language: keyof typeof LANGUAGES, on: { edit(): void; run(): void }) {
-    const run = () => (on.run(), true);
-    const extensions = [
+  constructor(parent: HTMLElement, language: keyof typeof LANGUAGES, on: Record<"edit" | "run" | "check", () => void>) {
+    const ownKeys = [
+      { key: "Mod-Enter", run: () => (on.run(), true) },
+      { key: "Mod-Shift-Enter", run: () => (on.check(), true) },
+    ];
+    this.#extensions = [
       [lintGutter(), lineNumbers(), highlightSpecialChars(), history(), bracketMatching(), indentOnInput()],
       [LANGUAGES[language], syntaxHighlighting(colours), theme],
-      keymap.of([{ key: "Mod-Enter", run }, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+      keymap.of([...ownKeys, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
       EditorView.contentAttributes.of({ "aria-label": `${language} source` }),
-      EditorView.updateListener.of(({ transactions }) => {
-        if (transactions.some((change) => change.docChanged && !change.isUserEvent("load"))) on.edit();
-      }),
+      // An editor cannot be changed from inside its own update, and an edit leads to new underlines.
+      EditorView.updateListener.of(({ docChanged }) => docChanged && queueMicrotask(on.edit)),
     ];
-    this.#view = new EditorView({ parent, extensions });
+    this.#view = new EditorView({ parent, extensions: this.#extensions });
   }
 
   get text(): string {
     return this.#view.state.doc.toString();
   }
 
-  /** One undo brings the earlier text back. */
-  load(text: string): void {
-    const changes = { from: 0, to: this.#view.state.doc.length, insert: text.trimEnd() };
-    this.#view.dispatch({ changes, userEvent: "load" });
-    this.underline([]);
+  /** Starts on another text. This is no edit, and undo cannot mix the earlier text into it. */
+  load(doc: string): void {
+    this.#view.setState(EditorState.create({ doc, extensions: this.#extensions }));
+  }
+
+  /** An edit, which one undo takes back. */
+  replace(insert: string): void {
+    if (insert === this.text) return;
+    const changes = { from: 0, to: this.#view.state.doc.length, insert };
+    this.#view.dispatch({ changes, annotations: isolateHistory.of("full") });
   }
 
   underline(diagnostics: readonly Diagnostic[]): void {
@@ -76,7 +85,7 @@ export class Editor {
     const marks = diagnostics.map(({ line, column, severity, message }) => {
       const { from, to, text } = state.doc.line(Math.max(1, Math.min(line, state.doc.lines)));
       const start = Math.max(from, Math.min(from + column - 1, to - 1));
-      const length = /^\w+/.exec(text.slice(start - from))?.[0].length ?? 1;
+      const length = /^@?\w+/.exec(text.slice(start - from))?.[0].length ?? 1;
       return { from: start, to: Math.min(start + length, to), severity, message };
     });
     this.#view.dispatch(setDiagnostics(state, marks));

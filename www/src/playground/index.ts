@@ -1,163 +1,151 @@
 import type { Runtime } from "sluice-gpu";
 import type { ViewContext } from "../shell/view.ts";
-import { byId, copyText, fillSelect, onAbort } from "../ui/dom.ts";
-import { duration, messageOf, plural } from "../ui/format.ts";
-import { checkWgsl, firstError } from "./check.ts";
+import { byId, copyText, onAbort } from "../ui/dom.ts";
+import { messageOf } from "../ui/format.ts";
+import { onChangeInOtherTab } from "../ui/memory.ts";
+import { Chooser } from "./chooser.ts";
+import { type Draft, areSame, choose, chosenId, draftOfLink, editsOf, keepEdits, keyOfEdits } from "./drafts.ts";
 import { Editor } from "./editor.ts";
 import { EXAMPLES } from "./examples.ts";
-import { drawOutput, drawRemark } from "./output.ts";
+import { Marks } from "./marks.ts";
+import { drawRemark } from "./output.ts";
 import "./playground.css";
-import { runInSandbox } from "./sandbox/host.ts";
-import type { Ending, Program } from "./sandbox/messages.ts";
+import { type Result, Runner } from "./runner.ts";
+import type { Backend, Program } from "./sandbox/messages.ts";
 import { decodeProgram, encodeProgram } from "./share.ts";
 
 export { default as html } from "./view.html?raw";
 
-const CHECK_DELAY_MS = 500;
+const ROUTE = "#/playground";
 
-/** Edits outlive a visit to another view, and a lost device. */
-let draft: { program: Program; link: string | null; isUnread: boolean } | undefined;
+/** Each draft's last result outlasts a visit to another draft or view, and a lost device. */
+const results = new Map<string, Result>();
 
 export async function start({ gpu, signal, query }: ViewContext): Promise<void> {
-  const link = query.get("code");
-  const shared = link === null ? undefined : await decodeProgram(link);
+  const code = query.get("code");
+  const shared = code === null ? undefined : await decodeProgram(code);
   if (signal.aborted) return;
-  const playground = new Playground(gpu, link);
-  onAbort(signal, () => playground.dispose());
-
-  if (draft && (link === null || link === draft.link)) playground.open(draft.program, draft.isUnread);
-  else if (shared) playground.open(shared, true);
-  else if (link === null) playground.runExample(0);
-  else {
-    playground.open(EXAMPLES[0], false);
-    byId("output").append(drawRemark("bad", "This link is damaged", "It may have been cut short. Here is an example."));
-  }
+  const link = code !== null && shared ? draftOfLink(code, shared) : undefined;
+  const playground = new Playground(gpu, link, query.get("example"), signal);
+  if (code !== null && !link) playground.showFailure("This link is damaged", "It may have been cut short.");
 }
 
 class Playground {
-  readonly #gpu: Runtime;
   readonly #wgsl: Editor;
   readonly #js: Editor;
-  readonly #examples = byId<"select">("example");
-  readonly #stop = byId<"button">("stop");
-  readonly #status = byId("run-status");
-  readonly #output = byId("output");
-  readonly #sharedNotice = byId("shared-notice");
-  #link: string | null;
-  #running: AbortController | undefined;
-  #checkTimer: number | undefined;
+  readonly #marks: Marks;
+  readonly #runner: Runner;
+  readonly #chooser: Chooser;
+  /** Where Run runs. */
+  readonly #backend: Backend;
+  #draft: Draft;
 
-  constructor(gpu: Runtime, link: string | null) {
-    this.#gpu = gpu;
-    this.#link = link;
-    const run = () => void this.#run();
-    this.#wgsl = new Editor(byId("wgsl-editor"), "WGSL", { run, edit: () => this.#wgslEdited() });
-    this.#js = new Editor(byId("js-editor"), "JavaScript", { run, edit: () => this.#jsEdited() });
-    fillSelect(this.#examples, EXAMPLES);
-    this.#examples.add(Object.assign(new Option("Your code"), { disabled: true, hidden: true }));
-    this.#examples.onchange = () => this.runExample(this.#examples.selectedIndex);
-    byId("run").onclick = run;
+  constructor(gpu: Runtime, link: Draft | undefined, exampleId: string | null, signal: AbortSignal) {
+    this.#backend = gpu.device ? "gpu" : "cpu";
+    const keys = { run: () => this.#press(this.#backend), check: () => this.#press("cpu") };
+    this.#wgsl = new Editor(byId("wgsl-editor"), "WGSL", { ...keys, edit: () => this.#edited({ isWgsl: true }) });
+    this.#js = new Editor(byId("js-editor"), "JavaScript", { ...keys, edit: () => this.#edited({ isWgsl: false }) });
+    this.#marks = new Marks(gpu, { WGSL: this.#wgsl, JavaScript: this.#js });
+    // After an edit during the run, its lines would no longer be the right ones.
+    this.#runner = new Runner(gpu, (problems, program) => {
+      if (areSame(program, this.#program)) this.#marks.showProblems(problems);
+    });
+    this.#chooser = new Chooser(link, (draft) => this.#pick(draft));
+    byId("run").onclick = keys.run;
+    byId("check").onclick = keys.check;
+    byId("reset").onclick = () => this.#reset();
     byId("share").onclick = () => this.#share();
-    this.#stop.onclick = () => this.#running?.abort();
+    byId("cpu-hint").hidden = this.#backend === "gpu";
+
+    this.#draft = link ?? this.#chooser.find(exampleId) ?? this.#chooser.find(chosenId()) ?? EXAMPLES[0];
+    this.#open();
+    // Typing here would otherwise overwrite what was typed there.
+    onChangeInOtherTab(signal, (key) => key === keyOfEdits(this.#draft) && this.#load());
+    onAbort(signal, () => {
+      this.#putResultAway();
+      for (const part of [this.#marks, this.#wgsl, this.#js]) part.dispose();
+    });
   }
 
-  open({ wgsl, js }: Program, isFromLink: boolean): void {
-    this.#wgsl.load(wgsl);
-    this.#js.load(js);
-    const place = EXAMPLES.findIndex(
-      (it) => it.js.trimEnd() === this.#js.text && it.wgsl.trimEnd() === this.#wgsl.text,
-    );
-    this.#examples.selectedIndex = place < 0 ? EXAMPLES.length : place;
-    this.#sharedNotice.hidden = !isFromLink;
-    this.#status.textContent = "Not run yet";
-    byId("wgsl-status").textContent = "";
-  }
-
-  runExample(place: number): void {
-    this.open(EXAMPLES[place], false);
-    void this.#run();
-  }
-
-  dispose(): void {
-    draft = { program: this.#program, link: this.#link, isUnread: !this.#sharedNotice.hidden };
-    this.#running?.abort();
-    clearTimeout(this.#checkTimer);
-    this.#wgsl.dispose();
-    this.#js.dispose();
+  showFailure(title: string, words: string): void {
+    this.#runner.show(drawRemark("bad", title, words));
+    this.#runner.reveal();
   }
 
   get #program(): Program {
     return { wgsl: this.#wgsl.text, js: this.#js.text };
   }
 
-  #jsEdited(): void {
-    this.#examples.selectedIndex = EXAMPLES.length;
-    // An editor cannot be changed from inside its own update.
-    queueMicrotask(() => this.#js.underline([]));
+  /** Only the site's own examples run unasked. Edited code may be an endless kernel, and a link's may be anything. */
+  #open(): void {
+    const draft = this.#draft;
+    this.#load();
+    const isUntouched = !editsOf(draft);
+    byId("shared-notice").hidden = !(draft.isFromLink && isUntouched && !results.has(draft.id));
+    if (isUntouched && !draft.isFromLink) this.#runner.run(this.#program, this.#backend);
+    else this.#runner.replaceResult(results.get(draft.id));
   }
 
-  #wgslEdited(): void {
-    this.#examples.selectedIndex = EXAMPLES.length;
-    const status = byId("wgsl-status");
-    clearTimeout(this.#checkTimer);
-    this.#checkTimer = window.setTimeout(async () => {
-      const { text } = this.#wgsl;
-      const diagnostics = await checkWgsl(this.#gpu, text);
-      if (text !== this.#wgsl.text || !status.isConnected) return;
-      this.#wgsl.underline(diagnostics);
-      const error = firstError(diagnostics);
-      const allWell = this.#gpu.device ? "No errors" : "No errors in the declarations";
-      status.textContent = error ? `Line ${error.line}: ${error.message.split("\n")[0]}` : allWell;
-    }, CHECK_DELAY_MS);
+  #load(): void {
+    const { wgsl, js } = editsOf(this.#draft) ?? this.#draft.original;
+    this.#wgsl.load(wgsl);
+    this.#js.load(js);
+    this.#marks.wgslChanged();
+    this.#marks.showProblems([]);
+    this.#showDraft();
   }
 
-  async #run(): Promise<void> {
-    this.#running?.abort();
-    const run = (this.#running = new AbortController());
-    [this.#sharedNotice.hidden, this.#stop.disabled, this.#status.textContent] = [true, false, "Running…"];
-    this.#output.replaceChildren();
-    this.#js.underline([]);
-
-    const ending = await runInSandbox(this.#program, {
-      isDry: !this.#gpu.device,
-      signal: run.signal,
-      onOutput: (output) => this.#output.append(drawOutput(output)),
-    }).catch((error: unknown): Ending => ({ kind: "failed", message: messageOf(error) }));
-    if (run !== this.#running) return;
-    if (document.activeElement === this.#stop) byId("run").focus();
-    this.#stop.disabled = true;
-    if (run.signal.aborted) this.#status.textContent = "Stopped";
-    else this.#showEnding(ending);
+  #showDraft(): void {
+    this.#chooser.show(this.#draft);
+    byId<"button">("reset").disabled = !editsOf(this.#draft);
   }
 
-  #showEnding(ending: Ending): void {
-    if (ending.kind === "done") {
-      const { ms, launches, submits, isDry } = ending;
-      const counts = `${plural(launches, "launch", "launches")}, ${plural(submits, "submit")}`;
-      this.#status.textContent = `Done in ${duration(ms)}${isDry ? ", dry" : ""}: ${counts}`;
-    } else if (ending.kind === "checked") {
-      this.#status.textContent = "Checked in dry mode";
-      const words = "Dry mode runs no kernel, so the script ended where it first read a kernel's result.";
-      this.#output.append(
-        drawRemark("warn", `${plural(ending.launches, "launch", "launches")} passed the checks`, words),
-      );
-    } else {
-      const { message, place } = ending;
-      this.#status.textContent = "Failed";
-      this.#output.append(drawRemark("bad", place ? `${place.language}, line ${place.line}` : "Error", message));
-      if (place)
-        (place.language === "WGSL" ? this.#wgsl : this.#js).underline([{ ...place, message, severity: "error" }]);
-    }
+  #putResultAway(): void {
+    const result = this.#runner.replaceResult();
+    if (byId("shared-notice").hidden) results.set(this.#draft.id, result);
+  }
+
+  #pick(draft: Draft): void {
+    this.#putResultAway();
+    choose((this.#draft = draft));
+    // Otherwise a reload would open what the address names. Back still leads there.
+    if (location.hash !== ROUTE) history.pushState(null, "", ROUTE);
+    this.#open();
+  }
+
+  #edited({ isWgsl }: { isWgsl: boolean }): void {
+    choose(this.#draft);
+    const isKept = keepEdits(this.#draft, this.#program);
+    byId("unkept-notice").hidden = isKept;
+    // This asks before the page closes, whichever view it shows by then.
+    window.onbeforeunload = isKept ? null : (event) => event.preventDefault();
+    this.#showDraft();
+    if (isWgsl) this.#marks.wgslChanged();
+    this.#marks.showProblems([]);
+  }
+
+  #reset(): void {
+    this.#wgsl.replace(this.#draft.original.wgsl);
+    this.#js.replace(this.#draft.original.js);
+    this.#runner.replaceResult();
+    this.#runner.show(drawRemark("good", "The original is back", "Undo in each editor brings back your edits."));
+    byId("run").focus();
+  }
+
+  #press(backend: Backend): void {
+    byId("shared-notice").hidden = true;
+    this.#marks.showProblems([]);
+    this.#runner.run(this.#program, backend);
+    this.#runner.reveal();
   }
 
   async #share(): Promise<void> {
     const button = byId("share");
     try {
-      this.#link = await encodeProgram(this.#program);
-      history.replaceState(null, "", `#/playground?code=${this.#link}`);
-      await copyText(button, location.href);
+      const link = new URL(`${ROUTE}?code=${await encodeProgram(this.#program)}`, location.href).href;
+      if (!(await copyText(button, link))) this.showFailure("The browser did not copy the link. Here it is:", link);
     } catch (error) {
-      this.#output.append(drawRemark("bad", "No link was made", messageOf(error)));
+      this.showFailure("No link was made", messageOf(error));
     }
   }
 }

@@ -1,4 +1,5 @@
-const [SIZE, steps] = gpu.properties.isSoftware ? [96, 800] : [384, 5000];
+const isFast = gpu.device && !gpu.properties.isSoftware;
+const [SIZE, steps] = isFast ? [384, 5000] : [64, 700];
 const react = gpu.module(wgsl).kernel("react", { constants: { SIZE } });
 const paint = gpu.module(wgsl).kernel("paint");
 const rates = { feed: 0.037, kill: 0.06 };

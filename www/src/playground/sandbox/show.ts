@@ -1,28 +1,34 @@
 // The functions that a script shows its results with.
 
-import { LONGEST_SIDE, MOST_CHARACTERS, MOST_OUTPUTS, MOST_POINTS, type Output, fitsImage } from "./messages.ts";
+import { describe, isList } from "./describe.ts";
+import { LONGEST_SIDE, MOST_OUTPUTS, type Output, fitsImage, shortened } from "./messages.ts";
+import { plotOf } from "./points.ts";
 
-const MOST_ITEMS = 24;
+export interface ShowFunctions {
+  print(...values: unknown[]): void;
+  plot(values: unknown): void;
+  image(pixels: unknown, width: number, height: number): void;
+}
 
-export function showFunctions(post: (output: Output) => void) {
+export function showFunctions(post: (output: Output) => void): ShowFunctions {
   let sent = 0;
   function send(output: Output): void {
     if (++sent > MOST_OUTPUTS) throw new RangeError(`a run may show at most ${MOST_OUTPUTS} results`);
     post(output);
   }
   return {
-    print(...values: unknown[]): void {
-      send({ kind: "print", text: values.map(describe).join(" ").slice(0, MOST_CHARACTERS) });
+    print(...values) {
+      send({ kind: "print", text: shortened(values.map((value) => describe(value)).join(" ")) });
     },
-    plot(given: unknown): void {
-      if (!isList(given)) throw new TypeError("plot takes an array of numbers, such as `await buffer.read()`");
-      const { length } = given;
-      const points = Math.min(length, MOST_POINTS);
-      const values = Float64Array.from({ length: points }, (_, i) => Number(given[Math.floor((i * length) / points)]));
-      send({ kind: "plot", values, length });
+    plot(values) {
+      if (!isList(values)) throw new TypeError("plot takes an array of numbers, such as `await buffer.read()`");
+      send(plotOf(Float64Array.from(values, Number)));
     },
-    image(data: unknown, width: number, height: number): void {
-      if (!ArrayBuffer.isView(data)) throw new TypeError("image takes a typed array, such as `await buffer.read()`");
+    image(data, width, height) {
+      // The bytes of floats would make a picture too, but a meaningless one.
+      if (!ArrayBuffer.isView(data) || data.constructor.name.startsWith("Float")) {
+        throw new TypeError("image takes a typed array of RGBA bytes, or of u32 as pack4x8unorm makes them");
+      }
       const pixels = new Uint8ClampedArray(data.buffer, data.byteOffset, data.byteLength).slice();
       if (!fitsImage(pixels, width, height)) {
         throw new RangeError(`image(pixels, width, height) takes 4 bytes a pixel, and sides up to ${LONGEST_SIDE}`);
@@ -30,22 +36,4 @@ export function showFunctions(post: (output: Output) => void) {
       send({ kind: "image", pixels, width, height });
     },
   };
-}
-
-const isList = (value: unknown): value is ArrayLike<unknown> =>
-  Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
-
-function describe(value: unknown): string {
-  if (typeof value === "number" && !Number.isInteger(value)) return String(Number(value.toPrecision(7)));
-  if (isList(value)) {
-    const items = Array.from({ length: Math.min(value.length, MOST_ITEMS) }, (_, i) => describe(value[i]));
-    return `[${items.join(", ")}${value.length > MOST_ITEMS ? `, … ${value.length - MOST_ITEMS} more` : ""}]`;
-  }
-  if (value instanceof Promise) return "a promise (await it first)";
-  if (typeof value !== "object" || value instanceof Error) return String(value);
-  try {
-    return JSON.stringify(value, null, 2);
-  } catch {
-    return String(value);
-  }
 }

@@ -1,77 +1,112 @@
 // Runs one program, inside the sandbox.
 
 import { type Runtime, SluiceError, createRuntime } from "sluice-gpu";
-import { checkWgsl, firstError } from "../check.ts";
-import { type Ending, type Job, MOST_CHARACTERS, type Place } from "./messages.ts";
+import { type FaultPlace, cpu } from "sluice-gpu/cpu";
+import { diagnose } from "../diagnose.ts";
+import {
+  type Job,
+  MOST_KERNEL_PRINTS,
+  MOST_PROBLEMS,
+  type Message,
+  type Place,
+  type Problem,
+  shortened,
+} from "./messages.ts";
+import { problemsInWgsl, problemsOf, watchKernels } from "./problems.ts";
+import { Script } from "./script.ts";
 import { showFunctions } from "./show.ts";
+import { Waits } from "./waits.ts";
 
-declare function importScripts(url: string): void;
+self.onmessage = ({ data: job, ports: [port] }: MessageEvent<Job>) => new Run(job, port).start();
 
-type Script = (scope: object) => Promise<void>;
+class Run {
+  readonly #job: Job;
+  readonly #port: MessagePort;
+  readonly #script: Script;
+  readonly #waits = new Waits();
+  #isInEditor: (label: string) => boolean = () => false;
+  #kernelPrints = 0;
 
-/** On a line of its own. The inner block lets a script declare these names again. */
-const OPENING = '"use strict"; self.script = async ({ gpu, wgsl, print, plot, image }) => {{\n';
-const CLOSING = "\n}}";
-/** Chromium puts this before a syntax error. */
-const IMPORT_NOISE = "Failed to execute 'importScripts' on 'WorkerGlobalScope': ";
-
-// Enough to reach the script's own frame from inside Sluice.
-Object.assign(Error, { stackTraceLimit: 64 });
-
-self.onmessage = async ({ data: job, ports: [port] }: MessageEvent<Job>) => {
-  const url = URL.createObjectURL(new Blob([OPENING, job.js, CLOSING], { type: "text/javascript" }));
-  const placeAt = (line: number, column: number): Place => {
-    return { language: "JavaScript", line: Math.max(1, Math.min(line - 1, job.js.split("\n").length)), column };
-  };
-  const fail = (error: unknown, known?: Place): void => {
-    const frame = /^:(\d+):(\d+)/.exec(String((error as Error | undefined)?.stack).split(url)[1] ?? "");
-    const place = frame ? placeAt(Number(frame[1]), Number(frame[2])) : known;
-    const message = error instanceof SluiceError ? error.message : String(error).replace(IMPORT_NOISE, "");
-    port.postMessage({ kind: "failed", message: message.slice(0, MOST_CHARACTERS), place } satisfies Ending);
-  };
-  self.addEventListener("unhandledrejection", (event) => {
-    event.preventDefault();
-    fail(event.reason);
-  });
-  self.addEventListener("error", (event) => {
-    event.preventDefault();
-    fail(event.error ?? event.message, event.filename === url ? placeAt(event.lineno, event.colno) : undefined);
-  });
-  await run(job, url, port).then((ending) => port.postMessage(ending), fail);
-};
-
-async function run({ wgsl, wasm, isDry }: Job, url: string, port: MessagePort): Promise<Ending> {
-  const dry = () => createRuntime({ wasm, backend: "dry", builtins: "cpu" });
-  // Some browsers give WebGPU to a page and not to its workers.
-  const gpu: Runtime = await (isDry ? dry() : createRuntime({ wasm, persistTuning: false }).catch(dry));
-
-  const error = firstError(await checkWgsl(gpu, wgsl));
-  if (error) {
-    const { message, line, column } = error;
-    return { kind: "failed", message: message.slice(0, MOST_CHARACTERS), place: { language: "WGSL", line, column } };
+  constructor(job: Job, port: MessagePort) {
+    [this.#job, this.#port, this.#script] = [job, port, new Script(job.js)];
   }
 
-  const script = await load(url);
-  const show = showFunctions((output) => port.postMessage(output));
-  console.log = console.info = console.warn = console.error = show.print;
-  const began = performance.now();
-  try {
-    await script({ gpu, wgsl, ...show });
-    if (!gpu.isDisposed) await gpu.sync();
-  } catch (error) {
-    if (gpu.device || !(error instanceof SluiceError) || error.code !== "not-executed") throw error;
-    return { kind: "checked", launches: gpu.stats().launches };
-  }
-  const { launches, submits } = gpu.stats();
-  return { kind: "done", ms: performance.now() - began, launches, submits, isDry: gpu.properties.backend === "dry" };
-}
-
-/** A syntax error is left uncaught, because only the "error" event tells its line. */
-function load(url: string): Promise<Script> {
-  return new Promise((resolve) => {
-    setTimeout(() => {
-      importScripts(url);
-      resolve(Reflect.get(self, "script"));
+  start(): void {
+    self.addEventListener("unhandledrejection", (event) => {
+      event.preventDefault();
+      this.#fail(event.reason);
     });
-  });
+    self.addEventListener("error", (event) => {
+      event.preventDefault();
+      this.#fail(event.error ?? event.message, this.#script.placeOfEvent(event));
+    });
+    this.#run().catch((error: unknown) => this.#fail(error));
+  }
+
+  async #run(): Promise<void> {
+    const { wgsl } = this.#job;
+    const gpu = await this.#openRuntime();
+    if (!gpu) return this.#post({ kind: "no-gpu" });
+    const problems = problemsInWgsl(await diagnose(gpu, wgsl));
+    if (problems.length > 0) return this.#report(problems);
+
+    this.#waits.watch(gpu);
+    this.#isInEditor = watchKernels(gpu, wgsl);
+    let onOutput = (): void => {};
+    const show = showFunctions((output) => {
+      this.#post(output);
+      onOutput();
+    });
+    console.log = console.info = console.warn = console.error = show.print;
+    const began = performance.now();
+    await this.#script.run({ gpu, wgsl, ...show, ...this.#waits.timerFunctions });
+
+    // Output after the end means that the script was waiting for something unseen, and has to finish again.
+    for (;;) {
+      const counts = await this.#finish(gpu);
+      this.#post({ kind: "done", ms: performance.now() - began, ...counts });
+      await new Promise<void>((resolve) => (onOutput = resolve));
+    }
+  }
+
+  async #openRuntime(): Promise<Runtime | undefined> {
+    const { backend, wasm, profile } = this.#job;
+    if (backend === "gpu")
+      return createRuntime({ wasm, compatibility: true, persistTuning: false }).catch(() => undefined);
+    const onPrint = (text: string, place: FaultPlace) => this.#printForKernel(text, place);
+    return createRuntime({ backend: cpu({ wasm, onPrint }), profile });
+  }
+
+  async #finish(gpu: Runtime): Promise<{ launches: number; submits: number }> {
+    await this.#waits.over();
+    if (!gpu.isDisposed) await gpu.sync();
+    // A fault is a bug in the kernel, even if the script caught its error.
+    for (const error of this.#waits.rejections.keys()) {
+      if (error instanceof SluiceError && error.faults.length > 0) throw error;
+    }
+    const { launches, submits } = gpu.stats();
+    return { launches, submits };
+  }
+
+  #printForKernel(text: string, { kernel, line, thread }: FaultPlace): void {
+    const source = shortened(`${kernel}, line ${line}, thread ${thread.join(", ")}`);
+    if (++this.#kernelPrints <= MOST_KERNEL_PRINTS) this.#post({ kind: "print", text: shortened(text), source });
+    else if (this.#kernelPrints === MOST_KERNEL_PRINTS + 1) {
+      this.#post({ kind: "print", text: `Only the first ${MOST_KERNEL_PRINTS} prints of kernels are shown.` });
+    }
+  }
+
+  #fail(error: unknown, placeOfEvent?: Place): void {
+    const script = this.#script;
+    const call = script.placeInStack(this.#waits.rejections.get(error)) ?? script.placeInStack(error) ?? placeOfEvent;
+    this.#report(problemsOf(error, call, this.#isInEditor));
+  }
+
+  #report(problems: Problem[]): void {
+    this.#post({ kind: "failed", problems: problems.slice(0, MOST_PROBLEMS) });
+  }
+
+  #post(message: Message): void {
+    this.#port.postMessage(message);
+  }
 }
