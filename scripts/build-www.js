@@ -2,6 +2,7 @@
 import { parseArgs } from "node:util";
 import { main } from "./lib/command.js";
 import { inRoot } from "./lib/paths.js";
+import { packForSite } from "./lib/site-package.js";
 import { installNodeModules } from "./setup/node-modules.js";
 
 await main(async () => {
@@ -9,5 +10,6 @@ await main(async () => {
   installNodeModules();
   const { build } = await import("./build/index.js");
   await build(values);
+  packForSite();
   await (await import("vite")).build({ root: inRoot("www") });
 });

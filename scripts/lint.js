@@ -6,7 +6,10 @@ import { runAll } from "./lib/steps.js";
 import { installNodeModules } from "./setup/node-modules.js";
 
 /** The playground's examples are left out, because the page only puts their text into its editor. */
-const TYPED_WGSL = ["examples", "www/src/benchmark", "www/src/home", "www/src/pool", "www/src/tuning"];
+const TYPED_WGSL = [
+  "examples",
+  ...["benchmark", "home", "images", "pool", "sound", "tuning"].map((view) => `www/src/${view}`),
+];
 
 /** @param {string[]} args */
 const clippy = (...args) => run("cargo", ["clippy", "--quiet", "--all-targets", ...args, "--", "--deny", "warnings"]);

@@ -1,41 +1,86 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { it } from "node:test";
 import { textOf, viewReady } from "../site.js";
 
 const CANVAS_ALONE = ".stage > :not(canvas) { opacity: 0 } canvas { outline: none !important }";
 const SMALL = { viewport: { width: 520, height: 900 } };
 
-/** Where the canvas's light is centred, from 0 at the left to 1 at the right. NaN if it is dark. */
-async function centreOfLight(page) {
+/** `centre` goes from 0 at the left to 1 at the right, and is NaN in the dark. `cells` are the lit ones of 10 × 10. */
+async function lightOf(page) {
   const picture = await page.locator("#particles").screenshot({ style: CANVAS_ALONE });
   return page.evaluate(async (base64) => {
     const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]));
     const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
     context.drawImage(bitmap, 0, 0);
-    const { data, width } = context.getImageData(0, 0, bitmap.width, bitmap.height);
+    const cells = new Set();
+    const { data, width, height } = context.getImageData(0, 0, bitmap.width, bitmap.height);
     let [sum, lit] = [0, 0];
     for (let i = 0; i < data.length; i += 4) {
-      if (data[i + 2] > 120 && data[i + 2] > data[i] + 40) [sum, lit] = [sum + ((i / 4) % width) / width, lit + 1];
+      if (data[i + 2] <= 120 || data[i + 2] <= data[i] + 40) continue;
+      const [x, y] = [((i / 4) % width) / width, i / 4 / width / height];
+      [sum, lit] = [sum + x, lit + 1];
+      cells.add(Math.floor(x * 10) + 10 * Math.floor(y * 10));
     }
-    return lit > 500 ? sum / lit : NaN;
+    return { centre: lit > 500 ? sum / lit : NaN, cells: cells.size };
   }, picture.toString("base64"));
 }
 
 async function expectLight(page, isRight) {
   const seen = [];
   for (const deadline = Date.now() + 60_000; Date.now() < deadline; await page.waitForTimeout(400)) {
-    seen.push(await centreOfLight(page));
+    seen.push(await lightOf(page));
     if (isRight(seen.at(-1))) return;
   }
-  assert.fail(`the light's centre was at ${seen}`);
+  assert.fail(`the light was ${JSON.stringify(seen)}`);
 }
 
 export function home({ visit }) {
+  it("offers the package with a line that installs it, and the manual in one click", () =>
+    visit("", { webgpu: "absent" }, async (page) => {
+      const app = mkdtempSync(join(tmpdir(), "sluice-app-"));
+      try {
+        const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
+        await download.saveAs(join(app, download.suggestedFilename()));
+        writeFileSync(join(app, "package.json"), "{}");
+        const [program, ...args] = (await textOf(page, "#install")).split(" ");
+        execFileSync(program, [...args, "--offline", "--no-audit"], { cwd: app });
+        const script = `import { createRuntime } from "sluice-gpu";
+          console.log(String(await (await createRuntime({ backend: "dry" })).from([1, 2]).read()));`;
+        assert.equal(String(execFileSync("node", ["--input-type=module", "-e", script], { cwd: app })), "1,2\n");
+      } finally {
+        rmSync(app, { recursive: true });
+      }
+      await page.getByRole("link", { name: "Read the manual" }).click();
+      await textOf(page, "main", /createRuntime/);
+    }));
+
+  it("fills the stage again after the pointer has swept the drops together", () =>
+    visit("", { ...SMALL, webgpu: "absent", reducedMotion: "no-preference" }, async (page) => {
+      for (const x of [5, 480, 5, 480]) {
+        await page.hover("#particles", { position: { x, y: 200 } });
+        await page.waitForTimeout(1000);
+      }
+      await page.hover("#particles");
+      await expectLight(page, ({ centre, cells }) => Math.abs(centre - 0.5) < 0.06 && cells > 65);
+    }));
+
+  it("draws on a device that has only compatibility mode", () =>
+    visit("", { ...SMALL, webgpu: "compatibility" }, async (page) => {
+      assert.match(await textOf(page, "#gpu-name"), /software/);
+      await page.click("#pause");
+      await textOf(page, "#frame-rate", /\d/);
+      await expectLight(page, ({ cells }) => cells > 30);
+    }));
+
   it("draws particles that follow the pointer, with the launch's source and cost", () =>
     visit("", { ...SMALL, reducedMotion: "no-preference" }, async (page) => {
       await page.hover("#particles", { position: { x: 10, y: 200 } });
-      await expectLight(page, (centre) => centre < 0.36);
-      assert.match(await textOf(page, "#launch-cost", /\d/), /^[\d.]+ (µs|ms)$/);
+      await expectLight(page, ({ centre }) => centre < 0.36);
+      assert.match(await textOf(page, "#frame-cost", /\d/), /^[\d.]+ (µs|ms)$/);
       assert.match(await textOf(page, "#launch-source"), /^gpu\.kernel\(wgsl\)\.launch\(.*\);$/);
       const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
       assert.ok(!loaded.some((name) => name.includes("playground")), "the editors load only when opened");
@@ -56,7 +101,7 @@ export function home({ visit }) {
       await page.evaluate(() => window.canvasDevice.destroy());
       await textOf(page, "#notice", /Sluice recovered/);
       await viewReady(page);
-      await expectLight(page, Number.isFinite);
+      await expectLight(page, ({ centre }) => Number.isFinite(centre));
     }));
 
   it("runs a stand-in without WebGPU, starts still when asked to, and steers by keyboard", () =>
@@ -64,6 +109,6 @@ export function home({ visit }) {
       assert.match(await textOf(page, "#stage-hint"), /stand-in/);
       await page.getByRole("button", { name: "Play" }).press("Enter");
       for (let presses = 0; presses < 6; presses++) await page.press("#particles", "ArrowRight");
-      await expectLight(page, (centre) => centre > 0.66);
+      await expectLight(page, ({ centre }) => centre > 0.66);
     }));
 }

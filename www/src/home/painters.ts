@@ -1,4 +1,4 @@
-import type { DeviceBuffer, Runtime } from "sluice-gpu";
+import type { DeviceBuffer, Runtime, StaticProperties } from "sluice-gpu";
 import code from "./streaks.wgsl";
 
 /** Draws the first `count` drops, and resolves when that is done. */
@@ -9,6 +9,10 @@ const TAIL_SECONDS = 0.09;
 
 /** Canvas pixels for one unit of the simulation. */
 export const unitOf = (width: number, height: number): number => Math.min(width, height) * 0.42;
+
+/** Compatibility mode may allow no storage buffer in a vertex shader. */
+export const canPaintOnGpu = ({ backend, maxStorageBuffersInVertexStage }: StaticProperties): boolean =>
+  backend === "webgpu" && maxStorageBuffersInVertexStage !== 0;
 
 /** A render pass of the app's own, which reads Sluice's buffer where it lies. */
 export function gpuPainter(gpu: Runtime, canvas: HTMLCanvasElement, particles: DeviceBuffer<"f32">): Painter {

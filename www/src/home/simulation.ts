@@ -39,6 +39,10 @@ function scatter(count: number): Float32Array {
 export const swirlStandIn: StandInOf<typeof wgsl> = ({ drops, frame }) => {
   const { pointer, time, dt } = frame;
   for (let i = 0; i < drops.length; i += 4) {
+    if ((time / 4 + ((i / 4) % 1009) / 1009) % 1 < dt / 4) {
+      const [angle, orbit] = [((i / 4) % 4181) * 2.4, orbitOf(i / 4)];
+      drops.set([pointer[0] + Math.cos(angle) * orbit, pointer[1] + Math.sin(angle) * orbit, 0, 0], i);
+    }
     const [x, y] = [drops[i], drops[i + 1]];
     const distance = Math.hypot(pointer[0] - x, pointer[1] - y);
     const [wayX, wayY] = [(pointer[0] - x) / (distance + 0.02), (pointer[1] - y) / (distance + 0.02)];
