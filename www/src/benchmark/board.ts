@@ -1,13 +1,11 @@
 import { type Bar, drawBars } from "../ui/bars.ts";
 import { element } from "../ui/dom.ts";
 import type { Contest, Entrant } from "./contest.ts";
-
-type Outcome = { ms: number } | { error: string } | "measuring" | undefined;
+import { type Outcome, type Run, outcomeOf } from "./runs.ts";
 
 /** A chart for each contest. */
 export class Board {
   readonly #lists = new Map<Contest, HTMLElement>();
-  readonly #outcomes = new Map<Entrant, Outcome>();
 
   constructor(parent: HTMLElement, contests: Contest[]) {
     for (const contest of contests) {
@@ -18,38 +16,23 @@ export class Board {
       parent.append(element("section", { className: "card" }, element("header", {}, ...header), body));
       this.#lists.set(contest, list);
     }
-    this.#draw();
   }
 
-  set(entrant: Entrant, outcome: Outcome): void {
-    this.#outcomes.set(entrant, outcome);
-    this.#draw();
-  }
-
-  clear(): void {
-    this.#outcomes.clear();
-    this.#draw();
-  }
-
-  toJSON(): object[] {
-    return [...this.#lists.keys()].flatMap(({ title, words, entrants }) =>
-      entrants.flatMap((entrant) => {
-        const outcome = this.#outcomes.get(entrant);
-        return typeof outcome === "object" ? [{ job: title, details: words, way: entrant.label, ...outcome }] : [];
-      }),
-    );
-  }
-
-  #draw(): void {
+  /** `current` are the entrants that are being measured, if the run is under way. */
+  draw(run: Run | undefined, current?: Entrant[]): void {
+    const absence = run && !current ? "not measured" : "–";
     for (const [contest, list] of this.#lists) {
-      const bars = contest.entrants.map((entrant) => barOf(contest, entrant, this.#outcomes.get(entrant)));
+      const bars = contest.entrants.map((entrant): Bar => {
+        const outcome = outcomeOf(run, contest, entrant);
+        if (outcome) return barOf(contest, entrant, outcome);
+        return { label: entrant.label, text: current?.includes(entrant) ? "measuring…" : absence, tone: "waiting" };
+      });
       drawBars(list, bars);
     }
   }
 }
 
 function barOf({ scale, format }: Contest, { label, isSluice }: Entrant, outcome: Outcome): Bar {
-  if (typeof outcome !== "object") return { label, text: outcome ? "measuring…" : "–", tone: "waiting" };
   if ("error" in outcome) return { label, text: `Failed: ${outcome.error}`, tone: "bad" };
   const { ms } = outcome;
   return { label, length: scale === "time" ? ms : 1 / ms, text: format(ms), tone: isSluice ? "accent" : "plain" };

@@ -27,6 +27,26 @@ export interface Contest {
   scale: "time" | "rate";
   format(ms: number): string;
   entrants: Entrant[];
+  /**
+   * Set where the browser, and not the GPU, bounds the time. Its speed drifts by a factor of two within seconds, so
+   * such entrants are measured together, and take their batches in turns.
+   */
+  takesTurns?: boolean;
+}
+
+/** The entrants that are measured at one time. */
+export interface Heat {
+  contest: Contest;
+  entrants: Entrant[];
+}
+
+export function heatsOf(contests: Contest[]): Heat[] {
+  const heats = contests.flatMap((contest) => {
+    const groups = contest.takesTurns ? [contest.entrants] : contest.entrants.map((entrant) => [entrant]);
+    return groups.map((entrants) => ({ contest, entrants }));
+  });
+  const isLate = ({ entrants }: Heat) => entrants.some(({ goesLast }) => goesLast);
+  return [...heats.filter((heat) => !isLate(heat)), ...heats.filter(isLate)];
 }
 
 export function expectEqual(got: ArrayLike<number>, wanted: ArrayLike<number>): void {

@@ -38,8 +38,11 @@ const byHand = (label: string, launchesPerSubmit?: number): Entrant => ({
 
 export const launchContest: Contest = {
   title: "One small launch",
-  words: "A chain of tiny kernels, each depending on the last. By hand, one bind group serves them all.",
+  words:
+    "A chain of tiny kernels, each depending on the last. By hand, one bind group serves them all. " +
+    "The browser's own speed drifts, so the three take their batches in turns.",
   scale: "time",
   format: duration,
+  takesTurns: true,
   entrants: [sluice, byHand("By hand, batched"), byHand("By hand, a submit each", 1)],
 };
