@@ -5,6 +5,11 @@ import { downloadJson, textOf, viewReady } from "../site.js";
 
 const valueOf = (name) => `#properties tr:has(th:has-text("${name}")) td`;
 
+async function namesFound(page, search) {
+  await page.fill("#search", search);
+  return page.locator("th[scope=row]:visible").allTextContents();
+}
+
 async function expectTicking(page) {
   await page.check("#keep-busy");
   await textOf(page, valueOf("pendingLaunches"), /^[1-4]$/);
@@ -19,12 +24,10 @@ export function device({ visit }) {
     it(`ticks, searches, and saves a profile that dry mode takes (WebGPU ${webgpu})`, () =>
       visit("device", { webgpu }, async (page) => {
         assert.equal(await textOf(page, valueOf("backend")), backend);
+        assert.equal(await textOf(page, "h1:visible"), backend === "dry" ? "WebGPU's defaults" : "Your device");
         await expectTicking(page);
 
-        await page.fill("#search", "workgroup storage");
-        assert.deepEqual(await page.locator("th[scope=row]:visible").allTextContents(), [
-          "maxComputeWorkgroupStorageSize",
-        ]);
+        assert.deepEqual(await namesFound(page, "workgroup storage"), ["maxComputeWorkgroupStorageSize"]);
         await page.fill("#search", "no such thing");
         assert.equal(await textOf(page, "#match-count"), "0 properties");
 
@@ -35,6 +38,45 @@ export function device({ visit }) {
         gpu.dispose();
       }));
   }
+
+  it("calls the values defaults wherever it shows or saves them, if there is no WebGPU", () =>
+    visit("device", { webgpu: "absent" }, async (page) => {
+      assert.equal(await page.title(), "WebGPU's defaults · Sluice");
+      assert.doesNotMatch(await page.innerText("main"), /Your device|this device|Here|Adapter|Destroy/);
+      assert.match(await page.innerText("#save-profile"), /default profile/);
+      assert.match((await downloadJson(page, "#save-profile")).description, /default limits, not read from a device/);
+    }));
+
+  it("finds a number however it is written, and a heading", () =>
+    visit("device", { webgpu: "absent" }, async (page) => {
+      const searches = {
+        maxComputeWorkgroupsPerDimension: [
+          "65535",
+          "65,535",
+          "65 535",
+          "65.535",
+          "65_535",
+          "0xFFFF",
+          "65,53 compute dim",
+        ],
+        maxBufferSize: ["268435456", "268,435,456 bytes", "256 MiB", "256mb", "0.25 GiB", "262,144 KiB", "2^28"],
+        maxTextureDimension3D: ["other limits 3d"],
+      };
+      for (const [name, ways] of Object.entries(searches)) {
+        for (const way of ways) assert.deepEqual(await namesFound(page, way), [name], way);
+      }
+      assert.equal((await namesFound(page, "Live")).length, 5);
+    }));
+
+  it("keeps the search and the checkbox", () =>
+    visit("device", { webgpu: "absent" }, async (page) => {
+      await page.fill("#search", "65535");
+      await page.check("#keep-busy");
+      await page.reload();
+      assert.equal(await textOf(page, "#match-count"), "1 property");
+      assert.equal(await page.inputValue("#search"), "65535");
+      assert.ok(await page.isChecked("#keep-busy"));
+    }));
 
   it("recovers from a lost device, and falls back on dry mode when no new one comes", () =>
     visit("device", {}, async (page) => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { textOf } from "../site.js";
+import { textOf, viewReady } from "../site.js";
 
 const causesOn = async (page) => [...new Set(await page.locator("#submits code").allTextContents())];
 
@@ -29,7 +29,7 @@ export function pool({ visit }) {
   }
 
   it("plays the other workloads back", () =>
-    visit("pool", {}, async (page) => {
+    visit("pool", { webgpu: "absent" }, async (page) => {
       await page.selectOption("#workload", { label: "A chain of launches" });
       await textOf(page, "#verdict", /peaks at 512 KiB/);
       assert.deepEqual(await causesOn(page), ["launches"]);
@@ -43,5 +43,38 @@ export function pool({ visit }) {
       await page.click("#play");
       await textOf(page, "#play", /Replay/);
       assert.match(await textOf(page, "#step-words"), /flush/);
+    }));
+
+  it("stays paused at its step when a threshold moves, and goes on if it was playing", () =>
+    visit("pool", { webgpu: "absent", reducedMotion: "no-preference" }, async (page) => {
+      await textOf(page, "#play", /Pause/);
+      await page.fill("#step", "60");
+      await page.click("#thresholds-off");
+      await textOf(page, "#verdict", /with 1 submit\./);
+      assert.equal(await textOf(page, "#play"), "Play");
+      assert.match(await textOf(page, "#step-words"), /^Call 60:/);
+      assert.equal(await textOf(page, "#locked"), "21");
+
+      await page.click("#play");
+      await page.press("#lockedBytes", "Home");
+      await textOf(page, "#verdict", /peaks at 512 KiB/);
+      assert.equal(await textOf(page, "#play"), "Pause");
+      assert.ok(Number(await page.inputValue("#step")) >= 60);
+    }));
+
+  it("keeps the workload and the thresholds", () =>
+    visit("pool", { webgpu: "absent" }, async (page) => {
+      const reload = () => page.reload().then(() => viewReady(page));
+      await page.selectOption("#workload", "A chain of launches");
+      await page.check("#use-defaults");
+      await reload();
+      assert.ok(await page.isDisabled("#launches"));
+
+      await page.click("#thresholds-off");
+      await page.press("#launches", "Home");
+      await reload();
+      assert.equal(await page.inputValue("#workload"), "A chain of launches");
+      assert.deepEqual(await page.locator(".slider span").allTextContents(), ["1", "off", "off"]);
+      assert.match(await textOf(page, "#verdict"), /with 48 submits/);
     }));
 }

@@ -12,7 +12,9 @@ const CAUSES: Record<string, string | undefined> = {
   write: "A large write met a locked buffer",
   flush: "The workload ended, and called flush()",
 };
+/** The chart's axis ends at a multiple of this, so that its labels are round. */
 const AXIS_STEP_BYTES = 2 ** 21;
+/** A block's width shows its buffer's size. */
 const BYTES_PER_PIXEL = 4608;
 
 /** Draws a recording beside the same workload with no thresholds. Returns a function that shows one step. */
@@ -48,7 +50,7 @@ export function drawRecording(steps: Step[], unbounded: Step[]): (place: number)
   });
   byId("submits").replaceChildren(...(rows.length > 0 ? rows : ["No work was recorded, so nothing was submitted."]));
 
-  // Room for the fullest step, so that the page does not jump during playback.
+  // The blocks get room for the fullest step, so that the page does not jump during playback.
   const blocks = byId("blocks");
   blocks.style.minHeight = "";
   drawBlocks(steps[reserved.indexOf(peak)].buffers);

@@ -1,6 +1,7 @@
 import type { ViewContext } from "../shell/view.ts";
 import { byId, fillSelect } from "../ui/dom.ts";
 import { messageOf } from "../ui/format.ts";
+import { keepValue } from "../ui/memory.ts";
 import { regionOf, showCode } from "../ui/syntax.ts";
 import { drawRecording } from "./draw.ts";
 import { setUpPlayer } from "./player.ts";
@@ -15,11 +16,12 @@ export { default as html } from "./view.html?raw";
 export function start({ gpu, signal }: ViewContext): Promise<void> {
   const select = byId<"select">("workload");
   const thresholds = setUpSliders(update);
-  const play = setUpPlayer(signal);
+  const player = setUpPlayer(signal);
   const unbounded = new Map<Workload, Step[]>();
+  let shown: Workload | undefined;
   let latest = Promise.resolve();
 
-  /** One recording at a time. While a slider is dragged, only the newest wish is kept. */
+  /** Recordings take turns. A dragged slider asks for many, so one is skipped if a newer one is waiting behind it. */
   function update(): Promise<void> {
     const mine: Promise<void> = latest
       .then(() => (mine === latest && !signal.aborted ? recordAndShow() : undefined))
@@ -36,14 +38,20 @@ export function start({ gpu, signal }: ViewContext): Promise<void> {
     const reference = unbounded.get(workload) ?? (await record(gpu, workload, NO_THRESHOLDS));
     unbounded.set(workload, reference);
     const steps = await record(gpu, workload, thresholds());
-    if (!signal.aborted) play(steps.length, drawRecording(steps, reference));
+    if (signal.aborted) return;
+    const showStep = drawRecording(steps, reference);
+    if (workload === shown) player.swap(showStep);
+    else player.start(steps.length, showStep);
+    shown = workload;
   }
 
   byId("pool-backend").textContent = gpu.device ? "Recorded on your GPU" : "Recorded in dry mode";
   fillSelect(select, WORKLOADS);
+  keepValue(select);
   select.onchange = update;
   return update();
 }
 
+/** The yields only mark the steps of the recording, so the page leaves them out. */
 const loopOf = ({ region }: Workload): string =>
-  `// In a loop:\n${regionOf(workloadsSource, region).replace(/\nyield .*/g, "")}`;
+  `// In a loop:\n${regionOf(workloadsSource, region).replace(/\n *yield .*/g, "")}`;

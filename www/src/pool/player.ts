@@ -2,10 +2,19 @@ import { byId, onAbort, prefersStillness } from "../ui/dom.ts";
 
 const STEP_MS = 80;
 
-/** Wires the play button and the step slider. Returns a function that starts on a new recording. */
-export function setUpPlayer(signal: AbortSignal): (length: number, show: (place: number) => void) => void {
+type ShowStep = (place: number) => void;
+
+export interface Player {
+  /** Starts on the recording of another workload. */
+  start(length: number, show: ShowStep): void;
+  /** Takes another recording of the same calls. It stays at its step, and goes on only if it was playing. */
+  swap(show: ShowStep): void;
+}
+
+/** Wires the play button and the step slider. */
+export function setUpPlayer(signal: AbortSignal): Player {
   const [button, slider] = [byId("play"), byId<"input">("step")];
-  let showStep: (place: number) => void = () => {};
+  let showStep: ShowStep = () => {};
   let timer: number | undefined;
 
   const isAtEnd = () => slider.value === slider.max;
@@ -32,12 +41,18 @@ export function setUpPlayer(signal: AbortSignal): (length: number, show: (place:
   };
   onAbort(signal, pause);
 
-  return (length, show) => {
-    showStep = show;
-    slider.max = String(length - 1);
-    // The last step is the flush, which unlocks everything. The one before has more to show.
-    moveTo(prefersStillness() ? length - 2 : 0);
-    if (prefersStillness()) pause();
-    else play();
+  return {
+    start(length, show) {
+      showStep = show;
+      slider.max = String(length - 1);
+      // The last step is the flush, which unlocks everything. The one before has more to show.
+      moveTo(prefersStillness() ? length - 2 : 0);
+      if (prefersStillness()) pause();
+      else play();
+    },
+    swap(show) {
+      showStep = show;
+      showStep(slider.valueAsNumber);
+    },
   };
 }

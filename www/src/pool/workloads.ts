@@ -87,10 +87,12 @@ export const WORKLOADS: Workload[] = [
         const x = gpu.zeros("f32", size);
         kept.push(x);
         yield "allocate";
-        if (round % 8 === 7) x.write(data);
+        if (round % 8 === 7) {
+          x.write(data);
+          yield "write";
+        }
         // #endregion
       }
-      yield "write";
     },
   },
 ];

@@ -1,51 +1,60 @@
-import type { TuneReport } from "sluice-gpu";
 import { type Bar, drawBars } from "../ui/bars.ts";
 import { byId } from "../ui/dom.ts";
 import { count, flops, rounded } from "../ui/format.ts";
+import type { Finding, Row } from "./finding.ts";
 import type { Subject } from "./subjects.ts";
 
-type Results = TuneReport["results"];
-
-/** Names any configuration by its fields, leaving out those that are off. */
-export function labelOf(config: unknown): string {
-  if (typeof config !== "object" || !config) return `tile ${config}×${config}`;
-  const { family, ...fields } = config as Record<string, unknown>;
-  const words = Object.entries(fields)
-    .filter(([, value]) => value)
-    .map(([name, value]) => (value === true ? name : `${name} ${[value].flat().join("×")}`));
-  return [family === "tiled" ? undefined : family, ...words].filter(Boolean).join(", ");
+/** While a search runs, bars keep their places, and those still to come have a row too. */
+export function drawRunning(subject: Subject, rows: Row[]): void {
+  const fastest = Math.min(...timesOf(rows));
+  const isLeftOut = ({ status, reason }: Row) => status === "skipped" && reason !== undefined;
+  const bars = rows.filter((row) => !isLeftOut(row)).map((row) => barOf(subject, row, row.ms === fastest));
+  drawBars(byId("configs"), bars);
+  drawSkipped(rows.filter(isLeftOut));
+  drawFigures(subject, rows);
 }
 
-const rankOf = ({ length, tone }: Bar): number => length ?? (tone === "bad" ? -1 : 0);
+/** Once a search has ended, the bars are ranked, and nothing is waiting any more. */
+export function drawFinding(subject: Subject, finding?: Finding): void {
+  const rows = finding?.rows ?? [];
+  const bars = rows.flatMap((row, place) =>
+    row.status === "skipped" ? [] : barOf(subject, row, place === finding?.winner),
+  );
+  drawBars(byId("configs"), bars.sort(byRank));
+  drawSkipped(rows.filter(({ status }) => status === "skipped"));
+  drawFigures(subject, rows);
+}
 
-/** While tuning runs, bars keep their places. With the `winner`, they are ranked. */
-export function drawResults({ shape: [m, n, k] }: Subject, results: Results, winner?: string): void {
-  const times = results.flatMap(({ ms }) => (ms ? [ms] : []));
-  const [fastest, slowest] = [Math.min(...times), Math.max(...times)];
-  const speed = (ms: number) => flops(2 * m * n * k, ms);
-  const isFinal = winner !== undefined;
+const timesOf = (rows: Row[]): number[] => rows.flatMap(({ ms }) => (ms ? [ms] : []));
+const speedOf = ({ shape: [m, n, k] }: Subject, ms: number): string => flops(2 * m * n * k, ms);
+const isRejected = ({ status }: Row): boolean => status === "failed" || status === "wrong-result";
 
-  const barOf = ({ config, status, ms, reason }: Results[number]): Bar => {
-    const label = labelOf(config);
-    if (status === "skipped") return { label, text: "waiting", tone: "waiting" };
-    if (status !== "ok")
-      return { label, text: `${status === "failed" ? "Failed" : "Wrong result"}: ${reason}`, tone: "bad" };
-    if (!ms) return { label, text: "not timed", tone: "waiting" };
-    const isBest = isFinal ? label === winner : ms === fastest;
-    return { label, length: 1 / ms, text: speed(ms), tone: isBest ? "best" : "plain" };
-  };
-  const skipped = results.filter(({ status, reason }) => status === "skipped" && (reason || isFinal));
-  const bars = results.filter((result) => !skipped.includes(result)).map(barOf);
-  if (isFinal) bars.sort((one, other) => rankOf(other) - rankOf(one));
-  drawBars(byId("configs"), bars);
+function barOf(subject: Subject, row: Row, isBest: boolean): Bar {
+  const { label, status, ms, reason } = row;
+  if (isRejected(row))
+    return { label, text: `${status === "failed" ? "Failed" : "Wrong result"}: ${reason}`, tone: "bad" };
+  if (!ms) return { label, text: status === "skipped" ? "waiting" : "not timed", tone: "waiting" };
+  return { label, length: 1 / ms, text: speedOf(subject, ms), tone: isBest ? "best" : "plain" };
+}
 
-  const reasons = skipped.map(({ reason }) => reason);
+/** The longest bar comes first and the rejected come last. The winner comes before any that tie with it. */
+function byRank(one: Bar, other: Bar): number {
+  const rankOf = ({ length, tone }: Bar) => length ?? (tone === "bad" ? -1 : 0);
+  return rankOf(other) - rankOf(one) || Number(other.tone === "best") - Number(one.tone === "best");
+}
+
+function drawSkipped(skipped: Row[]): void {
+  const reasons = skipped.map(({ reason }) => reason ?? "the search did not finish");
   byId("skipped").textContent = [...new Set(reasons)]
     .map((reason) => `${reasons.filter((other) => other === reason).length} skipped: ${reason}.`)
     .join(" ");
-  byId("fastest").textContent = times.length > 0 ? speed(fastest) : "–";
+}
+
+function drawFigures(subject: Subject, rows: Row[]): void {
+  const times = timesOf(rows);
+  const [fastest, slowest] = [Math.min(...times), Math.max(...times)];
+  byId("fastest").textContent = times.length > 0 ? speedOf(subject, fastest) : "–";
   byId("spread").textContent = times.length > 1 ? `${rounded(slowest / fastest)}×` : "–";
-  byId("measured-count").textContent = results.length > 0 ? `${times.length} of ${results.length}` : "–";
-  byId("rejected-count").textContent =
-    results.length > 0 ? count(bars.filter(({ tone }) => tone === "bad").length) : "–";
+  byId("measured-count").textContent = rows.length > 0 ? `${times.length} of ${rows.length}` : "–";
+  byId("rejected-count").textContent = rows.length > 0 ? count(rows.filter(isRejected).length) : "–";
 }

@@ -6,7 +6,7 @@ type Matrices = Record<"a" | "b" | "c", DeviceBuffer<"f32">>;
 
 export interface Subject {
   name: string;
-  words: string;
+  description: string;
   /** The region of this file that the page shows. */
   region: string;
   shape: Shape;
@@ -15,7 +15,7 @@ export interface Subject {
 
 const builtIn = ([m, n, k]: Shape): Subject => ({
   name: `Built-in GEMM, ${m} × ${n} × ${k}`,
-  words:
+  description:
     "A rehearsal calls your code without running it, then tunes every built-in that it met. " +
     "The budget is checked between configurations.",
   region: "built-in",
@@ -33,7 +33,7 @@ const builtIn = ([m, n, k]: Shape): Subject => ({
 
 const textbook = (N: number): Subject => ({
   name: `Your own kernel, ${N} × ${N} × ${N}`,
-  words: `A textbook tiled multiply, with two traps: 12 does not divide ${N}, and 64 × 64 threads are too many.`,
+  description: `A textbook tiled multiply, with two traps: 12 does not divide ${N}, and 64 × 64 threads are too many.`,
   region: "own",
   shape: [N, N, N],
   tune(gpu, matrices, tune) {
@@ -50,6 +50,7 @@ const textbook = (N: number): Subject => ({
   },
 });
 
+/** A software GPU gets small sizes, so that a search on it still ends in seconds. */
 export function subjectsFor({ properties }: Runtime): Subject[] {
   const sizes = properties.isSoftware ? [128, 256] : [1024, 256, 2048];
   const wide = properties.isSoftware ? 512 : 4096;
@@ -57,6 +58,7 @@ export function subjectsFor({ properties }: Runtime): Subject[] {
   return [...squares, builtIn([1, wide, wide]), textbook(properties.isSoftware ? 64 : 512)];
 }
 
+/** Tunes the subject on random matrices, which last only as long as the search. */
 export async function tuneSubject(gpu: Runtime, subject: Subject, options: TuneOptions): Promise<TuneReport> {
   const [m, n, k] = subject.shape;
   const random = (length: number) => gpu.from(new Float32Array(length).map(() => Math.random() - 0.5));
