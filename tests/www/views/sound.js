@@ -71,7 +71,7 @@ export function sound({ visit }) {
   // The CPU backend runs with its checks on, so a race or a stray index in any kernel fails these too.
   for (const webgpu of ["present", "absent"]) {
     it(`finds a file's tones, and draws them where the axis says (WebGPU ${webgpu})`, () =>
-      visit("sound", { ...SMALL, webgpu }, async (page) => {
+      visit("sound", { ...SMALL, webgpu, before: exposeDevice }, async (page) => {
         assert.match(await textOf(page, "#executor"), webgpu === "present" ? /software GPU/ : /CPU backend/);
         await openFile(page, TONES);
         await expectPeak(page, 1000, 1);
@@ -79,6 +79,12 @@ export function sound({ visit }) {
         assert.deepEqual([await textOf(page, "#pause"), await textOf(page, "#frame-rate")], ["Play", "Still"]);
         assert.equal(await page.evaluate(() => document.documentElement.scrollWidth - document.body.clientWidth), 0);
         await expectLine(page, 0.45, "5 kHz");
+        if (webgpu === "present") {
+          // The rest then shows that the view goes on, with the same file, on a new device.
+          await page.evaluate(() => window.canvasDevice.destroy());
+          await textOf(page, "#notice", /Sluice recovered/);
+          await viewReady(page);
+        }
         await expectLine(page, 0.55, "1 kHz");
 
         await page.fill("#sound-position", "4");
@@ -158,14 +164,4 @@ export function sound({ visit }) {
       await eventually(page, async () => assert.deepEqual(await states(), ["closed", "closed"]));
     });
   });
-
-  it("goes on with the same file after the device is lost", () =>
-    visit("sound", { ...SMALL, before: exposeDevice }, async (page) => {
-      await openFile(page, TONES);
-      await page.evaluate(() => window.canvasDevice.destroy());
-      await textOf(page, "#notice", /Sluice recovered/);
-      await viewReady(page);
-      await expectPeak(page, 1000, 1);
-      await expectLine(page, 0.9, "1 kHz");
-    }));
 }

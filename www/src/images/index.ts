@@ -58,7 +58,7 @@ export async function start(context: ViewContext): Promise<void> {
   function pipelineFor(size: Size): Pipeline {
     if (pipeline?.size.every((length, axis) => length === size[axis])) return pipeline;
     pipeline?.dispose();
-    byId("image-frame").style.setProperty("--aspect", String(size[0] / size[1]));
+    byId("image-ground").style.setProperty("--aspect", String(size[0] / size[1]));
     held = undefined;
     return (pipeline = createPipeline(gpu, size));
   }
