@@ -1,5 +1,5 @@
-//! The stored form of tuning results, exported or in IndexedDB. `docs/tuning.md` describes it. Every document that
-//! a release has written must stay readable, and `tests/fixtures` holds some.
+//! The stored form of tuning results, exported or in IndexedDB. `docs/tuning-cache.md` describes it. Every
+//! document that a release has written must stay readable, and `tests/fixtures` holds some.
 
 use super::report::Outcome;
 use crate::data::Lenient;
