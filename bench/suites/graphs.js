@@ -9,6 +9,7 @@ const FULL = {
   pass: FULL_PASSES[0],
   tune: { budgetMs: 3500 },
   stepEffort: { sampleMs: 20, samples: 9, maxCount: 512, warmUpMs: 150 },
+  restedEffort: { count: 10, samples: 5 },
   passEffort: { sampleMs: 50, samples: 11, maxCount: 16, warmUpMs: 700 },
 };
 const SMALL = {
@@ -16,6 +17,7 @@ const SMALL = {
   pass: SMALL_PASSES[0],
   tune: { budgetMs: 100 },
   stepEffort: { count: 3, samples: 1 },
+  restedEffort: { count: 2, samples: 1 },
   passEffort: { count: 2, samples: 1 },
 };
 const LIMIT_MS = 120_000;
@@ -28,7 +30,7 @@ const withLowLatency = (way) => ({ ...way, name: `${way.name}, low latency`, opt
 
 /** @param {import("./report.js").Run} run */
 export async function graphs(run) {
-  const { lengths, pass, tune, stepEffort, passEffort } = run.small ? SMALL : FULL;
+  const { lengths, pass, tune, stepEffort, restedEffort, passEffort } = run.small ? SMALL : FULL;
   const isChosen = ({ label }) => run.rows.test(label);
   const plainWays = run.hasBaseline ? [PLAIN, BASELINE] : [PLAIN];
 
@@ -39,7 +41,11 @@ export async function graphs(run) {
     }),
   );
   const stepWays = [GRAPH, BY_HAND, ...plainWays];
-  printSteps(run, stepWays, await measureRows(run, stepWays, steps.filter(isChosen), stepEffort));
+  const rested = { label: `${lengths[0]} launches, once a frame`, launches: lengths[0], isVaried: true, restMs: 16 };
+  printSteps(run, stepWays, [
+    ...(await measureRows(run, stepWays, steps.filter(isChosen), stepEffort)),
+    ...(await measureRows(run, stepWays, [rested].filter(isChosen), restedEffort)),
+  ]);
 
   if (!isChosen(pass)) return;
   const work = { ...pass, expected: expectedEmbeddings(pass.shape), tune: run.untuned ? undefined : tune };
@@ -66,7 +72,8 @@ function printSteps(run, ways, rows) {
     const [graph, byHand] = results;
     const each = (field) => (result) => cell(result, () => figure((1000 * result[field]) / work.launches));
     const callers = [...results.map(each("callerMs")), ratio(graph.callerMs, byHand.callerMs)];
-    return [work.label, ...callers, [graph, byHand].map(each("ms")).join(", "), countsEach(graph).join(", ")];
+    const endToEnd = work.restMs ? "" : [graph, byHand].map(each("ms")).join(", ");
+    return [work.label, ...callers, endToEnd, countsEach(graph).join(", ")];
   };
   run.report.table(
     "µs of the caller's time for each launch of a step, with its encoding and its submit.\n" +

@@ -1,5 +1,6 @@
 // A step of small launches, each into a new buffer, run as frames that each end with a submit.
 import { readFresh, storageBuffer, uploaded } from "../contenders/webgpu-device.js";
+import { timed } from "../tasks/timing.js";
 import addNumberWgsl from "./add-number.wgsl";
 import { checkEach } from "./check.js";
 import { addWgsl, WORKGROUP_SIZE } from "./kernels.js";
@@ -12,6 +13,7 @@ const GAINS = [1, -1];
  * @property {number} launches
  * @property {boolean} isVaried Two kernels take turns, and each launch has a number of its own. Otherwise one kernel
  *   adds a buffer of ones.
+ * @property {number} [restMs] The thread sleeps this long before each frame, as it does in an animation.
  */
 
 /** Each chain of frames gets an input of its own, so that the result of an earlier one cannot pass. */
@@ -33,9 +35,13 @@ function jobOf(step, { write, frame, wait, read }) {
   return {
     async run(count) {
       write(inputOf(++chains));
+      let restedMs = 0;
       const start = performance.now();
-      for (let done = 0; done < count; done++) frame();
-      const callerMs = performance.now() - start;
+      for (let done = 0; done < count; done++) {
+        if (step.restMs) restedMs += await timed(() => new Promise((resolve) => setTimeout(resolve, step.restMs)));
+        frame();
+      }
+      const callerMs = performance.now() - start - restedMs;
       await wait();
       return callerMs;
     },

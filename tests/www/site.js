@@ -84,6 +84,12 @@ function offerOnlyCompatibility() {
 
 export const viewReady = (page) => page.locator('main[aria-busy="false"]').waitFor();
 
+export async function goTo(page, route) {
+  await page.click(`nav a[href="#/${route}"]`);
+  await page.locator(`nav a[href="#/${route}"][aria-current]`).waitFor();
+  await viewReady(page);
+}
+
 /** Waits until an element's text matches, and returns the text. */
 export async function textOf(page, selector, pattern = /./) {
   const found = page.locator(selector, { hasText: pattern }).first();

@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { downloadJson, textOf } from "../site.js";
+import { downloadJson, goTo, textOf } from "../site.js";
 
 const shownNumbers = async (page) => (await page.locator(".bar-text").allTextContents()).filter((it) => /\d/.test(it));
 
 export function benchmark({ visit }) {
   it("shows no number until it has measured, marks a stopped run, keeps each run, and gets every result right", () =>
     visit("benchmark", {}, async (page) => {
-      const open = (name) => page.getByRole("link", { name, exact: true }).click();
       assert.deepEqual(await shownNumbers(page), []);
       await page.click("#measure");
       await textOf(page, ".bar.measured");
@@ -32,9 +31,8 @@ export function benchmark({ visit }) {
       // A run that the visitor walks away from is kept as partial, beside the complete one.
       await page.click("#measure");
       await textOf(page, ".bar.measured");
-      await open("Device");
-      await textOf(page, "#match-count");
-      await open("Benchmark");
+      await goTo(page, "device");
+      await goTo(page, "benchmark");
       await textOf(page, "#benchmark-status", /is partial/);
       await page.reload();
       await textOf(page, "#benchmark-status", /is partial/);

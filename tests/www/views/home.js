@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { it } from "node:test";
+import { decodePng, eventually, exposeDevice } from "../canvas.js";
 import { textOf, viewReady } from "../site.js";
 
 const CANVAS_ALONE = ".stage > :not(canvas) { opacity: 0 } canvas { outline: none !important }";
@@ -12,31 +13,25 @@ const SMALL = { viewport: { width: 520, height: 900 } };
 /** `centre` goes from 0 at the left to 1 at the right, and is NaN in the dark. `cells` are the lit ones of 10 × 10. */
 async function lightOf(page) {
   const picture = await page.locator("#particles").screenshot({ style: CANVAS_ALONE });
-  return page.evaluate(async (base64) => {
-    const bitmap = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]));
-    const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
-    context.drawImage(bitmap, 0, 0);
-    const cells = new Set();
-    const { data, width, height } = context.getImageData(0, 0, bitmap.width, bitmap.height);
-    let [sum, lit] = [0, 0];
-    for (let i = 0; i < data.length; i += 4) {
-      if (data[i + 2] <= 120 || data[i + 2] <= data[i] + 40) continue;
-      const [x, y] = [((i / 4) % width) / width, i / 4 / width / height];
-      [sum, lit] = [sum + x, lit + 1];
-      cells.add(Math.floor(x * 10) + 10 * Math.floor(y * 10));
+  const { width, height, at } = await decodePng(page, picture);
+  const cells = new Set();
+  let [sum, lit] = [0, 0];
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      const [red, , blue] = at(x, y);
+      if (blue <= 120 || blue <= red + 40) continue;
+      [sum, lit] = [sum + x / width, lit + 1];
+      cells.add(Math.floor((x / width) * 10) + 10 * Math.floor((y / height) * 10));
     }
-    return { centre: lit > 500 ? sum / lit : NaN, cells: cells.size };
-  }, picture.toString("base64"));
+  }
+  return { centre: lit > 500 ? sum / lit : NaN, cells: cells.size };
 }
 
-async function expectLight(page, isRight) {
-  const seen = [];
-  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await page.waitForTimeout(400)) {
-    seen.push(await lightOf(page));
-    if (isRight(seen.at(-1))) return;
-  }
-  assert.fail(`the light was ${JSON.stringify(seen)}`);
-}
+const expectLight = (page, isRight) =>
+  eventually(page, async () => {
+    const light = await lightOf(page);
+    assert.ok(isRight(light), `the light was ${JSON.stringify(light)}`);
+  });
 
 export function home({ visit }) {
   it("offers the package with a line that installs it, and the manual in one click", () =>
@@ -87,15 +82,7 @@ export function home({ visit }) {
     }));
 
   it("draws again after the device is lost", () =>
-    visit("device", SMALL, async (page) => {
-      await page.evaluate(() => {
-        const { configure } = GPUCanvasContext.prototype;
-        GPUCanvasContext.prototype.configure = function (options) {
-          window.canvasDevice = options.device;
-          configure.call(this, options);
-        };
-      });
-      await page.click(".brand");
+    visit("", { ...SMALL, before: exposeDevice }, async (page) => {
       await page.click("#pause");
       await textOf(page, "#frame-rate", /\d/);
       await page.evaluate(() => window.canvasDevice.destroy());

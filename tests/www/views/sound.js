@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { textOf, viewReady } from "../site.js";
-import { decodePng, eventually, exposeDevice, goTo } from "./images.js";
+import { decodePng, eventually, exposeDevice } from "../canvas.js";
+import { goTo, textOf, viewReady } from "../site.js";
 
 const SMALL = { viewport: { width: 340, height: 700 } };
 

@@ -18,7 +18,7 @@ fn cut(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= framing.size) { return; }
 
   // 1. Hann's window fades the frame in and out, so that its ends do not smear a tone over all frequencies.
-  // The angle stays within ±π, where WGSL promises the accuracy of a cosine.
+  // The angle stays within half a turn of zero, where WGSL promises the accuracy of a cosine.
   let hann = 0.5 + 0.5 * cos(PI * (2 * f32(id.x) / f32(framing.size) - 1));
 
   // 2. The scale makes a sine wave of amplitude 1 come out of the FFT with a magnitude of 1.
