@@ -28,8 +28,8 @@ export interface Contest {
   format(ms: number): string;
   entrants: Entrant[];
   /**
-   * Set where the browser, and not the GPU, bounds the time. Its speed drifts by a factor of two within seconds, so
-   * such entrants are measured together, and take their batches in turns.
+   * Set where the entrants are close. The browser's speed drifts by a factor of two within seconds, so such entrants
+   * are measured together, and take their batches in turns.
    */
   takesTurns?: boolean;
 }

@@ -33,14 +33,14 @@ const uploadByHand: Mover = async ({ hand, time }, data) => {
 
 const readWithSluice: Mover = async ({ gpu, time }, data) => {
   const [x, into] = [gpu.from(data), new Uint32Array(data.length)];
-  return [await time(inTurn(() => x.read(into))), into];
+  return [await time(oneAfterAnother(() => x.read(into))), into];
 };
 const readByHand: Mover = async ({ hand, time }, data) => {
   const [x, into, staging] = [hand.upload(data), new Uint32Array(data.length), hand.staging(data.byteLength)];
-  return [await time(inTurn(() => hand.read(x, into, staging))), into];
+  return [await time(oneAfterAnother(() => hand.read(x, into, staging))), into];
 };
 
-const inTurn = (read: () => Promise<unknown>) => async (times: number) => {
+const oneAfterAnother = (read: () => Promise<unknown>) => async (times: number) => {
   for (let i = 0; i < times; i++) await read();
 };
 
@@ -50,6 +50,7 @@ export function memoryContests(length: number): Contest[] {
     title,
     words,
     scale: "rate",
+    takesTurns: true,
     format: (ms) => `${rounded((passes * length * 4) / ms / 1e6)} GB/s`,
     entrants: movers.map((move, place) => ({
       label: place === 0 ? "Sluice" : "By hand",
