@@ -104,9 +104,12 @@ export async function offerSources<Source extends Described>(
     bar.showStatus(`${shown?.description} The browser would not store the file, so a reload loses it.`);
   }
 
-  function forget(): void {
+  /** The file is shown as gone only once it is, or a quick reload would bring it back. */
+  async function forget(): Promise<void> {
+    const unwanted = file;
+    await forgetFile(key);
+    if (file !== unwanted || signal.aborted) return;
     bar.showFile((file = undefined));
-    void forgetFile(key);
     choose(current?.kind === "live" ? "live" : "own");
   }
 
