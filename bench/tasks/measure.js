@@ -17,8 +17,8 @@ const LIBRARIES = {
 };
 
 const GROWTH = 8;
-/** Above this an operation hides the host's cost. */
-const HOST_BOUND_MS = 0.2;
+/** Above this an operation hides the host's cost, which for a peer on a slow host can be most of a millisecond. */
+const HOST_BOUND_MS = 2;
 /** A GPU drops to its idle clock while the host makes large inputs, and is slow to come back. */
 const WARM_UP_MS = 400;
 /** A slow contender gets fewer samples. */
