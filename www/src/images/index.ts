@@ -29,7 +29,7 @@ export { default as html } from "./view.html?raw";
 
 export function open(): void {
   const code = ["passes", "show", "blur"].map((name) => regionOf(pipelineSource, name)).join("\n\n");
-  showListings(code, byId<"select">("image-kernel"), {
+  showListings(code, "image-kernel", {
     "blur.wgsl": blur,
     "edges.wgsl": edges,
     "highlights.wgsl": highlights,

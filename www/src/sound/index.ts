@@ -31,7 +31,7 @@ const READOUT_MS = 120;
 export function open(): void {
   const code = ["columns", "peak", "show"].map((name) => regionOf(spectrogramSource, name)).join("\n\n");
   const files = { "window.wgsl": cut, "paint.wgsl": paint, "peak.wgsl": peak, "scroll.wgsl": scroll };
-  showListings(code, byId<"select">("sound-kernel"), files);
+  showListings(code, "sound-kernel", files);
 }
 
 export async function start(context: ViewContext): Promise<void> {

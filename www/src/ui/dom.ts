@@ -43,7 +43,11 @@ export async function copyText(button: HTMLElement, text: string): Promise<boole
 }
 
 export function saveJson(name: string, value: unknown): void {
-  const href = URL.createObjectURL(new Blob([JSON.stringify(value, null, 2), "\n"], { type: "application/json" }));
+  saveBlob(name, new Blob([JSON.stringify(value, null, 2), "\n"], { type: "application/json" }));
+}
+
+export function saveBlob(name: string, blob: Blob): void {
+  const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }

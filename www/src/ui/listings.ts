@@ -1,10 +1,14 @@
 import { byId, fillSelect } from "./dom.ts";
+import html from "./listings.html?raw";
 import { keepValue } from "./memory.ts";
 import { showCode } from "./syntax.ts";
 
-/** Shows a frame's code in #frame-source, and in #kernel-source the file that the visitor selects. */
-export function showListings(frame: string, select: HTMLSelectElement, files: Record<string, string>): void {
+/** Ends the view with a frame's code, and the file that the visitor selects. That choice is kept under `choiceId`. */
+export function showListings(frame: string, choiceId: string, files: Record<string, string>): void {
+  const view = byId("view");
+  view.insertAdjacentHTML("beforeend", html);
   showCode(byId("frame-source"), frame);
+  const select = Object.assign(view.querySelector<HTMLSelectElement>(".kernel-choice select")!, { id: choiceId });
   fillSelect(
     select,
     Object.keys(files).map((name) => ({ name })),

@@ -10,14 +10,15 @@ export interface Described {
   description: string;
 }
 
-/** Each source gets a signal that aborts when it is no longer wanted. What one throws is shown to the visitor. */
+/** What a source throws while it opens is shown to the visitor. */
 export interface SourceOffer<Source extends Described> {
   /** The name under which the choice and the file are kept. */
   key: string;
   labels: SourceLabels;
   device: CaptureDevice;
-  own(signal: AbortSignal): Source;
-  fromFile(file: File, signal: AbortSignal): Promise<Source>;
+  own(): Source;
+  fromFile(file: File): Promise<Source>;
+  /** `signal` aborts when the source is no longer wanted. */
   fromStream(stream: MediaStream, signal: AbortSignal): Promise<Source>;
   use(source: Source, kind: SourceKind): void;
 }
@@ -63,10 +64,10 @@ export async function offerSources<Source extends Described>(
   }
 
   function openFile(chosen: File): Promise<boolean> {
-    return open("file", async (life) => {
+    return open("file", async () => {
       bar.showStatus(`Opening ${chosen.name}…`);
       await checkReadable(chosen);
-      return offer.fromFile(chosen, life);
+      return offer.fromFile(chosen);
     });
   }
 
