@@ -84,6 +84,8 @@ function offerOnlyCompatibility() {
 
 export const viewReady = (page) => page.locator('main[aria-busy="false"]').waitFor();
 
+export const reload = (page) => page.reload().then(() => viewReady(page));
+
 export async function goTo(page, route) {
   await page.click(`nav a[href="#/${route}"]`);
   await page.locator(`nav a[href="#/${route}"][aria-current]`).waitFor();

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { it } from "node:test";
 import { decodePng, eventually, exposeDevice } from "../canvas.js";
-import { goTo, textOf, viewReady } from "../site.js";
+import { goTo, reload, textOf, viewReady } from "../site.js";
 
 /** Neither side is a multiple of a workgroup's, or of the glow's blocks. */
 const [WIDTH, HEIGHT] = [61, 37];
@@ -173,15 +173,13 @@ export function images({ visit }) {
       await goTo(page, "device");
       await goTo(page, "images");
       await assertResult(page, gaussian(pattern, 3), 1);
-      await page.reload();
-      await viewReady(page);
+      await reload(page);
       await assertResult(page, gaussian(pattern, 3), 1);
       assert.equal(await page.inputValue("#image-split"), "70");
 
       await page.click("#source-forget");
       await textOf(page, "#source-status", /A kernel paints/);
-      await page.reload();
-      await viewReady(page);
+      await reload(page);
       assert.ok(await page.isHidden("#source-file"));
     }));
 

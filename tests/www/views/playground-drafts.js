@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { outputOf, run, runExample, sourceOf, type } from "../playground-page.js";
-import { textOf, viewReady } from "../site.js";
+import { reload, textOf, viewReady } from "../site.js";
 
 const ROUTE = "playground?example=saxpy";
 const OPTIONS = { webgpu: "absent", permissions: ["clipboard-read", "clipboard-write"] };
@@ -9,11 +9,6 @@ const OPTIONS = { webgpu: "absent", permissions: ["clipboard-read", "clipboard-w
 async function expectScript(page, text) {
   await textOf(page, "#js-editor .cm-content", text.split("\n")[0]);
   assert.equal(await sourceOf(page, "#js-editor"), text);
-}
-
-async function reload(page) {
-  await page.reload();
-  await viewReady(page);
 }
 
 async function linkTo(page, js) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { textOf, viewReady } from "../site.js";
+import { reload, textOf } from "../site.js";
 
 const causesOn = async (page) => [...new Set(await page.locator("#submits code").allTextContents())];
 
@@ -64,15 +64,14 @@ export function pool({ visit }) {
 
   it("keeps the workload and the thresholds", () =>
     visit("pool", { webgpu: "absent" }, async (page) => {
-      const reload = () => page.reload().then(() => viewReady(page));
       await page.selectOption("#workload", "A chain of launches");
       await page.check("#use-defaults");
-      await reload();
+      await reload(page);
       assert.ok(await page.isDisabled("#launches"));
 
       await page.click("#thresholds-off");
       await page.press("#launches", "Home");
-      await reload();
+      await reload(page);
       assert.equal(await page.inputValue("#workload"), "A chain of launches");
       assert.deepEqual(await page.locator(".slider span").allTextContents(), ["1", "off", "off"]);
       assert.match(await textOf(page, "#verdict"), /with 48 submits/);

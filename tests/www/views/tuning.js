@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { textOf, viewReady } from "../site.js";
+import { reload, textOf, viewReady } from "../site.js";
 
 const OWN_KERNEL = "Your own kernel, 64 × 64 × 64";
 
 const statusOf = (page) => page.textContent("#tuning-status");
 const barsOf = (page) => page.locator(".bar").allTextContents();
 const timedCount = (page) => page.locator(".bar.measured").count();
-const reload = (page) => page.reload().then(() => viewReady(page));
 
 /** Presses a button that starts or stops a search, and returns the status once the search has ended. */
 async function finish(page, button) {
